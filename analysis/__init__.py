@@ -1,0 +1,1 @@
+"""Evidence to answers: matrices, similarity, genres, clusters, audio and exports."""

@@ -1,0 +1,66 @@
+"""One consistent view of the store, which every analysis starts from."""
+
+import sqlite3
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.evidence.cache import Cache
+from crawler.config import Config, ConfigLike, load_config
+from crawler.identity.artists import Artists, load_artists
+from crawler.store import reading
+from crawler.store.database import revision, snapshot
+from crawler.store.origins import Origin, live_origins
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Evidence:
+    """Nothing is read until it is asked for."""
+
+    def __init__(self, db: sqlite3.Connection, config: Config) -> None:
+        self.db = db
+        self.config = config
+        self.revision = revision(db)
+        self.cache = Cache(config.state)
+        self.loaded: dict[Hashable, Any] = {}
+
+    @cached_property
+    def artists(self) -> Artists:
+        return load_artists(self.db)
+
+    @cached_property
+    def artist_of_credit(self) -> NDArray[np.int32]:
+        """The row of each credit id; negative for placeholders."""
+        return np.frombuffer(self.artists.of_credit, np.int32)
+
+    def origins(self, table: str) -> list[Origin]:
+        """The sources and imports that have rows in a table of evidence."""
+        return [o for o in live_origins(self.db) if reading.has_rows(self.db, table, o.id)]
+
+
+@contextmanager
+def open_evidence(config: ConfigLike = None) -> Iterator[Evidence]:
+    settings = load_config(config)
+    with snapshot(settings.state) as db:
+        yield Evidence(db, settings)
+
+
+def per_evidence(
+    load: Callable[Concatenate[Evidence, P], T],
+) -> Callable[Concatenate[Evidence, P], T]:
+    """Like `functools.cache`, but the result lives only as long as the evidence does."""
+
+    @wraps(load)
+    def remembered(evidence: Evidence, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (load, args, tuple(kwargs.items()))
+        if key not in evidence.loaded:
+            evidence.loaded[key] = load(evidence, *args, **kwargs)
+        return cast(T, evidence.loaded[key])
+
+    return remembered

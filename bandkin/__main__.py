@@ -1,0 +1,3 @@
+from bandkin.cli.main import main
+
+main()

@@ -1,0 +1,66 @@
+"""What the benchmarks share: the real data, the reference evidence, and timing a process."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import bandkin
+import tests.support.loopback_only  # noqa: F401
+
+ROOT = Path(__file__).parents[1]
+DATA = Path(os.environ.get("BANDKIN_SHARED", ROOT.parent / "shared")) / "data"
+BANDKIN = [
+    sys.executable,
+    "-c",
+    "import tests.support.loopback_only; from bandkin.cli.main import main; main()",
+]
+ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT)}
+
+
+class Cost(NamedTuple):
+    cpu: float
+    wall: float
+    peak_mb: float
+    output: str
+
+
+def measure(command: list[object], *, cwd: Path = ROOT, statuses: tuple[int, ...] = (0,)) -> Cost:
+    """Run a command to its end. CPU time includes the children that it waited for."""
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+        started = time.perf_counter()
+        # A child inherits its parent's peak memory, so a small launcher stands in between.
+        launcher = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+        run = subprocess.run(launcher, cwd=cwd, env=ENVIRONMENT, stdout=out, stderr=err)
+        wall = time.perf_counter() - started
+        out.seek(0)
+        err.seek(0)
+        messages, _, usage = err.read().rpartition("\nusage ")
+        if run.returncode not in statuses:
+            sys.exit(f"{command} ended with status {run.returncode}:\n{messages}")
+        cpu, peak_kb = map(float, usage.split())
+        return Cost(cpu, wall, peak_kb / 1024, out.read())
+
+
+_LAUNCHER = """
+import os, sys
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("\\nusage", usage.ru_utime + usage.ru_stime, usage.ru_maxrss, file=sys.stderr)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
+def reference_evidence(folder: Path, artists: Path) -> dict[str, object]:
+    """A configuration whose store holds the tags, listens, playlists and text of `DATA`."""
+    config: dict[str, object] = {"state": str(folder / "state")}
+    bandkin.add(artists, config=config)
+    for name in ("hetrec", "yes_radio"):
+        bandkin.import_tags(DATA / name / "artist_tags.tsv.gz", name=name, config=config)
+    for name in ("rage_tv", "yes_radio"):
+        bandkin.import_playlists(DATA / name / "playlists.jsonl.gz", name=name, config=config)
+    bandkin.import_listens(DATA / "hetrec/user_artists.tsv.gz", name="hetrec", config=config)
+    bandkin.import_documents(DATA / "wikipedia_musicians", name="wikipedia", config=config)
+    return config

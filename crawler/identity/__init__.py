@@ -1,0 +1,1 @@
+"""Who each name is: the map from credits to artists, and resolving names to ids."""

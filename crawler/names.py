@@ -1,0 +1,89 @@
+"""When two spellings are one name."""
+
+import hashlib
+import re
+import unicodedata
+
+VARIOUS_ARTISTS_MBID = "89ad4ac3-39f7-470e-963a-56509c546377"
+
+_PLAIN_PUNCTUATION = str.maketrans(
+    dict.fromkeys("‘’‚‛′ʼ´`", "'")
+    | dict.fromkeys("“”„‟″", '"')
+    | dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys("\u200b\u200e\u200f\ufeff\u00ad", "")
+)
+_UNDECOMPOSED_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
+# Latin accents only: in other scripts a combining mark makes another letter.
+_LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
+_ARTICLE = re.compile(r"^the (?=.)|, the$")
+_AND = re.compile(r" [&+] ")
+_GUEST_MARK = re.compile(r"\s+[(\[]?(?:feat\.|ft\.|featuring)\s+|\s+[(\[](?:feat|ft)\s+", re.I)
+_MBID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_PLACEHOLDERS = frozenset(
+    {
+        "",
+        "-",
+        "?",
+        "n/a",
+        "va",
+        "v.a.",
+        "v/a",
+        "various",
+        "various artist",
+        "various artists",
+        "unknown",
+        "unknown artist",
+        "<unknown>",
+        "[unknown]",
+        "[unknown artist]",
+        "[anonymous]",
+        "[no artist]",
+        "[traditional]",
+    }
+)
+
+
+def plain_punctuation(name: str) -> str:
+    """The name in NFC, with typewriter apostrophes and hyphens and single spaces."""
+    if not name.isascii() or "`" in name:
+        name = unicodedata.normalize("NFC", name).translate(_PLAIN_PUNCTUATION)
+    return " ".join(name.split())
+
+
+def name_key(name: str) -> str:
+    """Spellings with equal keys are the same name: case, composition and quotes do not count."""
+    return plain_punctuation(name).casefold()
+
+
+def loose_key(key: str) -> str:
+    """A name key without accents or "The", and "&" as "and". A match is a hint, not proof."""
+    if not key.isascii():
+        key = _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", key))
+        key = key.translate(_UNDECOMPOSED_LETTERS)
+    return _AND.sub(" and ", _ARTICLE.sub("", key, count=1))
+
+
+def is_placeholder(key: str) -> bool:
+    """Whether a name key stands for no one, as "various artists" does."""
+    return key in _PLACEHOLDERS
+
+
+def split_guests(credit: str) -> list[str]:
+    """The main artist, then the guests. Only "feat.", "ft." and "featuring" split a credit."""
+    main, *guests = _GUEST_MARK.split(credit)
+    if guests and credit[len(main) :].lstrip()[0] in "([":
+        guests[-1] = guests[-1].removesuffix(")").removesuffix("]")
+    return [main, *guests]
+
+
+def find_mbid(text: str) -> str:
+    """The MusicBrainz id in a bare id or an address; empty if there is none."""
+    found = _MBID.search(text.lower())
+    return found.group() if found else ""
+
+
+def artist_id(key: str, mbid: str = "") -> str:
+    """The id in exports: the MusicBrainz id that came with the name, or a digest of the name."""
+    return mbid or "n" + hashlib.blake2b(key.encode(), digest_size=7).hexdigest()

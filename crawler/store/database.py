@@ -1,0 +1,147 @@
+"""Opening the database: its version, its migrations and its transactions."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from crawler.errors import BandkinError
+
+DATABASE_NAME = "bandkin.db"
+APPLICATION_ID = 0x626B696E  # "bkin"
+BUSY_SECONDS = 60
+
+# MIGRATIONS[n] is the SQL that takes version n + 1 to n + 2. The files in schema/ stay at
+# version 1, so a new database passes through every migration, as an old one does.
+MIGRATIONS: list[str] = []
+
+
+def connect(state: Path) -> sqlite3.Connection:
+    """Open the database in the folder `state` for writing; create or migrate it as needed."""
+    state.mkdir(parents=True, exist_ok=True)
+    path = state / DATABASE_NAME
+    db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+    try:
+        if _version(db, path) <= len(MIGRATIONS):
+            _upgrade(db, path)
+        # With WAL this survives any crash of the process, and a power cut cannot corrupt it.
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA secure_delete = FAST")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+@contextmanager
+def writing(state: Path) -> Iterator[sqlite3.Connection]:
+    """A connection for changes, each of which belongs in a `transaction`."""
+    with explained_errors(state), closing(connect(state)) as db:
+        yield db
+
+
+@contextmanager
+def snapshot(state: Path) -> Iterator[sqlite3.Connection]:
+    """A read-only view that a running harvest or import does not change. It creates no file."""
+    with explained_errors(state):
+        if (state / DATABASE_NAME).exists():
+            db = connect(state)
+        else:
+            db = sqlite3.connect(":memory:", isolation_level=None)
+            _upgrade(db, state)
+        with closing(db):
+            db.execute("PRAGMA query_only = ON")
+            db.execute("BEGIN")
+            revision(db)  # the snapshot starts at the first read
+            yield db
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    """Commit the block whole or not at all. Keep it short: other writers wait."""
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield
+
+
+def mark_changed(db: sqlite3.Connection, origin: int | None = None) -> None:
+    """Say that visible evidence or identities changed, which makes derived caches stale."""
+    db.execute("UPDATE meta SET value = value + 1 WHERE key = 'revision'")
+    db.execute(
+        "UPDATE origins SET revision = revision + 1, updated_at = strftime('%s') WHERE id = ?",
+        (origin,),
+    )
+
+
+def revision(db: sqlite3.Connection) -> str:
+    """A text that differs whenever the evidence or the identities do."""
+    return f"{read_meta(db, 'id')}-{read_meta(db, 'revision')}"
+
+
+def read_meta(db: sqlite3.Connection, key: str) -> str:
+    row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+    return str(row[0]) if row else ""
+
+
+@contextmanager
+def explained_errors(state: Path) -> Iterator[None]:
+    """Turn the failures of the disk or the file into messages; leave bugs as they are."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        if remedy is None:
+            raise
+        raise BandkinError(f"{state / DATABASE_NAME}: {error}. {remedy}") from error
+
+
+_NO_ROOM = "Free some disk space and run the command again; what was stored is safe."
+_NO_ACCESS = "Check that you may write to the file and its folder."
+_DAMAGED = "Restore it from a backup, or move it away to start afresh."
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: _NO_ROOM,
+    sqlite3.SQLITE_IOERR: _NO_ROOM,
+    sqlite3.SQLITE_READONLY: _NO_ACCESS,
+    sqlite3.SQLITE_CANTOPEN: _NO_ACCESS,
+    sqlite3.SQLITE_BUSY: "Close the program that is writing to it and run the command again.",
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+}
+
+
+def _version(db: sqlite3.Connection, path: Path) -> int:
+    owner, version, tables = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if tables and owner != APPLICATION_ID:
+        raise BandkinError(f"{path} is not a bandkin database. Set `state` to another folder.")
+    if version > len(MIGRATIONS) + 1:
+        raise BandkinError(
+            f"{path} was written by a newer bandkin (schema {version}; this one reads up to"
+            f" {len(MIGRATIONS) + 1}). Upgrade bandkin to open it; it has not been changed."
+        )
+    return int(version)
+
+
+def _upgrade(db: sqlite3.Connection, path: Path) -> None:
+    schema = sorted(Path(__file__).with_name("schema").glob("*.sql"))
+    steps = ["\n".join(file.read_text("utf-8") for file in schema), *MIGRATIONS]
+    db.execute("PRAGMA journal_mode = WAL")
+    with transaction(db):
+        # Read again under the write lock: another process may have got here first.
+        for step in steps[_version(db, path) :]:
+            for statement in _statements(step):
+                db.execute(statement)
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {len(steps)}")
+
+
+def _statements(script: str) -> Iterator[str]:
+    # executescript would commit the transaction that makes an upgrade atomic.
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""

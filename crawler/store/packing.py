@@ -1,0 +1,95 @@
+"""Records as table rows. Lists are packed, one row a record, which is what makes loading fast."""
+
+import struct
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import orjson
+
+from crawler.records import Credit, Document, Listens, Playlist, Similar, Tags, Track
+
+Row = tuple[Any, ...]
+R = TypeVar("R")
+
+
+class CreditIds(Protocol):
+    def __getitem__(self, credit: Credit, /) -> int: ...
+
+
+class Packer(NamedTuple):
+    """How a kind of record is stored: `pack` gives the values of `columns`."""
+
+    table: str
+    columns: str
+    pack: Callable[[Any, CreditIds], Row]
+
+
+PACKERS: dict[type, Packer] = {}
+
+
+def packs(
+    record: type[R], table: str, columns: str
+) -> Callable[[Callable[[R, CreditIds], Row]], Callable[[R, CreditIds], Row]]:
+    """Register how `record` is stored. The table also has the columns `origin` and `query`."""
+
+    def register(pack: Callable[[R, CreditIds], Row]) -> Callable[[R, CreditIds], Row]:
+        PACKERS[record] = Packer(table, columns, pack)
+        return pack
+
+    return register
+
+
+def pack_ints(values: Sequence[int]) -> bytes:
+    return struct.pack(f"<{len(values)}i", *values)
+
+
+def pack_floats(values: Sequence[float]) -> bytes:
+    return struct.pack(f"<{len(values)}f", *values)
+
+
+def pack_json(value: object) -> str:
+    return orjson.dumps(value).decode()
+
+
+def pack_credits(credits: Sequence[Credit], ids: CreditIds) -> bytes:
+    return struct.pack(f"<{len(credits)}i", *map(ids.__getitem__, credits))
+
+
+@packs(Tags, "tags", "credit, track, tags, weights")
+def _tags(record: Tags, ids: CreditIds) -> Row:
+    weights = None if record.weights is None else pack_floats(record.weights)
+    return ids[record.artist], record.track, pack_json(record.tags), weights
+
+
+@packs(Similar, "similar", "credit, neighbours, scores")
+def _similar(record: Similar, ids: CreditIds) -> Row:
+    return ids[record.artist], pack_credits(record.neighbours, ids), pack_floats(record.scores)
+
+
+@packs(Playlist, "playlists", "key, title, length, credits, positions, titles")
+def _playlist(record: Playlist, ids: CreditIds) -> Row:
+    key, artists, titles, title, positions, length = record
+    return (
+        key,
+        title,
+        length or (max(positions) + 1 if positions else len(artists)),
+        pack_credits(artists, ids),
+        pack_ints(positions) if positions else None,
+        pack_json(titles) if titles else None,
+    )
+
+
+@packs(Listens, "listens", "listener, credits, plays")
+def _listens(record: Listens, ids: CreditIds) -> Row:
+    return record.listener, pack_credits(record.artists, ids), pack_floats(record.plays)
+
+
+@packs(Document, "documents", "key, title, about, text")
+def _document(record: Document, ids: CreditIds) -> Row:
+    about = None if record.about is None else ids[record.about]
+    return record.key, record.title, about, record.text
+
+
+@packs(Track, "tracks", "path, credit, title, genre")
+def _track(record: Track, ids: CreditIds) -> Row:
+    return record.path, ids[record.artist], record.title, record.genre

@@ -1,0 +1,34 @@
+"""The real command, in a process that cannot reach beyond loopback."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+_LAUNCH = "import tests.support.loopback_only; from bandkin.cli.main import main; main()"
+
+
+def start_bandkin(*args, cwd, env=None, prelude="pass", **options):
+    """`prelude` is Python that runs first, say to shift the clock."""
+    environment = {**os.environ, "PYTHONPATH": str(ROOT), "COLUMNS": "120", **(env or {})}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.PIPE}
+    return subprocess.Popen(
+        [sys.executable, "-c", f"{prelude}\n{_LAUNCH}", *map(str, args)],
+        cwd=cwd,
+        env=environment,
+        encoding="utf-8",
+        **(pipes | options),
+    )
+
+
+def run_bandkin(*args, cwd, expect=0, input=None, **options):
+    """Run to the end; check the exit status, and that the user saw no traceback."""
+    with start_bandkin(*args, cwd=cwd, **options) as process:
+        try:
+            out, err = process.communicate(input)
+        finally:
+            process.kill()
+    assert "Traceback" not in err, err
+    assert expect is None or process.returncode == expect, (process.returncode, out, err)
+    return subprocess.CompletedProcess(args, process.returncode, out, err)
