@@ -1,0 +1,1 @@
+"""Genres: the published methods, the default one, and their evaluation."""
