@@ -1,0 +1,45 @@
+"""What is compared, artists or songs, and the evidence to compare them on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from analysis.evidence import Evidence
+from analysis.evidence.playlists import Playlists, playlists
+from analysis.similarity.formulas import unit_rows
+from analysis.similarity.kinds import collection_vectors
+
+
+@dataclass(frozen=True)
+class Items:
+    """The artists of the collection."""
+
+    evidence: Evidence
+    kinds: Sequence[str]
+
+    @property
+    def size(self) -> int:
+        return self.evidence.artists.size
+
+    def playlists(self) -> Playlists:
+        return playlists(self.evidence)
+
+    def vectors(self, kind: str) -> sparse.sparray:
+        return collection_vectors(self.evidence, kind)
+
+    def holders(self) -> sparse.sparray:
+        """Item × list, boolean. A list is a playlist, a listener, a document or a tag."""
+        return _side_by_side([self.vectors(kind).astype(bool, copy=False) for kind in self.kinds])
+
+    def weights(self) -> sparse.sparray:
+        """Item × list with the stored weights. Several kinds are first brought to one scale."""
+        parts = [self.vectors(kind) for kind in self.kinds]
+        if len(parts) > 1:
+            parts = [unit_rows(sparse.csr_array(part, dtype=np.float32)) for part in parts]
+        return _side_by_side(parts)
+
+
+def _side_by_side(parts: list[sparse.sparray]) -> sparse.sparray:
+    return parts[0] if len(parts) == 1 else sparse.hstack(parts, format="csr")

@@ -1,0 +1,111 @@
+"""Ranked neighbours, and picking them from scores.
+
+Only scores above zero count, nobody is their own neighbour, and a tie goes to the lower number,
+which for artists is the order of their names.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from crawler.errors import UsageError
+
+BLOCK_CELLS = 1 << 21
+MOST_PAIRS = 200_000_000
+LAST_NUMBER = (1 << 32) - 1
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """Row `a` lists the neighbours of `a`, best first. Short rows end in -1, with a score of 0."""
+
+    others: NDArray[np.int32]
+    scores: NDArray[np.float32]
+    counts: NDArray[np.float32] | None = None  # of co-occurrences, where the measure has them
+
+    @classmethod
+    def empty(cls, size: int, top: int, *, counted: bool = False) -> Self:
+        shape = (size, max(min(top, size - 1), 1))
+        if shape[0] * shape[1] > MOST_PAIRS:
+            raise UsageError(
+                f"{shape[1]:,} neighbours for each of {size:,} is more than {MOST_PAIRS:,} pairs."
+                f" Use --top {MOST_PAIRS // size} or less."
+            )
+        counts = np.zeros(shape, np.float32) if counted else None
+        return cls(np.full(shape, -1, np.int32), np.zeros(shape, np.float32), counts)
+
+    @property
+    def top(self) -> int:
+        return int(self.others.shape[1])
+
+    def cut(self, top: int) -> "Neighbours":
+        counts = None if self.counts is None else self.counts[:, :top]
+        return Neighbours(self.others[:, :top], self.scores[:, :top], counts)
+
+    def graph(self) -> sparse.csr_array:
+        """The scores as a square matrix: row `a` holds the neighbours of `a`."""
+        found = self.others >= 0
+        starts = np.concatenate(([0], np.cumsum(found.sum(axis=1)))).astype(np.int32)
+        shape = (len(found),) * 2
+        graph = sparse.csr_array((self.scores[found], self.others[found], starts), shape=shape)
+        graph.sort_indices()
+        return graph
+
+    def fill_from_dense(self, rows: NDArray[np.intp], scores: NDArray[np.float32]) -> None:
+        """Rank `rows`, given their scores against everyone."""
+        self._fill(rows, np.broadcast_to(np.arange(scores.shape[1]), scores.shape), scores, None)
+
+    def fill_from_sparse(
+        self, first_row: int, pairs: sparse.csr_array, scores: NDArray[Any]
+    ) -> None:
+        """Rank the rows from `first_row` on. `scores` runs parallel to the counts in `pairs`."""
+        sizes = np.diff(pairs.indptr)
+        for rows in _rows_of_like_size(sizes):
+            steps = np.arange(sizes[rows[0]])
+            inside = steps < sizes[rows, None]
+            cells = (pairs.indptr[rows, None] + steps) * inside
+            padded = np.where(inside, scores[cells], 0)
+            self._fill(first_row + rows, pairs.indices[cells], padded, pairs.data[cells])
+
+    def _fill(
+        self,
+        rows: NDArray[np.intp],
+        others: NDArray[Any],
+        scores: NDArray[Any],
+        counts: NDArray[Any] | None,
+    ) -> None:
+        scores = np.where((scores > 0) & (others != rows[:, None]), scores, 0).astype(np.float32)
+        # The bits of a positive float sort as it does, so one integer orders score and number.
+        keys = scores.view(np.int32).astype(np.int64) << 32 | LAST_NUMBER - others.astype(np.int64)
+        width = min(self.top, keys.shape[1])
+        row = np.arange(len(rows))[:, None]
+        best = np.argpartition(keys, -width, axis=1)[:, -width:]
+        best = best[row, np.argsort(-keys[row, best], axis=1)]
+        found = scores[row, best] > 0
+        self.scores[rows, :width] = scores[row, best]
+        self.others[rows, :width] = np.where(found, others[row, best], -1)
+        if self.counts is not None and counts is not None:
+            self.counts[rows, :width] = counts[row, best] * found
+
+
+def row_blocks(size: int, width: int, cells: int = BLOCK_CELLS) -> Iterator[NDArray[np.intp]]:
+    """The rows of a `size` × `width` array, in blocks of about `cells` cells."""
+    step = max(cells // max(width, 1), 1)
+    return (np.arange(start, min(start + step, size)) for start in range(0, size, step))
+
+
+def row_of_each_cell(matrix: sparse.csr_array) -> NDArray[np.int32]:
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def _rows_of_like_size(sizes: NDArray[Any]) -> Iterator[NDArray[np.intp]]:
+    """Groups of non-empty rows, longest first, that make a block with little padding."""
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    while len(order):
+        step = max(BLOCK_CELLS // 8 // sizes[order[0]], 1)
+        yield order[:step]
+        order = order[step:]
