@@ -1,0 +1,17 @@
+"""Mining the stored documents: who and what they mention, and where."""
+
+from analysis.text.corpus import Corpus, corpus, sentence
+from analysis.text.mentions import Matching, Mentions, Terms, mentions, term_mentions
+from analysis.text.subjects import subjects
+
+__all__ = [
+    "Corpus",
+    "Matching",
+    "Mentions",
+    "Terms",
+    "corpus",
+    "mentions",
+    "sentence",
+    "subjects",
+    "term_mentions",
+]

@@ -1,0 +1,115 @@
+"""Where the documents mention artists, genres and other terms."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from analysis.evidence import Evidence, per_evidence
+from analysis.evidence.cache import Arrays
+from analysis.text.corpus import corpus_revision
+from analysis.text.phrases import Phrases
+from analysis.text.scan import scan
+from analysis.text.senses import meant_as_names, unbroken
+
+Terms = Sequence[str | Sequence[str]]  # a term is one spelling, or its synonyms
+
+RULES_VERSION = 1  # part of the cache key
+_CONJUNCTION = re.compile(r" (?:and|&|\+) ", re.I)
+
+
+class Matching(StrEnum):
+    LITERAL = "literal"  # as a search engine: whole words, whatever their case or punctuation
+    WORDS = "words"  # also not across punctuation, nor inside another term; "&" is "and"
+    NAMES = "names"  # also judged by case and context
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """Parallel arrays with an entry for each mention, by document and then position.
+
+    A document is its title, a line break and its text.
+    """
+
+    term: NDArray[np.int32]
+    document: NDArray[np.int32]  # numbered as in `corpus`
+    position: NDArray[np.int32]  # of its first word, in words
+    size: NDArray[np.int32]  # in words
+    offset: NDArray[np.int32]  # of its first character, for `sentence`
+    lengths: NDArray[np.int32]  # of every document, in words
+    searchable: NDArray[np.bool_]  # for every term: false if it has no letter or digit
+
+    def __len__(self) -> int:
+        return len(self.term)
+
+    def matrix(self) -> sparse.csr_array:
+        """Term × document: the number of mentions."""
+        return sparse.csr_array(
+            (np.ones(len(self), np.float32), (self.term, self.document)),
+            shape=(len(self.searchable), len(self.lengths)),
+        )
+
+    def places(self) -> NDArray[np.int64]:
+        """Document and position as one rising number; differences are distances in words."""
+        return (self.document.astype(np.int64) << 32) + self.position
+
+
+@per_evidence
+def mentions(evidence: Evidence, *, literal: bool = False) -> Mentions:
+    """Mentions of the collection's artists, by name or alias; `term` is the artist."""
+    artists = evidence.artists
+    names = [(artists.names[n], *artists.aliases.get(n, ())) for n in range(artists.size)]
+    return term_mentions(evidence, names, Matching.LITERAL if literal else Matching.NAMES)
+
+
+def term_mentions(
+    evidence: Evidence, terms: Terms, matching: Matching = Matching.WORDS
+) -> Mentions:
+    """Mentions of any terms, found in one scan and cached on disk."""
+    synonyms = [(term,) if isinstance(term, str) else tuple(term) for term in terms]
+    made_from = (RULES_VERSION, corpus_revision(evidence), synonyms)
+    return Mentions(
+        **evidence.cache.get(
+            f"mentions-{matching}", made_from, lambda: _find(evidence, synonyms, matching)
+        )
+    )
+
+
+def _find(evidence: Evidence, terms: list[tuple[str, ...]], matching: Matching) -> Arrays:
+    literal = matching is Matching.LITERAL
+    entries = dict.fromkeys(
+        (term, variant)
+        for term, synonyms in enumerate(terms)
+        for spelling in synonyms
+        for variant in ([spelling] if literal else _variants(spelling))
+    )
+    term_of = np.array([term for term, _ in entries], np.int32)
+    spellings = [spelling for _, spelling in entries]
+    phrases = Phrases(spellings)
+    scanned = scan(evidence, spellings, setting=not literal)
+    found = scanned.matches
+    if not literal:
+        found = unbroken(found, phrases)
+    if matching is Matching.NAMES:
+        found = meant_as_names(found, phrases, scanned.cases)
+
+    term, size = term_of[found["phrase"]], phrases.sizes[found["phrase"]].astype(np.int32)
+    # Synonyms that fold to the same words are one mention.
+    keys = np.stack([term, size, found["position"], found["document"]])
+    order = np.lexsort(keys)
+    order = order[np.diff(keys[:, order], prepend=-1).any(axis=0)]
+    return {
+        "term": term[order],
+        "size": size[order],
+        **{name: found[name][order] for name in ("document", "position", "offset")},
+        "lengths": scanned.lengths,
+        "searchable": np.bincount(term_of, phrases.sizes, len(terms)) > 0,
+    }
+
+
+def _variants(spelling: str) -> list[str]:
+    return [spelling, _CONJUNCTION.sub(" and ", spelling), _CONJUNCTION.sub(" & ", spelling)]
