@@ -1,0 +1,1 @@
+"""Genre and similarity from sound: decoding, features, models and their evaluation."""
