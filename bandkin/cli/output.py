@@ -1,26 +1,47 @@
 """Results on standard output or in a file."""
 
+import shutil
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import orjson
+import typer
 
+from analysis.export import format_of
 from crawler.progress import log
 
 if TYPE_CHECKING:
     from analysis.table import Table
 
+ROWS_ON_A_TERMINAL = 500
+
+
+def checked_output(output: Path | None) -> Path | None:
+    """The callback of `-o`: an unknown format is refused before any work is done."""
+    if output is not None:
+        format_of(output)
+    return output
+
 
 def show(table: "Table", output: Path | None = None) -> None:
-    """Save the table to `output`, or print it readably."""
+    """Save the table to `output`, or print it: fitted to a terminal, and whole into a pipe."""
     if output is not None:
         table.save(output)
-        log.info("Wrote %s (%s rows).", output, f"{len(table):,}")
+        log.info("Wrote %s (%s row%s).", output, f"{len(table):,}", "" if len(table) == 1 else "s")
         return
-    print(*table.columns, sep="\t")
-    for row in table:
-        print(*row, sep="\t")
+    from analysis.export.readable import aligned_lines
+
+    terminal = sys.stdout.isatty()
+    shown = table.head(ROWS_ON_A_TERMINAL) if terminal else table
+    lines = aligned_lines(shown, shutil.get_terminal_size().columns if terminal else None)
+    typer.secho(next(lines), bold=True)
+    sys.stdout.writelines(f"{line}\n" for line in lines)
+    sys.stdout.flush()
+    if len(shown) < len(table):
+        log.info(
+            "… and %s more rows. `-o FILE.tsv` writes them all.", f"{len(table) - len(shown):,}"
+        )
 
 
 def show_json(value: object) -> None:

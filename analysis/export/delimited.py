@@ -1,0 +1,38 @@
+"""TSV, which stays exact and unquoted, and CSV, which a spreadsheet can open safely."""
+
+import re
+from typing import BinaryIO
+
+from analysis.export.rows import Syntax, text_chunks
+from analysis.table import Table
+
+_BREAKS_A_TSV = re.compile(r"[\t\r\n]")
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
+# Apostrophes that are already there get one more, so that a reader can always take one away.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def _tsv_text(text: str) -> bytes:
+    return _BREAKS_A_TSV.sub(" ", text).encode(errors="replace")
+
+
+def _csv_text(text: str) -> bytes:
+    if _FORMULA.match(text):
+        text = "'" + text
+    if _NEEDS_QUOTES.search(text):
+        text = '"' + text.replace('"', '""') + '"'
+    return text.encode(errors="replace")
+
+
+def write_tsv(table: Table, file: BinaryIO) -> None:
+    _write(table, file, Syntax(_tsv_text, b""), b"\t")
+
+
+def write_csv(table: Table, file: BinaryIO) -> None:
+    _write(table, file, Syntax(_csv_text, b""), b",")
+
+
+def _write(table: Table, file: BinaryIO, syntax: Syntax, separator: bytes) -> None:
+    file.write(separator.join(map(syntax.text, table.columns)) + b"\n")
+    literals = [b"", *[separator] * (len(table.columns) - 1), b"\n"]
+    file.writelines(text_chunks(table, syntax, literals))

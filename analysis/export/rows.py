@@ -1,0 +1,90 @@
+"""Rows as text, a chunk at a time. Every line-based format is a `Syntax` and some literals."""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import isfinite
+from typing import Any, NamedTuple
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from analysis.table import Coded, Column, Table, rows_of, values_of
+
+CELLS_PER_CHUNK = 100_000
+# Below this, loading the compiled loop takes longer than it saves.
+COMPILED_FROM_CELLS = 12_000_000
+
+
+class Syntax(NamedTuple):
+    """How a format writes a text, and an unknown value. Numbers look the same in all of them."""
+
+    text: Callable[[str], bytes]
+    unknown: bytes
+
+    def cell(self, value: object) -> bytes:
+        if isinstance(value, str):
+            return self.text(str(value))
+        if isinstance(value, list | tuple):
+            return as_json(value) if self is JSON else self.text("; ".join(map(str, value)))
+        if value is None or (isinstance(value, float | np.floating) and not isfinite(value)):
+            return self.unknown
+        return (
+            as_json(value) if isinstance(value, int | float | np.generic) else self.text(str(value))
+        )
+
+    def numbers(self, values: NDArray[Any]) -> bytes:
+        """The shortest texts that read back as the same numbers, between commas."""
+        text = as_json(np.ascontiguousarray(values))[1:-1]
+        return text if np.isfinite(values).all() else text.replace(b"null", self.unknown)
+
+    def labels(self, column: Coded) -> list[bytes]:
+        """The cell of each code. The last is the unknown value, where the code -1 points."""
+        return [*map(self.cell, column.labels), self.unknown]
+
+
+def as_json(value: object) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+JSON = Syntax(orjson.dumps, b"null")
+
+
+def is_number_array(column: Column) -> bool:
+    return isinstance(column, np.ndarray) and column.dtype.kind in "biuf"
+
+
+def chunks(table: Table) -> Iterator[slice]:
+    step = max(CELLS_PER_CHUNK // len(table.columns), 1)
+    return (slice(start, start + step) for start in range(0, len(table), step))
+
+
+def cell_reader(column: Column, syntax: Syntax) -> Callable[[slice], list[bytes]]:
+    """A function from a slice of rows to their cells."""
+    if isinstance(column, Coded) and len(column.labels) <= len(column.codes):
+        labels = np.array(syntax.labels(column), object)
+        return lambda rows: labels[np.maximum(column.codes[rows], -1)].tolist()
+    if isinstance(column, np.ndarray) and is_number_array(column):
+        return lambda rows: syntax.numbers(column[rows]).split(b",")
+    return lambda rows: list(map(syntax.cell, values_of(rows_of(column, rows))))
+
+
+def row_chunks(
+    table: Table, syntax: Syntax, literals: Sequence[bytes]
+) -> Iterator[Iterator[bytes]]:
+    """Each row's text: a literal before every cell, and one more after the last."""
+    template = b"%b".join(literal.replace(b"%", b"%%") for literal in literals)
+    readers = [cell_reader(column, syntax) for column in table.columns.values()]
+    for rows in chunks(table):
+        yield map(template.__mod__, zip(*(read(rows) for read in readers), strict=True))
+
+
+def text_chunks(table: Table, syntax: Syntax, literals: Sequence[bytes]) -> Iterator[bytes]:
+    """The rows of `row_chunks`, joined."""
+    columns = table.columns.values()
+    if len(table) * len(columns) >= COMPILED_FROM_CELLS and all(
+        isinstance(column, Coded) or is_number_array(column) for column in columns
+    ):
+        from analysis.export.compiled import compiled_chunks
+
+        return compiled_chunks(table, syntax, literals)
+    return map(b"".join, row_chunks(table, syntax, literals))
