@@ -64,7 +64,7 @@ def bm25_weights(weights: sparse.csr_array) -> sparse.csr_array:
     """
     lengths = weights.sum(axis=1)
     rows = max(np.count_nonzero(lengths), 1)
-    holders = np.bincount(weights.indices, minlength=weights.shape[1])
+    holders = column_sizes(weights)
     idf = np.log1p((rows - holders + 0.5) / (holders + 0.5))
     relative_length = lengths[row_of_each_cell(weights)] * rows / lengths.sum()
     damping = BM25_SATURATION * (1 - BM25_LENGTH_SHARE + BM25_LENGTH_SHARE * relative_length)
@@ -102,8 +102,17 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
 
 
 def squared_lengths(matrix: sparse.csr_array) -> Counts:
+    if matrix.dtype == np.bool_:
+        return np.diff(matrix.indptr).astype(np.float64)
     squares = np.square(matrix.data, dtype=np.float64)
     return np.bincount(row_of_each_cell(matrix), squares, matrix.shape[0]).astype(np.float64)
+
+
+def column_sizes(matrix: sparse.csr_array) -> NDArray[np.int64]:
+    """How many rows have each column."""
+    sizes = np.zeros(matrix.shape[1], np.int64)
+    np.add.at(sizes, matrix.indices, 1)  # bincount would copy the indices at twice their size
+    return sizes
 
 
 def with_values(matrix: sparse.csr_array, values: NDArray[np.floating]) -> sparse.csr_array:

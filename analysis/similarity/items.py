@@ -26,14 +26,14 @@ class Items:
     def playlists(self) -> Playlists:
         return playlists(self.evidence)
 
-    def vectors(self, kind: str) -> sparse.sparray:
+    def vectors(self, kind: str) -> sparse.csr_array:
         return collection_vectors(self.evidence, kind)
 
-    def holders(self) -> sparse.sparray:
+    def holders(self) -> sparse.csr_array:
         """Item × list, boolean. A list is a playlist, a listener, a document or a tag."""
         return _side_by_side([self.vectors(kind).astype(bool, copy=False) for kind in self.kinds])
 
-    def weights(self) -> sparse.sparray:
+    def weights(self) -> sparse.csr_array:
         """Item × list with the stored weights. Several kinds are first brought to one scale."""
         parts = [self.vectors(kind) for kind in self.kinds]
         if len(parts) > 1:
@@ -41,5 +41,5 @@ class Items:
         return _side_by_side(parts)
 
 
-def _side_by_side(parts: list[sparse.sparray]) -> sparse.sparray:
+def _side_by_side(parts: list[sparse.csr_array]) -> sparse.csr_array:
     return parts[0] if len(parts) == 1 else sparse.hstack(parts, format="csr")

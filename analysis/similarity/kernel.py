@@ -3,12 +3,15 @@
 import numpy as np
 from scipy import sparse
 
-from analysis.similarity.formulas import Counts, Formula, squared_lengths
+from analysis.similarity.formulas import Counts, Formula, column_sizes, squared_lengths
 from analysis.similarity.ranking import Neighbours, row_blocks, row_of_each_cell
+
+# Below this, scipy is done before numba has loaded.
+COMPILE_ABOVE_PRODUCTS = 10_000_000
 
 
 def top_products(
-    vectors: sparse.sparray, formula: Formula, top: int, *, symmetric: bool = False
+    vectors: sparse.csr_array, formula: Formula, top: int, *, symmetric: bool = False
 ) -> Neighbours:
     """Rank the rows of `vectors` by `formula(a·b, a·a, b·b, columns)`.
 
@@ -16,7 +19,12 @@ def top_products(
     """
     size, total = vectors.shape
     found = Neighbours.empty(size, top, counted=vectors.dtype == np.bool_)
-    vectors = sparse.csr_array(vectors, dtype=np.float64)
+    if np.square(column_sizes(vectors)).sum() > COMPILE_ABOVE_PRODUCTS:
+        from analysis.similarity.sweep import sweep
+
+        sweep(vectors, formula, symmetric, found)
+        return found
+    vectors = vectors.astype(np.float64)
     own, transposed = squared_lengths(vectors), vectors.T.tocsr()
     for rows in row_blocks(size, size):
         pairs = vectors[rows[0] : rows[-1] + 1] @ transposed

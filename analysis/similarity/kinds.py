@@ -13,7 +13,7 @@ from crawler.errors import BandkinError, choose
 
 class Kind(NamedTuple):
     is_stored: Callable[[Evidence], object]
-    vectors: Callable[[Evidence], sparse.sparray]  # boolean where there are no weights
+    vectors: Callable[[Evidence], sparse.csr_array]  # boolean where there are no weights
     remedy: str
 
 
@@ -26,7 +26,7 @@ def _tags(evidence: Evidence) -> sparse.csr_array:
 
 
 @per_evidence
-def _playlists(evidence: Evidence) -> sparse.sparray:
+def _playlists(evidence: Evidence) -> sparse.csr_array:
     return playlists(evidence).membership().astype(bool)
 
 
@@ -64,6 +64,6 @@ def stored_kinds(evidence: Evidence, asked: Iterable[str] | None = None) -> list
     return found
 
 
-def collection_vectors(evidence: Evidence, kind: str) -> sparse.sparray:
+def collection_vectors(evidence: Evidence, kind: str) -> sparse.csr_array:
     vectors, size = KINDS[kind].vectors(evidence), evidence.artists.size
     return vectors if size == vectors.shape[0] else vectors[:size]

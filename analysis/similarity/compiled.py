@@ -1,0 +1,178 @@
+"""The inner loops of the kernel. Importing this module loads numba, so only large jobs do.
+
+Items are renumbered by popularity, and each list is sorted by that rank. An item is then paired
+only with the members that stand before it in its lists: half the work, and the counters that are
+hit most stay in the processor's cache.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from analysis.similarity.ranking import LAST_NUMBER
+
+Array: TypeAlias = NDArray[Any]
+F = TypeVar("F")
+
+# How many steps before its use a piece of memory is asked for.
+AHEAD = 12
+INTS_PER_CACHE_LINE = 16
+
+
+def _compiled(function: F) -> F:
+    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def _prefetch_typing(_: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
+        word = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(hint, [address, word(0), word(3), word(1)])  # read, keep close, data
+
+    return numba.void(array, numba.intp), generate
+
+
+# A hint to load `array[index]`. It never faults, even past the end.
+_prefetch: Callable[[Array, int], None] = intrinsic(_prefetch_typing)
+
+
+@_compiled
+def sort_lists(
+    starts: Array,
+    lists: Array,
+    weights: Array | None,
+    by_rank: Array,
+    free: Array,
+    members: Array,
+    member_weights: Array | None,
+) -> None:
+    """Write the ranks of each list's members, ascending, from its `free` place on."""
+    for rank, item in enumerate(by_rank):
+        end = starts[item + 1]
+        for cell in range(starts[item], end):
+            if cell + AHEAD < end:
+                _prefetch(members, free[lists[cell + AHEAD]])
+            place = free[lists[cell]]
+            free[lists[cell]] = place + 1
+            members[place] = rank
+            if weights is not None and member_weights is not None:
+                member_weights[place] = weights[cell]
+
+
+@_compiled
+def count_pairs(
+    vectors: tuple[Array, Array, Array],
+    weights: Array | None,
+    sorted_lists: tuple[Array, Array],
+    member_weights: Array | None,
+    own: Array,
+    ranks: tuple[int, int],
+    sums: Array,
+    pairs: tuple[Array, Array, Array, Array, Array],
+) -> tuple[int, int]:
+    """Pair each of `ranks`, from the last down, with the more popular items that it meets.
+
+    It stops when another item's pairs might not fit, and returns the number of pairs and the
+    end of the ranks that are left. `sums` is all zero before and after.
+    """
+    starts, lists, by_rank = vectors
+    list_starts, members = sorted_lists
+    first_ranks, second_ranks, both, first_own, second_own = pairs
+    lowest, rank = ranks
+    filled = 0
+    while rank > lowest and filled + len(sums) <= len(both):
+        rank -= 1
+        start, end = starts[by_rank[rank]], starts[by_rank[rank] + 1]
+        # A popular item meets most of those before it, so noting whom it meets is wasted.
+        meets_most = (end - start) * 4 > rank
+        met = np.uint64(filled)
+        for cell in range(start, end):
+            if cell + 2 * AHEAD < end:
+                _prefetch(list_starts, lists[cell + 2 * AHEAD])
+            if cell + AHEAD < end:
+                soon = list_starts[lists[cell + AHEAD]]
+                _prefetch(members, soon)
+                _prefetch(members, soon + INTS_PER_CACHE_LINE)
+                _prefetch(members, soon + 2 * INTS_PER_CACHE_LINE)
+            place = np.uint64(list_starts[lists[cell]])
+            while True:
+                other = members[place]
+                if other == rank:
+                    break
+                if not meets_most:
+                    second_ranks[met] = other
+                    met += np.uint64(sums[other] == 0)
+                if weights is not None and member_weights is not None:
+                    sums[other] += np.float64(weights[cell]) * member_weights[place]
+                else:
+                    sums[other] += 1
+                place += np.uint64(1)
+        if meets_most:
+            for earlier in range(rank):
+                second_ranks[met] = earlier
+                met += np.uint64(sums[earlier] != 0)
+        for pair in range(np.uint64(filled), met):
+            second = second_ranks[pair]
+            first_ranks[pair], first_own[pair], second_own[pair] = rank, own[rank], own[second]
+            both[pair], sums[second] = sums[second], 0
+        filled = int(np.int64(met))
+    return filled, rank
+
+
+@_compiled
+def keep_best(
+    ranks: Array,
+    other_ranks: Array,
+    score_bits: Array,
+    both: Array,
+    by_rank: Array,
+    heaps: tuple[Array, Array, Array, Array],
+    hopeful: Array,
+) -> None:
+    """Offer each pair to the heap of its first item, whose root is the worst pair kept."""
+    keys, counts, sizes, floors = heaps
+    top = keys.shape[1]
+    hopes = 0
+    for pair in range(len(score_bits)):
+        hopeful[hopes] = pair
+        hopes += score_bits[pair] >= floors[ranks[pair]]
+    for hope in range(hopes):
+        if hope + AHEAD < hopes:
+            soon = ranks[hopeful[hope + AHEAD]]
+            _prefetch(keys, soon * top + sizes[soon] % top)
+            _prefetch(counts, soon * top + sizes[soon] % top)
+        pair = hopeful[hope]
+        rank = ranks[pair]
+        key = np.int64(score_bits[pair]) << 32 | LAST_NUMBER - by_rank[other_ranks[pair]]
+        size = sizes[rank]
+        if size < top:
+            keys[rank, size], counts[rank, size] = key, both[pair]
+            sizes[rank] = size + 1
+            if size + 1 < top:
+                continue
+            for place in range(top // 2 - 1, -1, -1):
+                _sink(keys, counts, rank, place, keys[rank, place], counts[rank, place])
+        elif key > keys[rank, 0]:
+            _sink(keys, counts, rank, 0, key, np.float32(both[pair]))
+        floors[rank] = keys[rank, 0] >> 32
+
+
+@numba.njit(inline="always")  # type: ignore[untyped-decorator]
+def _sink(keys: Array, counts: Array, row: int, place: int, key: int, count: float) -> None:
+    last = keys.shape[1] - 1
+    while 2 * place < last:
+        child = 2 * place + 1
+        child += keys[row, min(child + 1, last)] < keys[row, child]
+        if keys[row, child] >= key:
+            break
+        keys[row, place], counts[row, place] = keys[row, child], counts[row, child]
+        place = child
+    keys[row, place], counts[row, place] = key, count
