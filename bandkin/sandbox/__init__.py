@@ -7,6 +7,7 @@ clients, so that a mistake on one side is not repeated on the other.
 from bandkin.sandbox.faults import Fault
 from bandkin.sandbox.limits import Limit
 from bandkin.sandbox.messages import Request
+from bandkin.sandbox.sample import sample_names, sample_world
 from bandkin.sandbox.server import Sandbox
 from bandkin.sandbox.world import Artist, Document, Fan, Playlist, Track, World
 
@@ -21,4 +22,6 @@ __all__ = [
     "Sandbox",
     "Track",
     "World",
+    "sample_names",
+    "sample_world",
 ]
