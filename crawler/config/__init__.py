@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from pydantic import Field
+from pydantic import Field, PrivateAttr
 
 from crawler.config.profiles import Profile
 from crawler.config.section import RelativePath, Section
@@ -22,6 +22,13 @@ class Config(Section):
     sources: dict[str, Any] = Field({}, repr=False)
     tags: TagSettings = Field(default_factory=TagSettings)
     profiles: dict[str, Profile] = Field({})
+
+    _file: str = PrivateAttr("configuration")
+
+    @property
+    def file(self) -> str:
+        """Where the settings came from, for messages."""
+        return self._file
 
 
 ConfigLike: TypeAlias = Config | Mapping[str, Any] | str | os.PathLike[str] | None
@@ -48,4 +55,11 @@ def load_config(config: ConfigLike = None) -> Config:
 
 
 def _checked(table: Mapping[str, Any], file: str, folder: Path) -> Config:
-    return Config.read(table, file=file, folder=folder)
+    config = Config.read(table, file=file, folder=folder)
+    config._file = file
+    if config.sources:
+        # Each source knows its own keys; it is imported here because it needs this module.
+        from crawler.sources.configured import check_source_tables
+
+        check_source_tables(config)
+    return config

@@ -26,7 +26,7 @@ def connect(state: Path) -> sqlite3.Connection:
             _upgrade(db, path)
         # With WAL this survives any crash of the process, and a power cut cannot corrupt it.
         db.execute("PRAGMA synchronous = NORMAL")
-        db.execute("PRAGMA secure_delete = FAST")
+        db.execute("PRAGMA secure_delete = ON")  # forgotten names and purged rows leave no trace
     except BaseException:
         db.close()
         raise
@@ -81,6 +81,10 @@ def revision(db: sqlite3.Connection) -> str:
 def read_meta(db: sqlite3.Connection, key: str) -> str:
     row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
     return str(row[0]) if row else ""
+
+
+def write_meta(db: sqlite3.Connection, key: str, value: str) -> None:
+    db.execute("REPLACE INTO meta VALUES (?, ?)", (key, value))
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The collection: the artists that the user added."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import islice
 from typing import NamedTuple
@@ -70,6 +70,31 @@ def add_members(db: sqlite3.Connection, artists: Iterable[Artist]) -> int:
             if db.executemany(_ADD, chunk).rowcount:
                 mark_changed(db)
     return count_members(db) - before
+
+
+def set_identities(db: sqlite3.Connection, changes: Sequence[tuple[int, str, Status]]) -> None:
+    """Give members, by id, their MusicBrainz id and status. Only the user overrules the user."""
+    if changes:
+        with transaction(db):
+            db.executemany(
+                "UPDATE members SET mbid = :mbid, status = :status WHERE id = :id"
+                " AND (status != 'settled' OR :status = 'settled')",
+                [{"id": id_, "mbid": mbid, "status": status} for id_, mbid, status in changes],
+            )
+            mark_changed(db)
+
+
+def searched_keys(db: sqlite3.Connection) -> set[str]:
+    """The name keys that MusicBrainz has answered for, with or without candidates."""
+    rows = db.execute(
+        "SELECT key FROM queries WHERE source = 'musicbrainz' AND kind IN ('names', 'short names')"
+        " AND answered_at IS NOT NULL"
+    )
+    return {key for (key,) in rows}
+
+
+def count_statuses(db: sqlite3.Connection) -> dict[str, int]:
+    return dict(db.execute("SELECT status, count(*) FROM members GROUP BY status"))
 
 
 def count_members(db: sqlite3.Connection) -> int:

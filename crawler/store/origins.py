@@ -39,6 +39,11 @@ def source_origin(db: sqlite3.Connection, name: str, location: str, licence: str
     return new_origin(db, name, SOURCE, location, licence, live=True)
 
 
+def stored_bytes(db: sqlite3.Connection, source: str) -> int:
+    query = "SELECT total(bytes) FROM origins WHERE live AND (name, kind) = (?, ?)"
+    return int(db.execute(query, (source, SOURCE)).fetchone()[0])
+
+
 def new_origin(
     db: sqlite3.Connection, name: str, kind: str, location: str, licence: str, *, live: bool
 ) -> int:

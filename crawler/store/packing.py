@@ -10,6 +10,7 @@ from crawler.records import Credit, Document, Listens, Playlist, Similar, Tags, 
 
 Row = tuple[Any, ...]
 R = TypeVar("R")
+N = TypeVar("N", bound=NamedTuple)
 
 
 class CreditIds(Protocol):
@@ -35,6 +36,16 @@ def packs(
     def register(pack: Callable[[R, CreditIds], Row]) -> Callable[[R, CreditIds], Row]:
         PACKERS[record] = Packer(table, columns, pack)
         return pack
+
+    return register
+
+
+def packs_plainly(table: str) -> Callable[[type[N]], type[N]]:
+    """Register a named tuple whose fields are the columns of `table`."""
+
+    def register(record: type[N]) -> type[N]:
+        PACKERS[record] = Packer(table, ", ".join(record._fields), lambda row, _: row)
+        return record
 
     return register
 

@@ -2,10 +2,25 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from crawler.records import Credit
 from crawler.store.packing import PACKERS, Packer, Row
+
+ROWS_PER_STATEMENT = 64
+
+
+def execute_values(db: sqlite3.Connection, statement: str, rows: Sequence[Row]) -> None:
+    """Run a statement with `rows` in place of `{values}`.
+
+    Unlike `executemany`, this does not let go of the interpreter lock at every row, which is
+    costly beside a busy event loop.
+    """
+    for start in range(0, len(rows), ROWS_PER_STATEMENT):
+        chunk = rows[start : start + ROWS_PER_STATEMENT]
+        marks = ", ".join([f"({', '.join('?' * len(chunk[0]))})"] * len(chunk))
+        db.execute(statement.format(values=f"VALUES {marks}"), list(chain.from_iterable(chunk)))
 
 
 class _Credits(dict[Credit, int]):
@@ -41,20 +56,18 @@ class RecordWriter:
 
     def add(self, records: Iterable[object], query: int | None = None) -> list[Row]:
         """Queue records for the next flush; returns their rows, for callers that meter size."""
-        added = []
+        packed = []
         for record in records:
             packer = PACKERS[type(record)]
-            row = (self.origin, query, *packer.pack(record, self.credits))
+            packed.append((packer, (self.origin, query, *packer.pack(record, self.credits))))
+        for packer, row in packed:  # only now: a record that cannot be packed queues nothing
             self._rows[packer].append(row)
-            added.append(row)
-        return added
+        return [row for _, row in packed]
 
     def flush(self) -> None:
         for (table, columns, _), rows in self._rows.items():
-            marks = ", ".join("?" * len(rows[0]))
-            self.db.executemany(
-                f"INSERT INTO {table} (origin, query, {columns}) VALUES ({marks})", rows
-            )
+            insert = f"INSERT INTO {table} (origin, query, {columns}) {{values}}"
+            execute_values(self.db, insert, rows)
         self._rows.clear()
         if len(self.credits) > self._remembered_credits:
             self.credits.clear()

@@ -13,13 +13,13 @@ CREATE TABLE queries (
     bytes INTEGER NOT NULL DEFAULT 0,
     UNIQUE (source, kind, key)
 );
-CREATE INDEX pending_queries ON queries (source, kind, rank) WHERE state = 'pending';
+CREATE INDEX queries_by_state ON queries (source, kind, state, rank);
 
--- Requests counted against the current window of each quota.
+-- The requests counted against each quota since its last reset before `counted_at`.
 CREATE TABLE quotas (
     source TEXT NOT NULL,
     period TEXT NOT NULL,
-    ends_at REAL NOT NULL,
+    counted_at REAL NOT NULL,
     used INTEGER NOT NULL,
     PRIMARY KEY (source, period)
 ) WITHOUT ROWID;
@@ -28,6 +28,25 @@ CREATE TABLE quotas (
 CREATE TABLE standings (
     source TEXT PRIMARY KEY,
     last_sent REAL,                   -- NULL while a harvest runs, so also after a crash
-    blocked_until REAL NOT NULL DEFAULT 0,
-    reason TEXT NOT NULL DEFAULT ''
+    blocked_until REAL NOT NULL,
+    reason TEXT NOT NULL
 ) WITHOUT ROWID;
+
+-- Queries that a source may spend its budget on; many answers can point at the same one.
+CREATE TABLE leads (
+    origin INTEGER NOT NULL,
+    query INTEGER,
+    kind TEXT NOT NULL,
+    key TEXT NOT NULL,
+    args TEXT                         -- may hold a user's name, so NULL once it is not needed
+);
+CREATE INDEX leads_by_origin ON leads (origin, query);
+
+-- What a query read but did not keep, for the report of a route's yield.
+CREATE TABLE omissions (
+    origin INTEGER NOT NULL,
+    query INTEGER,
+    reason TEXT NOT NULL,
+    count INTEGER NOT NULL
+);
+CREATE INDEX omissions_by_origin ON omissions (origin, query);

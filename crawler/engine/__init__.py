@@ -1,0 +1,1 @@
+"""Pacing, quotas, retries and checkpoints: everything about a harvest that no source decides."""

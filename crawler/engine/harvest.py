@@ -1,0 +1,87 @@
+"""A harvest: all sources at once, each at its own pace."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from crawler.config import Config
+from crawler.engine.checkpoints import Checkpoints
+from crawler.engine.line import open_lines
+from crawler.engine.planner import open_writer
+from crawler.engine.runner import ENDLESS, Patience, Runner
+from crawler.engine.status import SourceStatus, source_status
+from crawler.identity.decide import decide_identities
+from crawler.progress import log
+from crawler.sources.base import AnySource
+from crawler.store import queries
+from crawler.wording import counted
+
+
+@dataclass(frozen=True)
+class Harvest:
+    """How a harvest ended. If it is not `complete`, running it again will go on."""
+
+    sources: dict[str, SourceStatus]
+    requests: dict[str, int]  # sent in this run, by source
+    problems: dict[str, list[str]]  # why a source stopped early
+
+    @property
+    def complete(self) -> bool:
+        return not any(status.work_remains for status in self.sources.values())
+
+
+async def harvest(
+    config: Config,
+    sources: Sequence[AnySource],
+    *,
+    patience: Patience = ENDLESS,
+    retry_failed: bool = False,
+    older_than: float | None = None,
+) -> Harvest:
+    """Do what is pending, and retry what failed for a passing reason."""
+    async with open_lines(config, sources) as (lines, checkpoints):
+        runners = {}
+        for line in lines:
+            await _requeue(checkpoints, line.source, retry_failed, older_than)
+            writer = await checkpoints.run(open_writer, line.source)
+            runners[line.source.name] = Runner(line, checkpoints, writer, config.state, patience)
+        for runner in runners.values():
+            runner.upstream = [runners[name] for name in runner.source.follows if name in runners]
+            for leader in runner.upstream:
+                leader.downstream.append(runner)
+        try:
+            async with asyncio.TaskGroup() as group:
+                for runner in runners.values():
+                    group.create_task(runner.run())
+        except ExceptionGroup as failures:
+            raise _first(failures) from None
+        await checkpoints.run(decide_identities)
+        return Harvest(
+            sources={
+                s.name: await checkpoints.run(source_status, s, planned=True) for s in sources
+            },
+            requests={name: runner.requests for name, runner in runners.items()},
+            problems={name: runner.problems for name, runner in runners.items() if runner.problems},
+        )
+
+
+async def _requeue(
+    checkpoints: Checkpoints, source: AnySource, retry_failed: bool, older_than: float | None
+) -> None:
+    kinds = source.kinds().keys()
+    await checkpoints.run(queries.requeue_failed, source.name, kinds, permanent_too=retry_failed)
+    if older_than is not None:
+        now = time.time()
+        askable = kinds - source.personal_kinds  # the others' names are gone
+        kept = await checkpoints.run(
+            queries.requeue_stale, source.name, askable, before=now - older_than, now=now
+        )
+        if kept:
+            answers = counted(kept, "answer")
+            log.info("%s: %s kept, as its caching rules ask.", source.service.title, answers)
+
+
+def _first(failure: Exception) -> Exception:
+    """Every worker fails alike on a full disk; the user needs to hear it once."""
+    return _first(failure.exceptions[0]) if isinstance(failure, ExceptionGroup) else failure

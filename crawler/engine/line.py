@@ -1,0 +1,116 @@
+"""A line to one service: queries in, answers or a Fault out, within the service's rules."""
+
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+from urllib.parse import quote, quote_plus
+
+from filelock import FileLock, Timeout
+
+from crawler.config import Config
+from crawler.engine.checkpoints import Checkpoints, open_checkpoints
+from crawler.engine.client import Client
+from crawler.engine.gate import Gate
+from crawler.engine.pace import Pace
+from crawler.engine.terms import check_terms, is_official, user_agent
+from crawler.errors import BandkinError
+from crawler.sources.base import AnySource
+from crawler.sources.faults import Fault, Retry, Throttled
+from crawler.sources.messages import Reply
+from crawler.store.answers import Answer
+from crawler.store.queries import Query
+
+MAX_REASON_LENGTH = 300
+LONGEST_GUESSED_PAUSE = 3_600
+_SHAPE_ERRORS = (AttributeError, LookupError, TypeError, ValueError, OverflowError)
+
+
+class Line:
+    def __init__(self, source: AnySource, gate: Gate, client: Client) -> None:
+        self.source = source
+        self.gate = gate
+        self._client = client
+        self._refusals = 0
+        self._shortest_cache_life = source.service.shortest_cache_life if is_official(source) else 0
+
+    async def ask(self, queries: Sequence[Query]) -> tuple[Sequence[Answer], float]:
+        """The answers, and for how many seconds they must be kept before a refresh."""
+        reply = None
+        try:
+            reply = await self._client.fetch(self.source.request(queries))
+            answers = await self._read(queries, reply)
+        except Fault as fault:
+            fault.args = (self._redacted(str(fault)),)
+            if isinstance(fault, Throttled):
+                await self._back_off(fault, reply)
+            raise
+        self._refusals = 0
+        self.gate.pace.recover()
+        answers = [a._replace(note=self._redacted(a.note)) if a.note else a for a in answers]
+        return answers, max(reply.cache_life(), self._shortest_cache_life)
+
+    async def _read(self, queries: Sequence[Query], reply: Reply) -> Sequence[Answer]:
+        try:
+            if pause := self.source.pause_after(reply):
+                await self.gate.block(pause, "the service's rules ask for a rest")
+            return self.source.parse(queries, reply)
+        except _SHAPE_ERRORS:
+            reply.check_status()
+            raise Retry("a reply of an unknown shape") from None
+
+    async def _back_off(self, fault: Throttled, reply: Reply | None) -> None:
+        if not self.gate.closure():  # requests that were in flight together are one refusal
+            self._refusals += 1
+            self.gate.pace.slow_down()
+        directed = (reply.retry_after() if reply else 0) or fault.seconds
+        first_pause = self.source.settings.backoff * (1 if directed else fault.at_least)
+        guessed = min(first_pause * 2 ** min(self._refusals - 1, 20), LONGEST_GUESSED_PAUSE)
+        await self.gate.block(max(directed, guessed), f"the service asked for a pause ({fault})")
+
+    def _redacted(self, text: str) -> str:
+        if key := self.source.api_key:
+            for spelling in (key, quote(key, safe=""), quote_plus(key)):
+                text = text.replace(spelling, "[key]")
+        return text[:MAX_REASON_LENGTH]
+
+
+@contextmanager
+def harvest_lock(state: Path) -> Iterator[None]:
+    """One process at a time talks to the services. The system frees the lock after a crash."""
+    state.mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(state / "harvest.lock").acquire(blocking=False)
+    except Timeout:
+        raise BandkinError(
+            f"Another harvest is already running on {state}. Wait for it or stop it;"
+            " `bandkin status` shows how far it is."
+        ) from None
+    with held:
+        yield
+
+
+@asynccontextmanager
+async def open_lines(
+    config: Config, sources: Sequence[AnySource]
+) -> AsyncIterator[tuple[list[Line], Checkpoints]]:
+    for source in sources:
+        check_terms(config, source)
+    async with AsyncExitStack() as stack:
+        stack.enter_context(harvest_lock(config.state))
+        checkpoints = await stack.enter_async_context(open_checkpoints(config.state))
+        lines = []
+        for source, pace in zip(sources, _paces(sources), strict=True):
+            gate = await Gate.open(source, pace, checkpoints)
+            stack.push_async_callback(gate.close)
+            client = Client(gate, user_agent(config.contact), source.settings.timeout)
+            stack.push_async_callback(client.close)
+            lines.append(Line(source, gate, client))
+        yield lines, checkpoints
+
+
+def _paces(sources: Sequence[AnySource]) -> list[Pace]:
+    """Sources that name the same allowance share the pace of the slowest of them."""
+    shared: dict[str, Pace] = {}
+    for source in sorted(sources, key=lambda source: source.settings.rate):
+        shared.setdefault(source.settings.allowance or source.name, Pace(source.settings.rate))
+    return [shared[source.settings.allowance or source.name] for source in sources]

@@ -1,0 +1,127 @@
+"""What a source must provide."""
+
+import sqlite3
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from urllib.parse import urlsplit
+
+from crawler.config.sources import SourceSettings
+from crawler.sources.messages import Reply, Request
+from crawler.store.answers import Answer
+from crawler.store.members import Member, read_members
+from crawler.store.queries import Query
+
+S = TypeVar("S", bound=SourceSettings)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Service:
+    """The facts about a service: its address, its published limits and its terms."""
+
+    name: str
+    title: str
+    url: str
+    domains: tuple[str, ...]  # an address within these is the official one
+    rate: float
+    concurrency: int
+    max_rate: float = float("inf")
+    max_concurrency: int = 10_000
+    needs_key: bool = False
+    opt_in: bool = False  # off until the configuration has a table for it
+    fetch: tuple[str, ...] = ()  # the default of `fetch`…
+    also_fetchable: tuple[str, ...] = ()  # …and its other values
+    licence: str
+    credit: str
+    homepage: str
+    shareable: bool = True  # whether its raw rows may be passed on
+    max_storage_mb: float | None = None
+    shortest_cache_life: float = 0
+    typical_bytes: Mapping[str, int] = field(default_factory=dict)  # stored per query, by kind
+
+    @property
+    def key_variable(self) -> str:
+        return f"{self.name.upper()}_API_KEY"
+
+    def is_official(self, url: str) -> bool:
+        host = f".{urlsplit(url).hostname}".rstrip(".")
+        return host.endswith(tuple(f".{domain}" for domain in self.domains))
+
+
+class Known(NamedTuple):
+    """What a source may read to decide on its queries: a read-only snapshot of the store."""
+
+    db: sqlite3.Connection
+    settled: bool  # no source that this one follows is still at work
+
+    def members(self) -> Iterator[Member]:
+        return read_members(self.db)
+
+
+class Source(ABC, Generic[S]):
+    """A source sends nothing and keeps no state: pacing, retries and storing are the engine's."""
+
+    service: ClassVar[Service]
+    settings_type: ClassVar[type[SourceSettings]] = SourceSettings
+    # Sources whose answers give this one more to ask. They must not form a cycle.
+    follows: ClassVar[tuple[str, ...]] = ()
+    # Kinds whose `args` name a person, and are erased with the answer.
+    personal_kinds: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, settings: S) -> None:
+        self.settings = settings
+        self.name = self.service.name
+        self.api_key = settings.api_key.get_secret_value()
+
+    @abstractmethod
+    def kinds(self) -> Mapping[str, int]:
+        """The kinds of query that the settings call for, and how many share a request."""
+
+    @abstractmethod
+    def wanted(self, known: Known) -> Iterable[Query]:
+        """Every query that the store and the settings call for now, answered or not.
+
+        It is called again whenever the queue runs dry, so later stages can wait for earlier ones.
+        """
+
+    @abstractmethod
+    def request(self, queries: Sequence[Query]) -> Request:
+        """One request for queries of one kind."""
+
+    @abstractmethod
+    def parse(self, queries: Sequence[Query], reply: Reply) -> Sequence[Answer]:
+        """An answer for each query, or else raise a Fault.
+
+        Index into the reply without checking: the engine takes a KeyError, TypeError or the
+        like for a reply of an unknown shape, which is a failure and never an empty result.
+        """
+
+    @abstractmethod
+    def probe(self) -> Query:
+        """A query that a healthy service answers with DONE. Its answer is not stored."""
+
+    def pause_after(self, reply: Reply) -> float:
+        """Seconds to rest after any reply, as the service's rate headers or rules direct."""
+        return 0
+
+    def queries_to_come(self, known: Known) -> Mapping[str, int]:
+        """For `plan`: at most how many queries of each kind wait on answers not yet in."""
+        return {}
+
+    def tidy(self, db: sqlite3.Connection) -> None:
+        """Write to the store before each call of `wanted`. Few sources need to."""
+        return
+
+    def addresses(self) -> list[str]:
+        """Every address that requests go to."""
+        return [self.settings.url]
+
+    def missing_setting(self) -> str:
+        """What the user must set before this source can run; empty if nothing."""
+        if self.service.needs_key and not self.api_key:
+            return f"set api_key in [sources.{self.name}], or {self.service.key_variable}"
+        return ""
+
+
+AnySource = Source[Any]

@@ -1,0 +1,96 @@
+"""What sources say about who an artist is, beside the evidence proper."""
+
+import sqlite3
+from collections import defaultdict
+from enum import IntEnum
+from typing import NamedTuple
+
+from crawler.store.packing import packs_plainly
+
+Db = sqlite3.Connection
+
+
+class Closeness(IntEnum):
+    """How a candidate's spelling matches the name that was asked for."""
+
+    NAME = 0
+    ALIAS = 1
+    LOOSE = 2
+
+
+@packs_plainly("candidates")
+class Candidate(NamedTuple):
+    key: str
+    mbid: str
+    name: str
+    description: str
+    closeness: int
+    tag_votes: int
+
+
+@packs_plainly("aliases")
+class Alias(NamedTuple):
+    mbid: str
+    name: str
+
+
+@packs_plainly("redirects")
+class Redirect(NamedTuple):
+    old: str
+    new: str
+
+
+@packs_plainly("popularity")
+class Popularity(NamedTuple):
+    mbid: str
+    listeners: int
+    listens: int
+
+
+@packs_plainly("articles")
+class Article(NamedTuple):
+    mbid: str
+    language: str
+    title: str
+
+
+@packs_plainly("corrections")
+class Correction(NamedTuple):
+    asked: str
+    returned: str
+
+
+@packs_plainly("genre_names")
+class GenreName(NamedTuple):
+    name: str
+
+
+def candidates(db: Db) -> dict[str, list[Candidate]]:
+    """By name key."""
+    found = defaultdict(list)
+    for row in db.execute(f"SELECT DISTINCT {', '.join(Candidate._fields)} FROM candidates"):
+        found[row[0]].append(Candidate._make(row))
+    return dict(found)
+
+
+def listeners(db: Db) -> dict[str, int]:
+    """The number of listeners by MusicBrainz id, for the ids that were asked about."""
+    return dict(db.execute("SELECT mbid, listeners FROM popularity"))
+
+
+def articles(db: Db, language: str) -> dict[str, str]:
+    """The title of each MusicBrainz id's article in one edition of Wikipedia."""
+    query = "SELECT mbid, min(title) FROM articles WHERE language = ? GROUP BY mbid"
+    return dict(db.execute(query, (language,)))
+
+
+def corrections(db: Db) -> list[tuple[str, str, str]]:
+    """The source, the name asked for and the name that it answered for."""
+    return db.execute(
+        "SELECT DISTINCT o.name, asked, returned FROM corrections"
+        " JOIN origins o ON o.id = origin ORDER BY asked, returned"
+    ).fetchall()
+
+
+def genre_names(db: Db) -> set[str]:
+    return {name for (name,) in db.execute("SELECT name FROM genre_names")}

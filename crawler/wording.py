@@ -1,0 +1,51 @@
+"""Numbers and times as messages show them."""
+
+import re
+from datetime import datetime
+
+from crawler.errors import UsageError
+
+_UNITS = {
+    "s": 1,
+    "min": 60,
+    "h": 3_600,
+    "d": 86_400,
+    "w": 604_800,
+    "mo": 2_592_000,
+    "y": 31_536_000,
+}
+_UNIT_NAMES = {
+    "s": "s|secs?|seconds?",
+    "min": "m|mins?|minutes?",
+    "h": "h|hours?",
+    "d": "d|days?",
+    "w": "w|weeks?",
+    "mo": "mo|months?",
+    "y": "y|years?",
+}
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def moment(timestamp: float) -> str:
+    return datetime.fromtimestamp(timestamp).astimezone().strftime("%Y-%m-%d %H:%M:%S %Z")
+
+
+def duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    if seconds < 6_000:
+        return f"{seconds / 60:.0f} min"
+    if seconds < 48 * 3_600:
+        return f"{seconds / 3_600:.1f} hours"
+    return f"{seconds / 86_400:.1f} days"
+
+
+def parse_age(text: str) -> float:
+    """The seconds in an age such as "12h", "30 days" or "6mo"."""
+    for unit, names in _UNIT_NAMES.items():
+        if found := re.fullmatch(rf"\s*(\d+(?:\.\d+)?)\s*(?:{names})\s*", text, re.I):
+            return float(found[1]) * _UNITS[unit]
+    raise UsageError(f"{text!r} is not an age. Give a number and a unit, like 12h, 30d or 6mo.")
