@@ -1,0 +1,1 @@
+"""Readers of the files that users have. They yield `crawler.records` and clean nothing."""

@@ -1,0 +1,118 @@
+"""Rows of text cells from delimited lines and from workbooks."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple, TypeAlias
+
+from crawler.errors import did_you_mean
+from crawler.files.inputs import MAX_LINE, Input
+
+Rows: TypeAlias = Iterator[tuple[int, list[str]]]  # line number and cells
+
+WORKBOOK_SUFFIXES = frozenset({".xlsx", ".xlsm", ".xls", ".ods"})
+QUOTED = re.compile(r'\s*"((?:[^"]|"")*+)"\s*')
+# Exports put an apostrophe before what a spreadsheet would take for a formula.
+_FORMULA_GUARD = re.compile(r"'(?='*[=+\-@\t\r\n])")
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+
+
+class Dialect(NamedTuple):
+    separator: str
+    quoting: bool  # without it, a quotation mark is part of a name
+
+
+DIALECTS = (
+    Dialect("\t", quoting=False),
+    Dialect("\t", quoting=True),
+    Dialect(",", quoting=True),
+    Dialect(";", quoting=True),
+    Dialect("|", quoting=True),
+)
+WHOLE_LINES = Dialect("\n", quoting=False)
+
+
+def split_lines(source: Input, lines: Iterable[str], dialect: Dialect) -> Rows:
+    """Cells may keep the white space around them."""
+    separator, quoting = dialect
+    guarded = separator in ",;" or (dialect == WHOLE_LINES and source.suffix == ".csv")
+    numbered = enumerate(lines, 1)
+    for number, line in numbered:
+        if '"' not in line:
+            cells = line.split(separator)
+        elif quoting:
+            cells = _quoted_row(source, number, line, numbered, separator)
+        else:
+            cells = [_needed_quotes_off(cell) for cell in line.split(separator)]
+        if guarded and "'" in line:
+            cells = [unguarded(cell) for cell in cells]
+        yield number, cells
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if _FORMULA_GUARD.match(cell) else cell
+
+
+def unquoted(cell: str) -> str:
+    quoted = QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _needed_quotes_off(cell: str) -> str:
+    """Excel quotes what holds a comma or a quotation mark, even between tabs."""
+    inner = unquoted(cell)
+    return inner if '"' in inner or "," in inner else cell
+
+
+def _quoted_row(
+    source: Input, number: int, line: str, rest: Iterator[tuple[int, str]], separator: str
+) -> list[str]:
+    lines = chain([line], (line for _, line in rest))
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    try:
+        return next(reader)
+    except csv.Error:
+        if reader.line_num > 1 or line.count('"') % 2:
+            raise source.error("a quotation mark is opened and never closed.", number) from None
+    # Typed by hand, as in `"Weird Al" Yankovic,pop`: only a cell that is all quoted is unquoted.
+    cell = rf"(?:^|(?<=[{separator}]))(?:{QUOTED.pattern}(?![^{separator}])|[^{separator}]*)"
+    found = re.finditer(rf"({cell})[{separator}]?", line)
+    return [unquoted(match[1]) for match in found]
+
+
+def sheets(source: Input) -> Iterator[tuple[str, Rows]]:
+    """The name and rows of each visible sheet, or of the one that the user chose."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    data = io.BytesIO(source.read_bytes())
+    try:
+        if zipfile.is_zipfile(data):
+            with zipfile.ZipFile(data) as parts:
+                expanded = sum(part.file_size for part in parts.infolist())
+            source.check_expansion(expanded, data.getbuffer().nbytes)
+        data.seek(0)
+        book = CalamineWorkbook.from_filelike(data)
+        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        if chosen := source.options.sheet:
+            if chosen not in book.sheet_names:
+                hint = did_you_mean(chosen, names) or f" It has: {', '.join(names)}."
+                raise source.error(f"no sheet is named {chosen!r}.{hint}")
+            names = [chosen]
+        for name in names:
+            sheet = book.get_sheet_by_name(name)
+            if sheet.start is not None:
+                rows = sheet.iter_rows()
+                yield name, enumerate(([*map(cell_text, row)] for row in rows), 1)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise source.error(f"not a readable workbook ({error}). Save it again.") from None
+
+
+def cell_text(value: object) -> str:
+    """A typed value as it was written: the band 311 is not 311.0."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)

@@ -1,0 +1,289 @@
+"""Finding and opening input: folders, archives, compression, encodings, and their limits."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import os
+import shutil
+import sys
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from pathlib import Path, PurePath
+from typing import IO, Any, TypeAlias
+
+import chardet
+
+from crawler.errors import BandkinError, UsageError, did_you_mean
+from crawler.files.tally import Tally
+from crawler.progress import Task
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+MB = 1 << 20
+MAX_LINE = 64 * MB
+MAX_WHOLE = 512 * MB  # of a file that cannot be streamed: JSON, XML or a workbook
+MAX_EXPANSION = 200  # times the compressed size, once past EXPANSION_GRACE
+EXPANSION_GRACE = 64 * MB
+STANDARD_INPUT = "-"
+
+_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+ARCHIVE_SUFFIXES = frozenset({*_DECOMPRESSORS, ".zip"})
+# A short list of names holds too little text to tell more code pages than these apart.
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_CODE_PAGES = ("cp1252", "cp1251", "cp932")
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a user may say about a file. `columns` maps a role to a heading or a number."""
+
+    columns: Mapping[str, str | int] = field(default_factory=dict)
+    sheet: str | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise UsageError(
+                f"Unknown encoding {self.encoding!r}. Try utf-8, cp1252 or mac_roman."
+            ) from None
+
+
+@dataclass(frozen=True)
+class Input:
+    """One file to read, as often as needed. `str()` gives its name for messages."""
+
+    path: Path
+    name: str
+    member: str = ""  # of the zip archive at `path`
+    options: Options = field(default_factory=Options)
+    tally: Tally = field(default_factory=Tally)
+    task: Task = field(default_factory=lambda: Task(""))  # counts the bytes read from disk
+    spool: object = None  # keeps the temporary copy of a pipe alive
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def suffix(self) -> str:
+        """The format's extension in lower case: ".tsv" for `TAGS.TSV.gz`."""
+        return uncompressed(self.name).suffix.lower()
+
+    @property
+    def stem(self) -> str:
+        return uncompressed(self.name).stem
+
+    def error(self, problem: str, line: int | None = None) -> BandkinError:
+        return BandkinError(f"{self}, line {line}: {problem}" if line else f"{self}: {problem}")
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The decompressed bytes."""
+        try:
+            with ExitStack() as stack:
+                disk = stream = stack.enter_context(self.path.open("rb"))
+                if self.member:
+                    archive = stack.enter_context(zipfile.ZipFile(disk))
+                    stream = stack.enter_context(archive.open(self.member))  # type: ignore[assignment]
+                if decompress := _DECOMPRESSORS.get(PurePath(self.name).suffix.lower()):
+                    stream = stack.enter_context(decompress(stream))
+                yield io.BufferedReader(_Metered(self, stream, disk), MB)
+        except (EOFError, OSError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
+            if getattr(error, "errno", None):
+                raise
+            raise self.error(f"cannot be unpacked ({error}). Copy or download it again.") from None
+
+    def start(self, size: int) -> bytes:
+        """The first bytes; looking at them does not count as progress."""
+        with replace(self, task=Task("")).open() as stream:
+            return stream.read(size)
+
+    def read_bytes(self) -> bytes:
+        with self.open() as stream:
+            blocks = iter(lambda: stream.read(MB), b"")
+            return b"".join(self._whole(blocks))
+
+    def read_text(self) -> str:
+        return "".join(self._whole(self.blocks()))
+
+    def lines(self) -> Iterator[str]:
+        """Every line; each ends in "\\n", except perhaps the last."""
+        return chain.from_iterable(map(io.StringIO, self.blocks()))
+
+    def blocks(self) -> Iterator[str]:
+        """The text, in pieces that end with a line."""
+        encoding = self.options.encoding or self._encoding()
+        with self.open() as stream, io.TextIOWrapper(stream, encoding) as text:
+            try:
+                block = text.read(MB).removeprefix("\ufeff")
+                while block:
+                    rest = text.readline(MAX_LINE)
+                    if len(rest) == MAX_LINE:
+                        raise self.error(f"a line is longer than the limit of {MAX_LINE // MB} MB.")
+                    if "\0" in block or "\0" in rest:
+                        raise self.error("not a text file: it holds NUL bytes.")
+                    yield block + rest
+                    block = text.read(MB)
+            except UnicodeError as error:
+                raise self.error(
+                    f"not {encoding} text{_near(error)}. Save it as UTF-8, or name its encoding,"
+                    " as in --encoding cp1252."
+                ) from None
+
+    def _encoding(self) -> str:
+        found = chardet.detect(self.start(MB), include_encodings=_UNICODE + _CODE_PAGES)
+        encoding = codecs.lookup(found["encoding"] or "utf-8").name
+        if encoding in _CODE_PAGES:
+            self.tally.note(f"{self} was read as {encoding}; if names look wrong, use --encoding.")
+        return "utf-8" if encoding == "ascii" else encoding
+
+    def _whole(self, blocks: Iterable[Any]) -> Iterator[Any]:
+        size = 0
+        for block in blocks:
+            size += len(block)
+            if size > MAX_WHOLE:
+                raise self.error(
+                    f"larger than {MAX_WHOLE // MB} MB, the limit for this format."
+                    " Split it, or use a table or JSON Lines, which have no limit."
+                )
+            yield block
+
+    def check_expansion(self, expanded: int, packed: int) -> None:
+        if expanded > max(EXPANSION_GRACE, MAX_EXPANSION * packed):
+            raise self.error(
+                f"it expands to more than {MAX_EXPANSION} times its size, which is the limit."
+                " If you trust it, unpack it first."
+            )
+
+
+class _Metered(io.RawIOBase):
+    """Reports progress through the file on disk, and stops a decompression bomb."""
+
+    def __init__(self, source: Input, stream: IO[bytes], disk: IO[bytes]) -> None:
+        self.source, self.stream, self.disk = source, stream, disk
+        self.packed = self.expanded = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        before = self.disk.tell()
+        size: int = self.stream.readinto(buffer)  # type: ignore[attr-defined]
+        packed = self.disk.tell() - before
+        self.source.task.done += packed
+        self.packed += packed
+        self.expanded += size
+        self.source.check_expansion(self.expanded, self.packed)
+        return size
+
+
+def _near(error: UnicodeError) -> str:
+    if not isinstance(error, UnicodeDecodeError):
+        return ""
+    context = error.object[max(error.start - 20, 0) : error.end + 20]
+    return f" near {context.decode(error.encoding, 'replace')!r}"
+
+
+def uncompressed(name: PathLike) -> PurePath:
+    path = PurePath(name)
+    return path.with_suffix("") if path.suffix.lower() in _DECOMPRESSORS else path
+
+
+def as_input(path: PathLike | Input, options: Options | None = None) -> Input:
+    """One file; "-" is standard input. A zip archive must hold just one file."""
+    if isinstance(path, Input):
+        return path
+    if Path(path).expanduser().is_dir():
+        raise BandkinError(f"{path} is a folder. Give a file.")
+    found = find_inputs(path, None, options)
+    if len(found) > 1:
+        raise BandkinError(f"{path} holds {len(found)} files. Unpack it and give one of them.")
+    return found[0]
+
+
+def find_inputs(
+    path: PathLike, suffixes: Collection[str] | None, options: Options | None = None
+) -> list[Input]:
+    """The file at `path`; or, in a folder or zip archive, those with these extensions, sorted."""
+    blank = Input(Path(path).expanduser(), shown(path), options=options or Options())
+    if os.fspath(path) == STANDARD_INPUT:
+        return [_spooled(sys.stdin.buffer, replace(blank, name="stdin"))]
+    if not blank.path.exists():
+        folder = blank.path.parent
+        others = [other.name for other in folder.iterdir()] if folder.is_dir() else []
+        raise blank.error(f"no such file or folder.{did_you_mean(blank.path.name, others)}")
+    if blank.path.is_dir():
+        found = [replace(blank, path=file, name=shown(file)) for file in walk(blank.path)]
+    elif not blank.path.is_file():
+        with blank.path.open("rb") as pipe:
+            return [_spooled(pipe, blank)]
+    elif blank.suffix == ".zip":
+        found = _members(blank)
+    else:
+        return [blank]
+    wanted = [source for source in found if suffixes is None or source.suffix in suffixes]
+    if not wanted:
+        raise blank.error(f"it holds no {', '.join(sorted(suffixes or ['']))} files.")
+    return wanted
+
+
+def walk(folder: Path) -> list[Path]:
+    """Every visible file under `folder`, sorted. Links are followed, but to no folder twice."""
+    files, seen = [], set()
+    for parent, folders, names in os.walk(folder, onerror=_raise, followlinks=True):
+        real = os.path.realpath(parent)
+        if real in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(filter(_is_visible, folders))
+        files += [Path(parent, name) for name in filter(_is_visible, names)]
+    return sorted(filter(Path.is_file, files))
+
+
+def shown(path: PathLike) -> str:
+    """A path as text that can be printed and stored, even if its bytes are not UTF-8."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def _is_visible(name: str) -> bool:
+    # "...And Justice for All" is an album; "~$" starts the lock files of Excel.
+    return name.startswith("..") or not name.startswith((".", "~$", "__MACOSX"))
+
+
+def _raise(error: OSError) -> None:
+    raise error
+
+
+def _members(archive: Input) -> list[Input]:
+    try:
+        with zipfile.ZipFile(archive.path) as file:
+            names = sorted(info.filename for info in file.infolist() if not info.is_dir())
+            for name in names:
+                file.open(name).close()  # fails on a password or an unknown compression
+    except (zipfile.BadZipFile, RuntimeError, UnicodeError) as error:
+        raise archive.error(f"cannot be unpacked ({error}). Unpack it yourself.") from None
+    return [
+        replace(archive, member=name, name=f"{archive}/{name}")
+        for name in names
+        if all(map(_is_visible, PurePath(name).parts))
+    ]
+
+
+def _spooled(pipe: IO[bytes], source: Input) -> Input:
+    copy = tempfile.NamedTemporaryFile(prefix="bandkin-")  # noqa: SIM115
+    shutil.copyfileobj(pipe, copy)
+    copy.flush()
+    return replace(source, path=Path(copy.name), spool=copy)

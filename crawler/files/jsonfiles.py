@@ -1,0 +1,81 @@
+"""JSON and JSON Lines, whatever the file is called."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import orjson
+
+from crawler.errors import BandkinError
+from crawler.files.inputs import Input
+
+JSON_SUFFIXES = frozenset({".json", ".jsonl", ".ndjson", ".jspf"})
+_JSON_START = re.compile(rb'\W{0,3}\s*(\[\s*)?\{\s*"')
+_SNIFFED_BYTES = 256
+
+
+def is_json(source: Input) -> bool:
+    return source.suffix in JSON_SUFFIXES or bool(_JSON_START.match(source.start(_SNIFFED_BYTES)))
+
+
+def json_values(source: Input) -> Iterator[tuple[int, Any]]:
+    """Line number and value: one for each line of JSON Lines (streamed), or one for a document."""
+    lines = enumerate(source.lines(), 1)
+    first = next((pair for pair in lines if not pair[1].isspace()), None)
+    if first is None:
+        return
+    try:
+        value = orjson.loads(first[1])
+    except orjson.JSONDecodeError:
+        yield first[0], _document(source)
+        return
+    yield first[0], value
+    for number, line in lines:
+        try:
+            yield number, orjson.loads(line)
+        except orjson.JSONDecodeError as error:
+            if not line.isspace():
+                raise _invalid(source, error, number) from None
+
+
+def json_objects(source: Input, *wrappers: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Line number and object, from JSON Lines, an array, or the items of a Collection.
+
+    An array may also stand under one of the keys `wrappers`. A Collection's item gets its key
+    as `id`. The objects of a document have no line of their own, and get 0.
+    """
+    for line, value in json_values(source):
+        if type(value) is dict:
+            if "items" not in value and value.keys().isdisjoint(wrappers):
+                yield line, value
+                continue
+            value = _unwrapped(value, wrappers)
+        for item in value if isinstance(value, list) else [value]:
+            if not isinstance(item, dict):
+                raise source.error(f"expected a JSON object, not {str(item)[:40]!r}.", line)
+            yield 0, item
+
+
+def _unwrapped(value: dict[str, Any], wrappers: tuple[str, ...]) -> object:
+    for key in chain(wrappers, ["items"]):
+        items = value.get(key)
+        if isinstance(items, dict) and key == "items":
+            return [
+                {"id": id_} | item if isinstance(item, dict) else item
+                for id_, item in items.items()
+            ]
+        if isinstance(items, list) and value.keys().isdisjoint(("id", "name", "title")):
+            return items
+    return value
+
+
+def _document(source: Input) -> Any:
+    try:
+        return orjson.loads(source.read_text())
+    except orjson.JSONDecodeError as error:
+        raise _invalid(source, error, error.lineno) from None
+
+
+def _invalid(source: Input, error: orjson.JSONDecodeError, line: int) -> BandkinError:
+    return source.error(f"not valid JSON at column {error.colno}: {error.msg}.", line)

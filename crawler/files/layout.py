@@ -1,0 +1,151 @@
+"""Finding a table in a file: its separator or sheet, its header row and its columns."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from typing import NamedTuple
+
+from crawler.errors import BandkinError
+from crawler.files.cells import (
+    DIALECTS,
+    WHOLE_LINES,
+    WORKBOOK_SUFFIXES,
+    Dialect,
+    Rows,
+    sheets,
+    split_lines,
+)
+from crawler.files.headings import ARTIST, KNOWN, match_headings, plain
+from crawler.files.inputs import Input
+
+HEADER_WITHIN = 30  # rows that are not blank
+SAMPLED_LINES = 1_000
+
+Sample = list[tuple[int, list[str]]]
+
+
+class NoHeader(BandkinError):
+    """No row names the columns that are needed."""
+
+
+class Wanted(NamedTuple):
+    """The columns to find: by their headings, or by the numbers that the user gave."""
+
+    required: Sequence[str]
+    names: Mapping[str, Sequence[str]]
+    numbers: Mapping[str, int]
+
+    def match(self, cells: Sequence[str]) -> dict[str, int]:
+        return match_headings(cells, self.names) | dict(self.numbers)
+
+    def missing(self, found: Mapping[str, int]) -> list[str]:
+        return [role for role in self.required if role not in found]
+
+
+class Layout(NamedTuple):
+    header: list[str]
+    columns: dict[str, int]
+    rows: Rows  # those below the header
+
+
+class _Header(NamedTuple):
+    score: tuple[int, ...]
+    line: int
+    cells: list[str]
+
+
+def find_layout(source: Input, wanted: Wanted) -> Layout:
+    best: tuple[_Header, Rows, str] | None = None
+    first_rows = []
+    for sheet, sample, rows in _readings(source):
+        first_rows += [cells for _, cells in sample[:HEADER_WITHIN]]
+        header = _header(sample, wanted)
+        if header and (best is None or header.score > best[0].score):
+            best = header, rows, sheet
+    if best is None:
+        raise no_header(source, wanted, first_rows)
+    header, rows, sheet = best
+    if sheet:
+        source.tally.note(f"Read the sheet {sheet!r}; --sheet chooses another.")
+    if header.line:
+        for line, cells in rows:
+            if line >= header.line:
+                break
+            if text := "".join(cells).strip():
+                source.tally.skip("lines above the header", repr(text[:40]))
+    return Layout(header.cells, wanted.match(header.cells), rows)
+
+
+def no_header(source: Input, wanted: Wanted, rows: Sequence[Sequence[str]]) -> NoHeader:
+    if not rows:
+        return NoHeader(f"{source}: it is empty.")
+    nearest = max(rows, key=lambda cells: (len(wanted.match(cells)), _filled(cells) > 1))
+    role = (wanted.missing(wanted.match(nearest)) or wanted.required)[0]
+    seen = ", ".join(repr(cell.strip()[:30]) for cell in nearest[:12] if cell.strip())
+    return NoHeader(
+        f"{source}: no column is named {source.options.columns.get(role, role)!r}; found {seen}."
+        f" Give it a header row with {', '.join(wanted.required)}, or choose the column:"
+        f" --column {role}=HEADING, or --column {role}=NUMBER if there is no header."
+    )
+
+
+def _readings(source: Input) -> Iterator[tuple[str, Sample, Rows]]:
+    """Each way to read the file: a sheet's name if there is a choice, its start, and all of it."""
+    if source.suffix in WORKBOOK_SUFFIXES:
+        book = list(sheets(source))
+        for name, rows in book:
+            start = list(islice(rows, SAMPLED_LINES))
+            sample = [row for row in start if _filled(row[1])]
+            yield name if len(book) > 1 else "", sample, chain(start, rows)
+        return
+    lines = source.lines()
+    head = list(islice(lines, SAMPLED_LINES))
+    text = "".join(head)
+    for dialect in (WHOLE_LINES, *(d for d in DIALECTS if d.separator in text)):
+        rows = split_lines(source, chain(head, lines), dialect)
+        yield "", sample_rows(source, head, dialect), rows
+
+
+def sample_rows(source: Input, lines: list[str], dialect: Dialect) -> Sample:
+    sample: Sample = []
+    with suppress(BandkinError):  # the wrong dialect, or a cell that runs past the sample
+        sample.extend(row for row in split_lines(source, lines, dialect) if _filled(row[1]))
+    return sample
+
+
+def _header(sample: Sample, wanted: Wanted) -> _Header | None:
+    """The row that names the most columns. The score also ranks the ways to read the file."""
+    if not sample:
+        return None
+    if all(role in wanted.numbers for role in wanted.required):
+        return _numbered(sample, wanted)
+    headers = []
+    for index, (line, cells) in enumerate(sample[:HEADER_WITHIN]):
+        found = wanted.match(cells)
+        if wanted.missing(found):
+            continue
+        known = sum(plain(cell) in KNOWN for cell in cells)
+        # Further down, a lone "Band" or "Name" is a band's name.
+        if index and len(found) == 1 and plain(cells[found[wanted.required[0]]]) not in ARTIST:
+            if known < 2 and _filled(sample[0][1]) == _filled(cells):
+                continue
+        even = all(len(row) == len(cells) for _, row in sample[index:])
+        quoted = any(cell.startswith('"') for cell in cells)
+        separated = len(cells) > 1 and cells[-1] != ""
+        score = (len(found), known, _filled(cells) > 1, not quoted, even, separated)
+        headers.append(_Header(score, line, cells))
+    return max(headers, key=lambda header: header.score, default=None)
+
+
+def _numbered(sample: Sample, wanted: Wanted) -> _Header | None:
+    line, cells = sample[0]
+    if len(cells) <= max(wanted.numbers.values()):
+        return None
+    score = (sum(_filled(row) > 1 and len(row) == len(cells) for _, row in sample),)
+    if all(plain(cells[wanted.numbers[role]]) in KNOWN for role in wanted.required):
+        return _Header(score, line, cells)
+    return _Header(score, 0, [""] * max(len(row) for _, row in sample))
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)

@@ -1,0 +1,75 @@
+"""Plain lists: one entry a line, as typed, or as a spreadsheet saves a single column."""
+
+from collections import Counter
+
+from crawler.files.cells import (
+    DIALECTS,
+    QUOTED,
+    WORKBOOK_SUFFIXES,
+    sheets,
+    unguarded,
+    unquoted,
+)
+from crawler.files.inputs import Input
+from crawler.files.jsonfiles import is_json, json_values
+from crawler.files.layout import SAMPLED_LINES, sample_rows
+
+SYNONYM = "<SYNONYM>"
+COMMENT = "# "  # with the space, because "#1 Dads" is a band
+_TABLE_SHARE = 0.8
+
+
+def read_list(source: Input) -> list[str] | None:
+    """The entries, trimmed, without blank lines and comments. None if the file is a table."""
+    if source.suffix in WORKBOOK_SUFFIXES:
+        _, rows = next(sheets(source), ("", iter(())))
+        filled = [[cell.strip() for cell in cells if cell.strip()] for _, cells in rows]
+        return None if any(row[1:] for row in filled) else [row[0] for row in filled if row]
+    if is_json(source):
+        _, names = next(json_values(source), (0, []))
+        if isinstance(names, list) and all(isinstance(name, str | int) for name in names):
+            return [name for value in names if (name := str(value).strip())]
+        return None
+    lines = []
+    for line in filter(None, map(str.strip, source.lines())):
+        if line.startswith(COMMENT):
+            source.tally.skip("comments", repr(line[:40]))
+        else:
+            lines.append(line)
+    if _has_columns(source, lines[:SAMPLED_LINES]):
+        return None
+    is_csv = source.suffix == ".csv"
+    if is_csv:
+        lines = [line.rstrip(",;") for line in lines]
+    if is_csv or _is_quoted(lines):
+        lines = [unquoted(line).strip() for line in lines]
+    return [unguarded(line) if is_csv else line for line in lines if line]
+
+
+def synonyms(entry: str) -> tuple[str, ...]:
+    """`Bop <SYNONYM> Bebop` as ("Bop", "Bebop")."""
+    return tuple(filter(None, map(str.strip, entry.split(SYNONYM))))
+
+
+def _has_columns(source: Input, lines: list[str]) -> bool:
+    """Whether most lines split alike. Outside a .csv a comma is likelier part of a name."""
+    for dialect in DIALECTS:
+        if dialect.separator == "," and source.suffix != ".csv":
+            continue
+        widths = Counter(
+            len(cells)
+            for _, cells in sample_rows(source, lines, dialect)
+            if "".join(cells[1:]).strip()
+        )
+        if max(widths.values(), default=0) >= max(_TABLE_SHARE * len(lines), 1):
+            return True
+    return False
+
+
+def _is_quoted(lines: list[str]) -> bool:
+    """Whether a CSV writer made these lines: it quotes all of them, or those that need it."""
+    quoted = [line for line in lines if QUOTED.fullmatch(line)]
+    needing = [line for line in lines if "," in line or '"' in line]
+    return quoted == needing and (
+        len(quoted) == len(lines) > 1 or all("," in line or '""' in line for line in quoted)
+    )

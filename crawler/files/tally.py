@@ -1,0 +1,41 @@
+"""What a reader left out and why, for the summary at the end."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+EXAMPLES = 3
+
+
+@dataclass
+class Tally:
+    skipped: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def skip(self, what: str, example: str = "", count: int = 1) -> None:
+        """Count something left out. `what` is a plural with its reason: "rows without a tag"."""
+        if count:
+            self.skipped[what] += count
+            examples = self.examples.setdefault(what, [])
+            if example and len(examples) < EXAMPLES and example not in examples:
+                examples.append(example)
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
+    def lines(self) -> list[str]:
+        lines = []
+        for what, count in self.skipped.items():
+            examples = self.examples[what]
+            more = ", …" if len(examples) == EXAMPLES < count else ""
+            listed = f" ({', '.join(examples)}{more})" if examples else ""
+            lines.append(f"Skipped {what}: {count:,}{listed}.")
+        return lines + self.notes
+
+
+def counted(count: int, noun: str) -> str:
+    """ "1 playlist", "2 playlists", "3 entries"."""
+    if count != 1:
+        noun = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
+    return f"{count:,} {noun}"
