@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -21,7 +22,11 @@ F = TypeVar("F")
 
 # How many steps before its use a piece of memory is asked for.
 AHEAD = 12
-INTS_PER_CACHE_LINE = 16
+RUN = 32
+GATHERED = 2048
+
+# An unsigned index spares the test for a negative one.
+_at = np.uint64
 
 
 def _compiled(function: F) -> F:
@@ -44,25 +49,43 @@ def _prefetch_typing(_: Any, array: Any, index: Any) -> Any:
 _prefetch: Callable[[Array, int], None] = intrinsic(_prefetch_typing)
 
 
+def _copy_typing(_: Any, target: Any, at: Any, source: Any, start: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        to, origin = (
+            builder.gep(context.make_array(kind)(context, builder, array).data, [index])
+            for kind, array, index in ((target, *arguments[:2]), (source, *arguments[2:]))
+        )
+        length = context.get_constant(numba.intp, RUN)
+        cgutils.raw_memcpy(builder, to, origin, length, source.dtype.bitwidth // 8)
+
+    return numba.void(target, numba.intp, source, numba.intp), generate
+
+
+# `target[at:at + RUN] = source[start:start + RUN]` in a few instructions and with no branch.
+_copy_run: Callable[[Array, int, Array, int], None] = intrinsic(_copy_typing)
+
+
 @_compiled
 def sort_lists(
-    starts: Array,
-    lists: Array,
+    vectors: tuple[Array, Array, Array],
     weights: Array | None,
-    by_rank: Array,
-    free: Array,
-    members: Array,
+    sorted_lists: tuple[Array, Array, Array],
     member_weights: Array | None,
 ) -> None:
-    """Write the ranks of each list's members, ascending, from its `free` place on."""
+    """Write each list's members by rank, and for each cell how many stand before it."""
+    starts, lists, by_rank = vectors
+    list_starts, members, before = sorted_lists
+    sizes = np.zeros(len(list_starts), before.dtype)
     for rank, item in enumerate(by_rank):
         end = starts[item + 1]
         for cell in range(starts[item], end):
             if cell + AHEAD < end:
-                _prefetch(members, free[lists[cell + AHEAD]])
-            place = free[lists[cell]]
-            free[lists[cell]] = place + 1
-            members[place] = rank
+                soon = lists[cell + AHEAD]
+                _prefetch(members, list_starts[soon] + sizes[soon])
+            column = lists[cell]
+            place = list_starts[column] + sizes[column]
+            members[place], before[cell] = rank, sizes[column]
+            sizes[column] += 1
             if weights is not None and member_weights is not None:
                 member_weights[place] = weights[cell]
 
@@ -71,11 +94,11 @@ def sort_lists(
 def count_pairs(
     vectors: tuple[Array, Array, Array],
     weights: Array | None,
-    sorted_lists: tuple[Array, Array],
+    sorted_lists: tuple[Array, Array, Array],
     member_weights: Array | None,
     own: Array,
     ranks: tuple[int, int],
-    sums: Array,
+    scratch: tuple[Array, Array, Array],
     pairs: tuple[Array, Array, Array, Array, Array],
 ) -> tuple[int, int]:
     """Pair each of `ranks`, from the last down, with the more popular items that it meets.
@@ -84,46 +107,57 @@ def count_pairs(
     end of the ranks that are left. `sums` is all zero before and after.
     """
     starts, lists, by_rank = vectors
-    list_starts, members = sorted_lists
+    list_starts, members, before = sorted_lists
+    sums, gathered, products = scratch
     first_ranks, second_ranks, both, first_own, second_own = pairs
     lowest, rank = ranks
     filled = 0
     while rank > lowest and filled + len(sums) <= len(both):
         rank -= 1
-        start, end = starts[by_rank[rank]], starts[by_rank[rank] + 1]
+        cell, end = starts[by_rank[rank]], starts[by_rank[rank] + 1]
         # A popular item meets most of those before it, so noting whom it meets is wasted.
-        meets_most = (end - start) * 4 > rank
-        met = np.uint64(filled)
-        for cell in range(start, end):
-            if cell + 2 * AHEAD < end:
-                _prefetch(list_starts, lists[cell + 2 * AHEAD])
-            if cell + AHEAD < end:
-                soon = list_starts[lists[cell + AHEAD]]
-                _prefetch(members, soon)
-                _prefetch(members, soon + INTS_PER_CACHE_LINE)
-                _prefetch(members, soon + 2 * INTS_PER_CACHE_LINE)
-            place = np.uint64(list_starts[lists[cell]])
-            while True:
-                other = members[place]
-                if other == rank:
-                    break
-                if not meets_most:
-                    second_ranks[met] = other
-                    met += np.uint64(sums[other] == 0)
+        meets_most = (end - cell) * 16 > rank
+        met = filled
+        while cell < end:
+            # Copying many lists before counting any lets the waits for memory overlap.
+            size = 0
+            while cell < end and size < GATHERED:
+                if cell + 2 * AHEAD < end:
+                    _prefetch(list_starts, lists[cell + 2 * AHEAD])
+                if cell + AHEAD < end:
+                    soon, length = list_starts[lists[cell + AHEAD]], before[cell + AHEAD]
+                    _prefetch(members, soon)
+                    _prefetch(members, soon + length // 2)
+                    _prefetch(members, soon + length)
+                start, length = list_starts[lists[cell]], before[cell]
+                _copy_run(gathered, size, members, start)
+                for step in range(RUN, length, RUN):
+                    _copy_run(gathered, size + step, members, start + step)
                 if weights is not None and member_weights is not None:
-                    sums[other] += np.float64(weights[cell]) * member_weights[place]
-                else:
-                    sums[other] += 1
-                place += np.uint64(1)
+                    weight = np.float64(weights[cell])
+                    for step in range(length):
+                        products[_at(size + step)] = weight * member_weights[_at(start + step)]
+                size += length
+                cell += 1
+            if meets_most:
+                for step in range(size):
+                    sums[gathered[step]] += 1 if weights is None else products[step]
+            else:
+                for step in range(size - 1, -1, -1):
+                    other = gathered[_at(step)]
+                    so_far = sums[other]
+                    sums[other] = so_far + (1 if weights is None else products[_at(step)])
+                    second_ranks[_at(met)] = other
+                    met += so_far == 0
         if meets_most:
-            for earlier in range(rank):
-                second_ranks[met] = earlier
-                met += np.uint64(sums[earlier] != 0)
-        for pair in range(np.uint64(filled), met):
+            for earlier in range(rank - 1, -1, -1):
+                second_ranks[_at(met)] = earlier
+                met += sums[_at(earlier)] != 0
+        for pair in range(_at(filled), _at(met)):
             second = second_ranks[pair]
             first_ranks[pair], first_own[pair], second_own[pair] = rank, own[rank], own[second]
             both[pair], sums[second] = sums[second], 0
-        filled = int(np.int64(met))
+        filled = met
     return filled, rank
 
 

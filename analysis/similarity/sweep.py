@@ -77,7 +77,6 @@ class _Job:
     ) -> None:
         size, self.total = vectors.shape
         self.formula, self.symmetric, self.best = formula, symmetric, best
-        # Unsigned numbers spare the compiled loops a test for negative indices.
         starts = vectors.indptr.astype(np.int64)
         lists = vectors.indices.astype(np.int32, copy=False).view(np.uint32)
         self.vectors = (starts, lists, by_rank)
@@ -85,13 +84,14 @@ class _Job:
         weighted = vectors.dtype != np.bool_
         self.weights = vectors.data.astype(np.float32, copy=False) if weighted else None
         self.member_weights = np.empty(len(lists), np.float32) if weighted else None
-        list_starts = np.zeros(self.total + 1, np.uint32)
-        np.cumsum(column_sizes(vectors), out=list_starts[1:])
-        members = np.empty(len(lists), np.uint32)
-        compiled.sort_lists(
-            starts, lists, self.weights, by_rank, list_starts.copy(), members, self.member_weights
+        sizes = column_sizes(vectors)
+        self.longest = int(sizes.max(initial=0))
+        self.sorted_lists = (
+            (np.cumsum(sizes) - sizes).astype(np.uint32),
+            np.empty(len(lists) + compiled.RUN, np.uint32),
+            np.empty(len(lists), np.uint16 if self.longest < 1 << 16 else np.uint32),
         )
-        self.sorted_lists = (list_starts, members)
+        compiled.sort_lists(self.vectors, self.weights, self.sorted_lists, self.member_weights)
         # Rare items go first: they score highest, which soon raises the others' floors.
         lowest = range(0, size, RANKS_PER_TURN)
         self.turns = deque((rank, min(rank + RANKS_PER_TURN, size)) for rank in lowest)
@@ -99,6 +99,8 @@ class _Job:
     def work(self, task: Task) -> None:
         size = len(self.own)
         sums = np.zeros(size, np.int32 if self.weights is None else np.float64)
+        gathered = np.empty(compiled.GATHERED + self.longest + compiled.RUN, np.uint32)
+        scratch = (sums, gathered, np.empty(len(gathered)))
         room = size + PAIRS_PER_BATCH
         a, b = np.empty((2, room), np.uint32)
         both, first, second = np.empty((3, room))
@@ -112,7 +114,7 @@ class _Job:
                     self.member_weights,
                     self.own,
                     (lowest, end),
-                    sums,
+                    scratch,
                     (a, b, both, first, second),
                 )
                 scores = self._scores(both[:n], first[:n], second[:n])
