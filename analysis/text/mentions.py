@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,21 +10,17 @@ from scipy import sparse
 
 from analysis.evidence import Evidence, per_evidence
 from analysis.evidence.cache import Arrays
+from analysis.text.context import meant_as_names
 from analysis.text.corpus import corpus_revision
 from analysis.text.phrases import Phrases
-from analysis.text.scan import scan
-from analysis.text.senses import meant_as_names, unbroken
+from analysis.text.scan import Matching, places, scan
+from analysis.text.senses import outermost, unbroken
 
 Terms = Sequence[str | Sequence[str]]  # a term is one spelling, or its synonyms
 
-RULES_VERSION = 1  # part of the cache key
+RULES_VERSION = 2  # part of the cache key
 _CONJUNCTION = re.compile(r" (?:and|&|\+) ", re.I)
-
-
-class Matching(StrEnum):
-    LITERAL = "literal"  # as a search engine: whole words, whatever their case or punctuation
-    WORDS = "words"  # also not across punctuation, nor inside another term; "&" is "and"
-    NAMES = "names"  # also judged by case and context
+_ARTICLE = re.compile(r"^the (?=\w.* \w)", re.I)
 
 
 @dataclass(frozen=True)
@@ -55,7 +50,7 @@ class Mentions:
 
     def places(self) -> NDArray[np.int64]:
         """Document and position as one rising number; differences are distances in words."""
-        return (self.document.astype(np.int64) << 32) + self.position
+        return places(self.document, self.position)
 
 
 @per_evidence
@@ -67,19 +62,25 @@ def mentions(evidence: Evidence, *, literal: bool = False) -> Mentions:
 
 
 def term_mentions(
-    evidence: Evidence, terms: Terms, matching: Matching = Matching.WORDS
+    evidence: Evidence,
+    terms: Terms,
+    matching: Matching = Matching.WORDS,
+    *,
+    cluster: str | None = None,
 ) -> Mentions:
     """Mentions of any terms, found in one scan and cached on disk."""
     synonyms = [(term,) if isinstance(term, str) else tuple(term) for term in terms]
     made_from = (RULES_VERSION, corpus_revision(evidence), synonyms)
     return Mentions(
         **evidence.cache.get(
-            f"mentions-{matching}", made_from, lambda: _find(evidence, synonyms, matching)
+            f"mentions-{matching}", made_from, lambda: _find(evidence, synonyms, matching, cluster)
         )
     )
 
 
-def _find(evidence: Evidence, terms: list[tuple[str, ...]], matching: Matching) -> Arrays:
+def _find(
+    evidence: Evidence, terms: list[tuple[str, ...]], matching: Matching, cluster: str | None
+) -> Arrays:
     literal = matching is Matching.LITERAL
     entries = dict.fromkeys(
         (term, variant)
@@ -90,12 +91,14 @@ def _find(evidence: Evidence, terms: list[tuple[str, ...]], matching: Matching) 
     term_of = np.array([term for term, _ in entries], np.int32)
     spellings = [spelling for _, spelling in entries]
     phrases = Phrases(spellings)
-    scanned = scan(evidence, spellings, setting=not literal)
+    scanned = scan(evidence, spellings, matching, cluster)
     found = scanned.matches
     if not literal:
-        found = unbroken(found, phrases)
+        found = unbroken(found, phrases, names=matching is Matching.NAMES)
+    if matching is Matching.WORDS:
+        found = found[outermost(found, phrases)]
     if matching is Matching.NAMES:
-        found = meant_as_names(found, phrases, scanned.cases)
+        found = meant_as_names(found, phrases, scanned.tallies)
 
     term, size = term_of[found["phrase"]], phrases.sizes[found["phrase"]].astype(np.int32)
     # Synonyms that fold to the same words are one mention.
@@ -112,4 +115,6 @@ def _find(evidence: Evidence, terms: list[tuple[str, ...]], matching: Matching) 
 
 
 def _variants(spelling: str) -> list[str]:
-    return [spelling, _CONJUNCTION.sub(" and ", spelling), _CONJUNCTION.sub(" & ", spelling)]
+    """With "and" and with "&"; and, if several words remain, without "The"."""
+    joined = [spelling, _CONJUNCTION.sub(" and ", spelling), _CONJUNCTION.sub(" & ", spelling)]
+    return joined + [_ARTICLE.sub("", variant) for variant in joined]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.text.words import Words, mix, split_words
+from analysis.text.words import GAP, Words, mix, split_words, word_shapes
 
 Indices = NDArray[np.intp]
 
@@ -21,6 +21,8 @@ class Phrases:
         self.words = split_words([unicodedata.normalize("NFC", text) for text in spellings])
         self.first_word = self.words.first_word[:-1]
         self.sizes = np.diff(self.words.first_word)
+        self.shapes = word_shapes(self.words)
+        self.inner_gaps = inner_gaps(self.shapes, self.first_word, self.sizes)
         bits = (_SLOTS_PER_WORD * (len(self.words.hashes) + 1)).bit_length()
         self._shift = np.uint64(64 - bits)
         self._sieve = np.zeros(1 << bits, np.uint8)
@@ -60,6 +62,14 @@ class Phrases:
 
     def _slots(self, keys: NDArray[np.uint64]) -> NDArray[np.int64]:
         return (keys >> self._shift).view(np.int64)
+
+
+def inner_gaps(shapes: NDArray[np.uint16], starts: Indices, sizes: Indices) -> NDArray[np.uint16]:
+    """What stands between the words of each run."""
+    run, word = ranges(starts, np.maximum(sizes - 1, 0))
+    gaps = np.zeros(len(starts), np.uint16)
+    np.bitwise_or.at(gaps, run, shapes[word] & GAP)
+    return gaps
 
 
 def equal_pairs(

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 UPPER, LOWER, SPACE, STOP, COMMA, BRACKET, QUOTE, LINE, HYPHEN, APOSTROPHE, AND, OTHER = (
     1 << bit for bit in range(12)
 )
+CASE = UPPER | LOWER
 GAP = SPACE | STOP | COMMA | BRACKET | QUOTE | LINE | HYPHEN | APOSTROPHE | AND | OTHER
 
 _PUNCTUATION = {
@@ -50,9 +51,9 @@ class Words(NamedTuple):
     hashes: NDArray[np.uint64]
     starts: NDArray[np.intp]  # character offsets into the joined texts
     ends: NDArray[np.intp]
-    shapes: NDArray[np.uint16]
     first_word: NDArray[np.intp]  # of each text, and then the number of words
     first_character: NDArray[np.intp]
+    codes: NDArray[np.intp]  # the code points of the joined texts
 
 
 def split_words(texts: Sequence[str]) -> Words:
@@ -78,9 +79,25 @@ def split_words(texts: Sequence[str]) -> Words:
     if kept is not None:
         starts, ends = kept[starts], kept[ends]
     first_character = np.cumsum([1] + [len(text) + 1 for text in texts])
-    shapes = np.bitwise_or.reduceat(_shape.take(codes), starts)
     first_word = np.searchsorted(starts, first_character)
-    return Words(hashes, starts, ends, shapes, first_word, first_character)
+    return Words(hashes, starts, ends, first_word, first_character, codes)
+
+
+def word_shapes(words: Words) -> NDArray[np.uint16]:
+    """The shape of each word. The dot of an initial, or of a title such as "Dr.", is a space."""
+    shapes: NDArray[np.uint16] = np.bitwise_or.reduceat(_shape.take(words.codes), words.starts)
+    # A line break hides the punctuation around it, some of which may belong to another text.
+    broken = np.flatnonzero(shapes & LINE != 0)
+    shapes[broken] = shapes[broken] & CASE | LINE
+    dotted = np.flatnonzero(shapes & (STOP | UPPER) == STOP | UPPER)
+    longest = np.where(shapes[dotted] & LOWER, 2, 1)
+    initials = dotted[words.ends[dotted] - words.starts[dotted] <= longest]
+    shapes[initials] = shapes[initials] & ~np.uint16(STOP) | SPACE
+    return shapes
+
+
+def hashes_of(vocabulary: str) -> NDArray[np.uint64]:
+    return split_words([vocabulary]).hashes
 
 
 def mix(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
