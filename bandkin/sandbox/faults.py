@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from bandkin.sandbox.messages import JSON, Reply, Request, html_reply, json_reply, text_reply
+from bandkin.sandbox.quirks import QUIRKS
 
 MEGABYTE = 1 << 20
 GZIP_FORMAT = 16 + zlib.MAX_WBITS
@@ -42,9 +43,16 @@ class Fault:
         return cls("error")
 
     @classmethod
-    def refusal(cls, seconds: float = 1) -> "Fault":
-        """The service's own "too many requests", naming the wait if the service does."""
-        return cls("refusal", seconds=seconds)
+    def refusal(cls, seconds: float = 1, *, quota: bool = False) -> "Fault":
+        """The service's own "too many requests" or "quota spent", with the wait if it names one."""
+        return cls("quota" if quota else "refusal", seconds=seconds)
+
+    @classmethod
+    def quirk(cls, name: str) -> "Fault":
+        """The proper reply, bent in one of the ways in `quirks.QUIRKS`."""
+        if name not in QUIRKS:
+            raise ValueError(f"There is no quirk {name!r}, only {', '.join(QUIRKS)}.")
+        return cls(name)
 
     @classmethod
     def html(cls, status: int = 200) -> "Fault":

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import orjson
+
+Json = dict[str, Any]
 
 JSON = "application/json; charset=utf-8"
 HTML = "text/html; charset=utf-8"

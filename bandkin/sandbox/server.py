@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 from urllib.parse import parse_qsl
 
+import orjson
 from aiohttp import web
 
 from bandkin.sandbox.catalog import Catalog
 from bandkin.sandbox.faults import Fault, FaultPlan, Script
 from bandkin.sandbox.limits import Limit
 from bandkin.sandbox.messages import Reply, Request, html_reply
+from bandkin.sandbox.quirks import QUIRKS
 from bandkin.sandbox.services import SERVICES
 from bandkin.sandbox.services.base import Service
 from bandkin.sandbox.world import World
@@ -173,8 +175,10 @@ async def _suffer(
     match fault.kind:
         case "error":
             return service.passing_error()
-        case "refusal":
-            return service.refusal(fault.seconds, quota=False)
+        case "refusal" | "quota":
+            return service.refusal(fault.seconds, quota=fault.kind == "quota")
+        case quirk if quirk in QUIRKS:
+            return QUIRKS[quirk](orjson.loads(service.respond(request).body))
         case "stall":
             await asyncio.sleep(fault.seconds)
             return service.respond(request)

@@ -2,7 +2,6 @@
 
 import math
 import random
-from collections import Counter
 from importlib.resources import files
 
 from bandkin.sandbox.catalog import ranked
@@ -96,12 +95,10 @@ def _artist(row: list[str], chance: random.Random) -> Artist:
 
 
 def _closeness(artists: list[Artist]) -> Closeness:
-    """The cosine of the tags, with their single words too, so that kindred genres meet."""
+    """The cosine of the tags, without the noise."""
     profiles = {}
     for artist in artists:
-        profile: Counter[str] = Counter()
-        for tag, count in (artist.musicbrainz_tags or {}).items():
-            profile.update({tag: count, tag.split()[-1]: count})
+        profile = artist.musicbrainz_tags or {}
         length = math.hypot(*profile.values())
         profiles[artist.mbid] = {tag: count / length for tag, count in profile.items()}
     return {

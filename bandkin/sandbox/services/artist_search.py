@@ -8,6 +8,11 @@ from bandkin.sandbox.fulltext import words
 from bandkin.sandbox.world import Artist
 
 TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|\w+:|(?:\\.|[^\s"()\\])+|\S', re.DOTALL)
+JOINS: dict[str, Callable[[set[int], set[int]], None]] = {
+    "AND": set.intersection_update,
+    "OR": set.update,
+    "NOT": set.difference_update,
+}
 MOST_CLAUSES = 1024
 DEEPEST_NESTING = 50
 DEFAULT_FIELDS = ("artist", "alias")
@@ -60,7 +65,7 @@ class ArtistIndex:
     def search(self, query: str) -> list[Artist]:
         """The artists that match, in the order in which the index was given them."""
         tokens = deque(TOKEN.findall(query))
-        if sum(token in ("AND", "OR") for token in tokens) >= MOST_CLAUSES:
+        if sum(token in JOINS for token in tokens) >= MOST_CLAUSES:
             raise QuerySyntaxError("too many clauses")
         found = self._group(tokens, DEFAULT_FIELDS, depth=0)
         if tokens:
@@ -72,16 +77,15 @@ class ArtistIndex:
         found = self._clause(tokens, fields, depth)
         while tokens and tokens[0] != ")":
             operator = "OR"
-            while tokens and tokens[0] in ("AND", "OR", "NOT"):
+            while tokens and tokens[0] in JOINS:
                 operator = tokens.popleft()
-            join = {"AND": set.intersection, "OR": set.union, "NOT": set.difference}[operator]
-            found = join(found, self._clause(tokens, fields, depth))
+            JOINS[operator](found, self._clause(tokens, fields, depth))
         return found
 
     def _clause(self, tokens: deque[str], fields: Sequence[str], depth: int) -> set[int]:
         if depth > DEEPEST_NESTING:
             raise QuerySyntaxError("nested too deeply")
-        if not tokens or tokens[0] in (")", '"', "\\", "AND", "OR", "NOT"):
+        if not tokens or tokens[0] in (")", '"', "\\", *JOINS):
             raise QuerySyntaxError("a term is missing or a quote is not closed")
         token = tokens.popleft()
         if token == "(":

@@ -4,16 +4,15 @@ import math
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 from urllib.parse import quote_plus, unquote_plus
 
 from bandkin.sandbox.catalog import ranked
-from bandkin.sandbox.messages import Reply, Request, json_reply, text_reply
+from bandkin.sandbox.messages import Json, Reply, Request, json_reply, text_reply
 from bandkin.sandbox.services.base import Service, is_invalid
 from bandkin.sandbox.world import Artist
 
 T = TypeVar("T")
-Json = dict[str, Any]
 
 MOST_TAGS = 100
 DEFAULT_SIMILAR, MOST_SIMILAR = 100, 250

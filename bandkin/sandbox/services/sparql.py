@@ -62,7 +62,7 @@ def select(query: str, graph: Graph) -> tuple[list[str], list[Row]]:
 
 class _Parser:
     def __init__(self, query: str, graph: Graph) -> None:
-        self._tokens = deque(t for t in TOKEN.findall(query) if not t.startswith("#"))
+        self._tokens: deque[str] = deque(t for t in TOKEN.findall(query) if not t.startswith("#"))
         self._graph = graph
         self._prefixes: dict[str, str] = {}
 

@@ -2,14 +2,12 @@
 
 import html
 import re
-from typing import Any
+from collections.abc import Callable
 
 from bandkin.sandbox.fulltext import parse_query
-from bandkin.sandbox.messages import Reply, Request, html_reply, json_reply, text_reply
+from bandkin.sandbox.messages import Json, Reply, Request, html_reply, json_reply, text_reply
 from bandkin.sandbox.services.base import Service, present, retry_after
 from bandkin.sandbox.world import Document
-
-Json = dict[str, Any]
 
 LONGEST_QUERY = 300
 DEFAULT_HITS, MOST_HITS, DEEPEST_HIT = 10, 500, 10_000
@@ -111,7 +109,7 @@ class Wikipedia(Service):
         if end < min(len(found), DEEPEST_HIT):
             answer.body["continue"] = {"sroffset": end, "continue": "-||"}
         wanted = request.params.get("srprop", "size|wordcount|timestamp|snippet").split("|")
-        properties = {
+        properties: dict[str, Callable[[Document], object]] = {
             "size": lambda page: len(page.text.encode()),
             "wordcount": lambda page: len(page.text.split()),
             "timestamp": lambda page: TIMESTAMP,
