@@ -5,12 +5,13 @@ A format is a function `(table, file)` and one line in `FORMATS`. Writers load o
 
 import gzip
 import os
+from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from crawler.atomic import replacing
-from crawler.errors import UsageError, did_you_mean
+from crawler.errors import BandkinError, UsageError, did_you_mean
 
 if TYPE_CHECKING:
     from analysis.table import Table
@@ -20,8 +21,24 @@ FORMATS = {
     ".csv": "delimited:write_csv",
     ".jsonl": "collection:write_json_lines",
     ".json": "collection:write_collection",
+    ".arff": "arff:write_arff",
+    ".xml": "ace:write_values",
+    ".gexf": "gexf:write_gexf",
+    ".npz": "features:write_npz",
+}
+# Further files that a format writes beside the first, where the table has something for them.
+COMPANIONS = {
+    ".xml": {
+        ".definitions.xml": "ace:write_definitions",
+        ".classes.xml": "ace:write_classes",
+        ".taxonomy.xml": "ace:write_taxonomy",
+    }
 }
 GZIP_LEVEL = 3  # higher levels take twice the time to save a tenth of the size
+
+
+class NothingToWrite(BandkinError):
+    """The format has no valid file for this table."""
 
 
 def format_of(path: str | os.PathLike[str]) -> str:
@@ -32,6 +49,8 @@ def format_of(path: str | os.PathLike[str]) -> str:
             f"{path}: the extension names no format.{did_you_mean(extension, FORMATS)}"
             f" Choose from: {', '.join(FORMATS)}."
         )
+    if extension == ".npz" and _is_gzip(Path(path)):
+        raise UsageError(f"{path}: an .npz file is compressed already. Leave out the .gz.")
     refuse_folder(Path(path))
     return extension
 
@@ -41,13 +60,29 @@ def refuse_folder(path: Path) -> None:
         raise UsageError(f"{path} is a folder. Give the name of a file.")
 
 
-def save(table: "Table", path: str | os.PathLike[str]) -> None:
-    """Replace the file atomically. A further `.gz` compresses it."""
-    write = resolve_name(f"{__name__}.{FORMATS[format_of(path)]}")
+def save(table: "Table", path: str | os.PathLike[str]) -> list[Path]:
+    """Replace the file atomically, and return the paths written. A further `.gz` compresses."""
+    extension = format_of(path)
     path = Path(path)
+    written = [_write(table, path, FORMATS[extension])]
+    cut = path.name.lower().rindex(extension)
+    for ending, writer in COMPANIONS.get(extension, {}).items():
+        name = path.name[:cut] + ending + path.name[cut + len(extension) :]
+        with suppress(NothingToWrite):
+            written.append(_write(table, path.with_name(name), writer))
+    return written
+
+
+def _write(table: "Table", path: Path, writer: str) -> Path:
+    write = resolve_name(f"{__name__}.{writer}")
     with replacing(path) as file:
-        if path.suffix.lower() == ".gz":
+        if _is_gzip(path):
             with gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0) as compressed:
                 write(table, compressed)
         else:
             write(table, file)
+    return path
+
+
+def _is_gzip(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"

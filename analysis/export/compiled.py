@@ -4,80 +4,107 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from numba import njit, uint64
+from numba import njit
 from numpy.typing import NDArray
 
 from analysis.export.rows import Syntax, chunks
 from analysis.table import Coded, Table
 
+WORD = 8
+UNROLLED = 3 * WORD
+LONGEST_NUMBER = 25  # "-1.2345678901234567e-308" and a comma
 COMMA = ord(",")
-NOT_A_NUMBER = -1
 
 
 def compiled_chunks(table: Table, syntax: Syntax, literals: Sequence[bytes]) -> Iterator[bytes]:
     """`rows.text_chunks` for a table of coded columns and arrays of numbers.
 
-    Every cell is a piece from one pool: a label with the literal before it, or the literal alone
-    where a number follows. The last literal is a column of its own.
+    A cell, with the literal that follows it, is a span: a start and a length in one pool of bytes.
+    The pool holds the span of every label, and then those of the current chunk's numbers.
     """
-    columns = list(table.columns.values())
-    pieces: list[bytes] = []
-    firsts = []
-    for literal, column in zip(literals, [*columns, None], strict=True):
-        firsts.append(len(pieces))
+    opening, *closings = literals
+    closings[-1] += opening  # each row opens the next
+    labels = bytearray()
+    label_spans = {}
+    for (name, column), closing in zip(table.columns.items(), closings, strict=True):
         if isinstance(column, Coded):
-            pieces += [literal + syntax.unknown]
-            pieces += [literal + label for label in syntax.labels(column)[:-1]]
-        else:
-            pieces.append(literal)
-    pool = np.frombuffer(b"".join(pieces), np.uint8)
-    starts = np.cumsum([0, *map(len, pieces)]).astype(np.uint32)
-    del pieces
+            cells = syntax.labels(column)
+            lengths = np.fromiter(map(len, cells), np.int64) + len(closing)
+            starts = len(labels) + np.cumsum(lengths) - lengths
+            label_spans[name] = np.column_stack((starts, lengths)).astype(np.uint32)
+            labels += closing.join(cells) + closing
+    widest_row = sum(LONGEST_NUMBER + len(closing) for closing in closings)
+    room = next(chunks(table)).stop * widest_row + UNROLLED
+    pool, numbers_start = np.concatenate((labels, np.zeros(room, np.uint8))), len(labels)
+    del labels
 
     for rows in chunks(table):
         chunk = table.take(rows)
-        cells = np.empty((len(literals), len(chunk)), np.uint32)
-        cells[:] = np.array(firsts)[:, None]
-        cursors = np.full(len(literals), NOT_A_NUMBER)
-        numbers = bytearray()
-        for place, column in enumerate(chunk.columns.values()):
+        spans = np.empty((len(closings), len(chunk), 2), np.uint32)
+        end = numbers_start
+        for place, (name, column) in enumerate(chunk.columns.items()):
             if isinstance(column, Coded):
-                if column.codes.max() >= len(column.labels):  # the loop checks no bounds
-                    raise IndexError("a code has no label")
-                cells[place] += np.maximum(column.codes, -1).astype(np.uint32) + 1
+                spans[place] = label_spans[name].take(np.maximum(column.codes, -1), axis=0)
             else:
-                cursors[place] = len(numbers)
-                numbers += syntax.numbers(np.asarray(column)) + b","
-        yield _assemble(pool, starts, cells, np.frombuffer(numbers, np.uint8), cursors).data
+                numbers = np.frombuffer(syntax.numbers(np.asarray(column)) + b",", np.uint8)
+                closing_bytes = np.frombuffer(closings[place], np.uint8)
+                end = _pool_numbers(numbers, closing_bytes, pool, end, spans[place])
+        size = int(spans[:, :, 1].sum())
+        text = np.empty(size + UNROLLED, np.uint8)
+        _copy_spans(_words(pool), spans, _words(text))
+        yield b"".join((opening, text[: size - len(opening)].data))
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
-def _assemble(
-    pool: NDArray[np.uint8],
-    starts: NDArray[np.uint32],
-    cells: NDArray[np.uint32],
+def _words(text: NDArray[np.uint8]) -> NDArray[np.uint64]:
+    """The eight bytes that start at each byte."""
+    return np.ndarray(len(text) - WORD + 1, np.uint64, text.data, strides=(1,))
+
+
+@njit(cache=True)  # type: ignore[untyped-decorator]
+def _pool_numbers(
     numbers: NDArray[np.uint8],
-    cursors: NDArray[np.int64],
+    closing: NDArray[np.uint8],
+    pool: NDArray[np.uint8],
+    end: int,
+    spans: NDArray[np.uint32],
+) -> int:
+    """Append the numbers to the pool, with the closing literal in place of each comma."""
+    row, start = 0, end
+    for byte in numbers:
+        if byte != COMMA:
+            pool[np.uint64(end)] = byte
+            end += 1
+            continue
+        for closing_byte in closing:
+            pool[np.uint64(end)] = closing_byte
+            end += 1
+        spans[row, 0], spans[row, 1] = start, end - start
+        row, start = row + 1, end
+    return end
+
+
+@njit(cache=True)  # type: ignore[untyped-decorator]
+def _copy_spans(
+    pool: NDArray[np.uint64],
+    spans: NDArray[np.uint32],
+    text: NDArray[np.uint64],
 ) -> Any:
-    size = len(numbers)
-    for piece in cells.ravel():
-        size += starts[piece + 1] - starts[piece]
-    text = np.empty(size, np.uint8)
-    # Unsigned indices spare numba its test for negative ones.
-    end, one = uint64(0), uint64(1)
-    for row in range(cells.shape[1]):
-        for column in range(cells.shape[0]):
-            piece = uint64(cells[column, row])
-            source, stop = uint64(starts[piece]), uint64(starts[piece + one])
-            while source < stop:
-                text[end] = pool[source]
-                end += one
-                source += one
-            if cursors[column] != NOT_A_NUMBER:
-                source = uint64(cursors[column])
-                while numbers[source] != COMMA:
-                    text[end] = numbers[source]
-                    end += one
-                    source += one
-                cursors[column] = source + one
-    return text[:end]
+    """Copy whole words: what runs past the end of a span is overwritten by the next."""
+    columns, rows, _ = spans.shape
+    # Reading ahead, with no branch in the way, lets the cache misses overlap.
+    warmed = np.uint64(0)
+    for column in range(columns):
+        for row in range(rows):
+            start = spans[column, row, 0]
+            warmed ^= pool[start] ^ pool[start + spans[column, row, 1]]
+    end = 0
+    for row in range(rows):
+        for column in range(columns):
+            start, length = spans[column, row, 0], spans[column, row, 1]
+            for done in range(0, UNROLLED, WORD):  # nearly every cell, with no branch to guess
+                text[np.uint64(end + done)] = pool[np.uint64(start + done)]
+            if length > UNROLLED:
+                for done in range(UNROLLED, length, WORD):
+                    text[np.uint64(end + done)] = pool[np.uint64(start + done)]
+            end += length
+    return warmed

@@ -6,14 +6,13 @@ from typing import BinaryIO
 from analysis.export.rows import Syntax, text_chunks
 from analysis.table import Table
 
-_BREAKS_A_TSV = re.compile(r"[\t\r\n]")
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 # Apostrophes that are already there get one more, so that a reader can always take one away.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def _tsv_text(text: str) -> bytes:
-    return _BREAKS_A_TSV.sub(" ", text).encode(errors="replace")
+    return text.replace("\t", " ").replace("\r", " ").replace("\n", " ").encode(errors="replace")
 
 
 def _csv_text(text: str) -> bytes:

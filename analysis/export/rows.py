@@ -39,7 +39,7 @@ class Syntax(NamedTuple):
 
     def labels(self, column: Coded) -> list[bytes]:
         """The cell of each code. The last is the unknown value, where the code -1 points."""
-        return [*map(self.cell, column.labels), self.unknown]
+        return [*map(self.text, map(str, column.labels)), self.unknown]
 
 
 def as_json(value: object) -> bytes:

@@ -18,6 +18,11 @@ class Pairs(NamedTuple):
     nested_as: str
     absent_is_zero: bool = True
 
+    @property
+    def one_kind(self) -> bool:
+        """Whether the others are the same kind of thing as the subjects."""
+        return self.other in ("neighbour", "other")
+
 
 PAIRS = (
     Pairs("artist", "neighbour", "score", "similar_items"),
@@ -49,7 +54,7 @@ class Entities:
 
 
 def entities(table: Table, column: str, *, among: Entities | None = None) -> Entities:
-    """Those of `among`, or else `table.artists`, come first; then the rest as they appear."""
+    """Those of `among`, or else of `table.artists`, come first; then the rest as they appear."""
     names: dict[str, str] = {}
     if among is not None:
         names.update(zip(among.keys, among.names, strict=True))
@@ -70,3 +75,12 @@ def entities(table: Table, column: str, *, among: Entities | None = None) -> Ent
     of_code = np.zeros(len(first_row), np.int32)
     of_code[np.maximum(keys.codes[firsts], -1)] = [number[key] for key in met_keys]
     return Entities(list(names), list(names.values()), of_code[np.maximum(keys.codes, -1)])
+
+
+def artist_facts(table: Table, subjects: Entities) -> Table | None:
+    """The further columns of `table.artists`, whose rows are the first of the subjects."""
+    roster = table.artists
+    if roster is None or roster["artist_id"] != subjects.keys[: len(roster)]:
+        return None
+    further = [name for name in roster.columns if name not in ("artist", "artist_id")]
+    return roster.select(*further) if further else None

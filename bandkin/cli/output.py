@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import orjson
 import typer
 
-from analysis.export import format_of
+from analysis.export import format_of, save
 from crawler.progress import log
 
 if TYPE_CHECKING:
@@ -27,8 +27,8 @@ def checked_output(output: Path | None) -> Path | None:
 def show(table: "Table", output: Path | None = None) -> None:
     """Save the table to `output`, or print it: fitted to a terminal, and whole into a pipe."""
     if output is not None:
-        table.save(output)
-        log.info("Wrote %s (%s row%s).", output, f"{len(table):,}", "" if len(table) == 1 else "s")
+        written = ", ".join(map(str, save(table, output)))
+        log.info("Wrote %s (%s row%s).", written, f"{len(table):,}", "" if len(table) == 1 else "s")
         return
     from analysis.export.readable import aligned_lines
 

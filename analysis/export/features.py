@@ -1,0 +1,148 @@
+"""A result as instances × features, which is how ARFF, ACE XML and `.npz` see it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from analysis.export.rows import Syntax
+from analysis.export.shapes import Pairs, artist_facts, entities, key_column, pairs_of
+from analysis.table import Table, type_of
+
+CLASS_COLUMNS = ("genre", "label")
+
+
+@dataclass
+class Features:
+    ids: list[str]
+    names: list[str]
+    feature_ids: list[str]
+    features: list[str]
+    values: sparse.csr_array  # a stored NaN is unknown
+    absent_is_zero: bool
+    classes: list[str | None]  # of each instance
+    class_names: list[str]
+
+    def rows(self, syntax: Syntax) -> Iterator[tuple[list[int], list[bytes]]]:
+        """Each instance's stored features, and their values as text."""
+        starts = self.values.indptr.tolist()
+        for start, stop in pairwise(starts):
+            numbers = syntax.numbers(self.values.data[start:stop])
+            yield self.values.indices[start:stop].tolist(), numbers.split(b",")[: stop - start]
+
+
+def features_of(table: Table) -> Features:
+    """A table of pairs is pivoted. In any other, each column of numbers is a feature."""
+    pairs = pairs_of(table)
+    return _pivoted(table, pairs) if pairs else _wide(table)
+
+
+def class_column(table: Table) -> str | None:
+    return next((name for name in CLASS_COLUMNS if name in table.columns), None)
+
+
+def distinct(names: list[str], *, taken: tuple[str, ...] = ()) -> list[str]:
+    """The names, with a number after each repeat: "Nirvana", "Nirvana (2)"."""
+    used, repeats, result = set(taken), Counter[str](), []
+    for name in names:
+        unique = name
+        while unique in used:
+            repeats[name] += 1
+            unique = f"{name} ({repeats[name] + 1})"
+        used.add(unique)
+        result.append(unique)
+    return result
+
+
+def write_npz(table: Table, file: BinaryIO) -> None:
+    """What `scipy.sparse.load_npz` reads, with the labels as further arrays."""
+    found = features_of(table)
+    matrix = found.values
+    labels = {
+        "rows": found.names,
+        "row_ids": found.ids,
+        "columns": found.features,
+        "column_ids": found.feature_ids,
+    }
+    if any(found.classes):
+        labels["classes"] = [name or "" for name in found.classes]
+    arrays: dict[str, Any] = {name: np.array(texts, str) for name, texts in labels.items()}
+    arrays |= {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr}
+    np.savez_compressed(file, format=b"csr", shape=matrix.shape, _is_array=True, **arrays)
+
+
+def _pivoted(table: Table, pairs: Pairs) -> Features:
+    subjects = entities(table, pairs.subject)
+    others = entities(table, pairs.other, among=subjects if pairs.other == "neighbour" else None)
+    columns, feature_ids, features = others.of_row, others.keys, others.names
+    if pairs.subject in ("artist", "term") and len(sources := _sources(table)) > 1:
+        # Each source has its own scale, so their values are never added up.
+        cells = entities(table, "source").of_row.astype(np.int64) * len(features) + columns
+        used, columns = np.unique(cells, return_inverse=True)
+        places = [divmod(cell, len(features)) for cell in used.tolist()]
+        feature_ids = [f"{sources[source]}:{others.keys[other]}" for source, other in places]
+        features = [f"{sources[source]}:{others.names[other]}" for source, other in places]
+    # A playlist's value for an artist is its number of entries.
+    values = np.ones(len(table)) if pairs.value == "position" else _numbers(table, pairs.value)
+    shape = (len(subjects.keys), len(features))
+    matrix = sparse.csr_array((values, (subjects.of_row, columns)), shape=shape)
+
+    classes = _classes(artist_facts(table, subjects), len(subjects.keys))
+    # As in jWebMiner, the classes that a table of hit counts offers are its columns.
+    class_names = _class_names(classes if pairs.absent_is_zero else [*others.names])
+    return Features(
+        ids=subjects.keys,
+        names=subjects.names,
+        feature_ids=feature_ids,
+        features=features,
+        values=matrix,
+        absent_is_zero=pairs.absent_is_zero,
+        classes=classes,
+        class_names=class_names,
+    )
+
+
+def _wide(table: Table) -> Features:
+    subject = next(iter(table.columns))
+    features = [name for name, column in table.columns.items() if type_of(column) in (int, float)]
+    dense = np.zeros((len(table), 0))
+    if features:
+        dense = np.column_stack([_numbers(table, name) for name in features])
+    rows, columns = np.indices(dense.shape)
+    classes = _classes(table, len(table))
+    return Features(
+        ids=distinct([str(key) for key in table[key_column(table, subject)]]),
+        names=[str(name) for name in table[subject]],
+        feature_ids=features,
+        features=features,
+        values=sparse.csr_array((dense.ravel(), (rows.ravel(), columns.ravel())), dense.shape),
+        absent_is_zero=False,
+        classes=classes,
+        class_names=_class_names(classes),
+    )
+
+
+def _sources(table: Table) -> list[str]:
+    return entities(table, "source").names if "source" in table.columns else []
+
+
+def _numbers(table: Table, name: str) -> NDArray[np.floating[Any]]:
+    column = table.columns[name]
+    if isinstance(column, np.ndarray) and column.dtype.kind == "f":
+        return column
+    return np.array(table[name], np.float64)
+
+
+def _classes(table: Table | None, instances: int) -> list[str | None]:
+    column = None if table is None else class_column(table)
+    known = table[column] if table is not None and column else []
+    return [*(name or None for name in known), *[None] * (instances - len(known))]
+
+
+def _class_names(classes: list[str | None]) -> list[str]:
+    return sorted({name for name in classes if name})

@@ -1,0 +1,156 @@
+"""The stored evidence as tables: the collection's part of it, or with `everyone` all of it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from analysis.evidence import Evidence
+from analysis.evidence.matrices import listens, raw_tags, similar_lists
+from analysis.evidence.playlists import playlist_texts, playlists
+from analysis.table import Coded, Column, Table
+from analysis.tags import clean_tags
+from crawler.store.origins import SOURCE
+
+
+class _Cells(NamedTuple):
+    """The cells of several matrices, by row, then matrix, then falling value."""
+
+    rows: NDArray[np.int32]
+    columns: NDArray[np.int32]
+    values: NDArray[np.float32]
+    sources: Coded
+
+
+def roster(evidence: Evidence, everyone: bool = False) -> Table:
+    artists, size = evidence.artists, _size(evidence, everyone)
+    return Table("artists", {"artist": artists.names[:size], "artist_id": artists.ids[:size]})
+
+
+def artists_table(evidence: Evidence, everyone: bool = False) -> Table:
+    artists, size = evidence.artists, _size(evidence, everyone)
+    columns: dict[str, Column] = {
+        "artist": artists.names[:size],
+        "mbid": [mbid or None for mbid in artists.mbids[:size]],
+        "status": [*map(str, artists.statuses), *[None] * (size - artists.size)],
+        "artist_id": artists.ids[:size],
+    }
+    return Table("artists", columns)
+
+
+def tags_table(evidence: Evidence, everyone: bool = False, *, of_tracks: bool = False) -> Table:
+    """Each origin's tags as it gave them, on its own scale."""
+    origins = raw_tags(evidence, of_tracks=True) if of_tracks else raw_tags(evidence)
+    cells = _cells({o.origin.name: o.weights for o in origins}, _size(evidence, everyone))
+    firsts = np.cumsum([0, *(len(origin.tags) for origin in origins)])
+    tags = [tag for origin in origins for tag in origin.tags]
+    columns: dict[str, Column] = {
+        "artist": Coded(cells.rows, evidence.artists.names),
+        "tag": Coded(firsts[cells.sources.codes] + cells.columns, tags),
+        "weight": cells.values,
+        "source": cells.sources,
+        "artist_id": Coded(cells.rows, evidence.artists.ids),
+    }
+    return Table("tags", columns, roster(evidence, everyone))
+
+
+def clean_tags_table(evidence: Evidence, everyone: bool = False) -> Table:
+    """The tags that the analysis uses: one spelling each, over all origins, from 0 to 1."""
+    cleaned = clean_tags(evidence)
+    cells = _cells({"": cleaned.weights}, _size(evidence, everyone))
+    columns: dict[str, Column] = {
+        "artist": Coded(cells.rows, evidence.artists.names),
+        "tag": Coded(cells.columns, cleaned.tags),
+        "weight": cells.values,
+        "kind": Coded(cells.columns, [kind.name.lower() for kind in cleaned.kinds]),
+        "artist_id": Coded(cells.rows, evidence.artists.ids),
+    }
+    return Table("tags", columns, roster(evidence, everyone))
+
+
+def similar_lists_table(evidence: Evidence, everyone: bool = False) -> Table:
+    """The services' own lists of similar artists, with their scores."""
+    artists = evidence.artists
+    cells = _cells(similar_lists(evidence), _size(evidence, everyone))
+    columns: dict[str, Column] = {
+        "artist": Coded(cells.rows, artists.names),
+        "neighbour": Coded(cells.columns, artists.names),
+        "score": cells.values,
+        "source": cells.sources,
+        "artist_id": Coded(cells.rows, artists.ids),
+        "neighbour_id": Coded(cells.columns, artists.ids),
+    }
+    return Table("similar_lists", columns, roster(evidence, everyone))
+
+
+def listens_table(evidence: Evidence, everyone: bool = False) -> Table:
+    """Imported listeners keep the user's names for them. A service's listeners are numbered."""
+    plays, listeners = listens(evidence)
+    cells = _cells({"": plays[: _size(evidence, everyone)].T.tocsr()}, len(listeners))
+    services = {origin.name for origin in evidence.origins("listens") if origin.kind == SOURCE}
+    names = [
+        f"{origin} listener {number}" if origin in services else name
+        for number, (origin, name) in enumerate(listeners, 1)
+    ]
+    origins = [origin for origin, _ in listeners]
+    columns: dict[str, Column] = {
+        "listener": Coded(cells.rows, names),
+        "artist": Coded(cells.columns, evidence.artists.names),
+        "plays": cells.values,
+        "source": Coded(cells.rows, origins),
+        "listener_id": Coded(cells.rows, list(map("{}:{}".format, origins, names))),
+        "artist_id": Coded(cells.columns, evidence.artists.ids),
+    }
+    return Table("listens", columns)
+
+
+def playlists_table(evidence: Evidence, everyone: bool = False) -> Table:
+    """A row for each entry, at its position in the original list."""
+    lists = playlists(evidence)
+    code_of_song: defaultdict[str, int] = defaultdict(count().__next__, {"": -1})
+    songs = np.empty(len(lists.artists), np.int32)
+    names, origins, ids = [], [], []
+    repeats: defaultdict[str, int] = defaultdict(int)
+    for start, text in zip(lists.starts.tolist(), playlist_texts(evidence), strict=False):
+        songs[start : start + len(text.songs)] = list(map(code_of_song.__getitem__, text.songs))
+        id_ = f"{text.origin}:{text.key}"
+        repeats[id_] += 1
+        ids.append(id_ if repeats[id_] == 1 else f"{id_} ({repeats[id_]})")
+        names.append(text.title or text.key)
+        origins.append(text.origin)
+    kept = lists.artists < _size(evidence, everyone)
+    of_entry = np.repeat(np.arange(len(lists), dtype=np.int32), np.diff(lists.starts))[kept]
+    artists = lists.artists[kept]
+    columns: dict[str, Column] = {
+        "playlist": Coded(of_entry, names),
+        "position": lists.positions[kept],
+        "artist": Coded(artists, evidence.artists.names),
+        "title": Coded(songs[kept], list(code_of_song)[1:]),
+        "length": lists.lengths[of_entry],
+        "source": Coded(of_entry, origins),
+        "playlist_id": Coded(of_entry, ids),
+        "artist_id": Coded(artists, evidence.artists.ids),
+    }
+    return Table("playlists", columns)
+
+
+def _size(evidence: Evidence, everyone: bool) -> int:
+    return len(evidence.artists) if everyone else evidence.artists.size
+
+
+def _cells(matrices: Mapping[str, sparse.csr_array], rows: int) -> _Cells:
+    parts = [matrix[:rows].tocoo() for matrix in matrices.values()]
+
+    def joined(arrays: Iterable[NDArray[Any]], dtype: type) -> NDArray[Any]:
+        return np.concatenate([np.empty(0, dtype), *arrays])
+
+    row = joined((part.row for part in parts), np.int32)
+    column = joined((part.col for part in parts), np.int32)
+    value = joined((part.data for part in parts), np.float32)
+    source = np.repeat(np.arange(len(parts), dtype=np.int32), [part.nnz for part in parts])
+    order = np.lexsort((column, -value, source, row))
+    return _Cells(row[order], column[order], value[order], Coded(source[order], list(matrices)))
