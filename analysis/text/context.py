@@ -165,7 +165,7 @@ def _shares(evidence: Floats, phrase: NDArray[np.int64], names: Names) -> Floats
 def _ceilings(
     telling: Mask, phrase: NDArray[np.int32], weight: Floats, certain: Mask, names: Names
 ) -> Floats:
-    """A name with a tenth of the telling matches of a certain name is an artist a tenth as often."""
+    """A name that seldom stands where only an artist would is seldom the artist."""
     count = len(names.doubtful)
     rate = (weight * telling)[certain].sum() / max(weight[certain].sum(), 1)
     seen = np.bincount(phrase, weight * telling, count)

@@ -16,7 +16,8 @@ from analysis.text.phrases import Phrases
 from analysis.text.scan import Matching, places, scan
 from analysis.text.senses import outermost, unbroken
 
-Terms = Sequence[str | Sequence[str]]  # a term is one spelling, or its synonyms
+Term = str | Sequence[str]  # one spelling, or its synonyms
+Terms = Sequence[Term]
 
 RULES_VERSION = 2  # part of the cache key
 _CONJUNCTION = re.compile(r" (?:and|&|\+) ", re.I)
@@ -48,6 +49,12 @@ class Mentions:
             shape=(len(self.searchable), len(self.lengths)),
         )
 
+    def of(self, term: int) -> "Mentions":
+        """The mentions of one term, which becomes term 0."""
+        own = np.flatnonzero(self.term == term)
+        arrays = (array[own] for array in (self.document, self.position, self.size, self.offset))
+        return Mentions(self.term[own] - term, *arrays, self.lengths, self.searchable[[term]])
+
     def places(self) -> NDArray[np.int64]:
         """Document and position as one rising number; differences are distances in words."""
         return places(self.document, self.position)
@@ -56,9 +63,17 @@ class Mentions:
 @per_evidence
 def mentions(evidence: Evidence, *, literal: bool = False) -> Mentions:
     """Mentions of the collection's artists, by name or alias; `term` is the artist."""
+    matching = Matching.LITERAL if literal else Matching.NAMES
+    return term_mentions(evidence, artist_names(evidence), matching)
+
+
+def artist_names(evidence: Evidence) -> list[tuple[str, ...]]:
     artists = evidence.artists
-    names = [(artists.names[n], *artists.aliases.get(n, ())) for n in range(artists.size)]
-    return term_mentions(evidence, names, Matching.LITERAL if literal else Matching.NAMES)
+    return [(artists.names[n], *artists.aliases.get(n, ())) for n in range(artists.size)]
+
+
+def synonyms_of(term: Term) -> tuple[str, ...]:
+    return (term,) if isinstance(term, str) else tuple(term)
 
 
 def term_mentions(
@@ -69,7 +84,7 @@ def term_mentions(
     cluster: str | None = None,
 ) -> Mentions:
     """Mentions of any terms, found in one scan and cached on disk."""
-    synonyms = [(term,) if isinstance(term, str) else tuple(term) for term in terms]
+    synonyms = list(map(synonyms_of, terms))
     made_from = (RULES_VERSION, corpus_revision(evidence), synonyms)
     return Mentions(
         **evidence.cache.get(
