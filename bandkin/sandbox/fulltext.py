@@ -97,9 +97,10 @@ class Library:
             "CREATE VIRTUAL TABLE pages USING"
             " fts5(title, text, tokenize='unicode61 remove_diacritics 2')"
         )
+        # In order of id, because FTS5 flushes whenever a row id falls.
         self._db.executemany(
             "INSERT INTO pages (rowid, title, text) VALUES (?, ?, ?)",
-            ((page.id, page.title, page.text) for page in self.pages.values()),
+            sorted((page.id, page.title, page.text) for page in self.pages.values()),
         )
         self._holding = lru_cache(CACHED_PHRASES)(self._look_up)
 
