@@ -100,7 +100,6 @@ def small_world():
         Playlist(["+44"], copied_from=UNKNOWN),
     ]
     fans = [Fan(f"fan-{n}", top_artists={"Nirvana": n, "Unlisted": 1}) for n in range(2, 14)]
-    article = "Nirvana played grunge.\n\n== More ==\nA <b>."
     documents = [
         Document(
             "Nirvana (band)", "Nirvana played grunge.\n\n== More ==\nA <b>.", redirects=["Nv"]
