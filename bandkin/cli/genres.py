@@ -1,3 +1,161 @@
+"""`classify`, `explain` and `evaluate genres`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+import bandkin
+from bandkin.cli.common import AsJson, EvidenceKinds, Output, config_of, evaluate_commands
+from bandkin.cli.output import show, show_json
+
+if TYPE_CHECKING:
+    from analysis.table import Table
+
 commands = typer.Typer()
+
+_METHODS = "fused, trained, top-tag, top-tag-tracks, tag-rank, jwebminer, pcm, pm or dm"
+
+GenresFile = Annotated[
+    Path | None,
+    typer.Option("--genres", help="Your own genres, one a line.", metavar="FILE"),
+]
+TrainingFile = Annotated[
+    Path | None,
+    typer.Option("--train", help="A table of artist and genre to learn from.", metavar="LABELS"),
+]
+Voters = Annotated[
+    int, typer.Option("--vote", help="Let the K nearest artists join a majority vote.", metavar="K")
+]
+VoterKind = Annotated[
+    str | None,
+    typer.Option("--neighbours", help="The evidence that picks those artists.", metavar="KIND"),
+]
+Profile = Annotated[
+    str | None, typer.Option("--profile", help="Use this profile's hit counts.", metavar="NAME")
+]
+Threshold = Annotated[
+    float, typer.Option("--threshold", help="Give no genre below this confidence (0 to 1).")
+]
+
+
+@commands.command()
+def classify(
+    context: typer.Context,
+    genres: GenresFile = None,
+    train: TrainingFile = None,
+    method: Annotated[
+        str | None, typer.Option(help=f"{_METHODS}.", show_default="fused", metavar="NAME")
+    ] = None,
+    evidence: EvidenceKinds = None,
+    vote: Voters = 0,
+    neighbours: VoterKind = None,
+    profile: Profile = None,
+    top: Annotated[int, typer.Option(help="Genres for each artist, best first.", metavar="K")] = 1,
+    threshold: Threshold = 0.0,
+    output: Output = None,
+) -> None:
+    """Give each artist a genre, with a confidence.
+
+    Example: bandkin classify --genres my-genres.txt -o genres.tsv
+    """
+    table = bandkin.classify(
+        genres=genres,
+        train=train,
+        method=method,
+        evidence=evidence,
+        vote=vote,
+        neighbours=neighbours,
+        profile=profile,
+        top=top,
+        threshold=threshold,
+        config=config_of(context),
+    )
+    show(table, output)
+
+
+@commands.command()
+def explain(
+    context: typer.Context,
+    artist: Annotated[str, typer.Argument(help="A name or id.")],
+    genres: GenresFile = None,
+    train: TrainingFile = None,
+    evidence: EvidenceKinds = None,
+    profile: Profile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show why an artist has its genre: each source's vote, tags, sentences and neighbours.
+
+    Example: bandkin explain "Miles Davis"
+    """
+    why = bandkin.explain(
+        artist,
+        genres=genres,
+        train=train,
+        evidence=evidence,
+        profile=profile,
+        config=config_of(context),
+    )
+    if as_json:
+        show_json(why.to_dict())
+    else:
+        _show_sections(why.headline(), why.sections())
+
+
+@evaluate_commands.command("genres")
+def evaluate_genres(
+    context: typer.Context,
+    truth: Annotated[Path, typer.Option(help="A table of artist and true genre.", metavar="FILE")],
+    method: Annotated[
+        list[str] | None, typer.Option(help=f"{_METHODS}; may be repeated.", metavar="NAME")
+    ] = None,
+    genres: GenresFile = None,
+    train: TrainingFile = None,
+    evidence: EvidenceKinds = None,
+    vote: Voters = 0,
+    neighbours: VoterKind = None,
+    profile: Annotated[
+        list[str] | None,
+        typer.Option(help="Use this profile's hit counts; may be repeated.", metavar="NAME"),
+    ] = None,
+    threshold: Threshold = 0.0,
+    folds: Annotated[int, typer.Option(help="For cross-validating the trained method.")] = 5,
+    costs: Annotated[
+        tuple[float, float],
+        typer.Option(
+            help="Of an error inside and outside the right broad genre.", metavar="IN OUT"
+        ),
+    ] = (0.5, 1.5),
+    as_json: AsJson = False,
+) -> None:
+    """Score genre methods side by side against known labels.
+
+    Example: bandkin evaluate genres --truth labels.tsv --method fused --method top-tag
+    """
+    result = bandkin.evaluate_genres(
+        truth,
+        method=method,
+        genres=genres,
+        train=train,
+        evidence=evidence,
+        vote=vote,
+        neighbours=neighbours,
+        profile=profile,
+        threshold=threshold,
+        folds=folds,
+        costs=costs,
+        config=config_of(context),
+    )
+    if as_json:
+        show_json(result.to_dict())
+    else:
+        _show_sections(result.headline(), result.sections())
+
+
+def _show_sections(headline: str, sections: dict[str, "Table"]) -> None:
+    from analysis.export.readable import _cell as printable
+
+    typer.echo(printable(headline))
+    for title, table in sections.items():
+        typer.echo(f"\n{printable(title)}")
+        show(table)

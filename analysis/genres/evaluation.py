@@ -1,0 +1,173 @@
+"""Methods side by side against a truth. A method sees the truth's genre names, nothing more."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.evidence import Evidence
+from analysis.genres import metrics
+from analysis.genres.arrays import UNKNOWN, Floats, Numbers, best_of, folds_of
+from analysis.genres.classification import after_vote, initial_scores
+from analysis.genres.given import Genres, by_artist, known_labels, labels_for
+from analysis.genres.labels import Labels
+from analysis.genres.methods import TRAINED_METHOD, Recipe, job_for, voters
+from analysis.genres.scorecard import GenreEvaluation, GenreRates, MethodScores
+from crawler.errors import UsageError
+from crawler.files.labels import Label
+from crawler.progress import progress
+
+DEFAULT_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Truth:
+    """One entry for each labelled artist: first those of the collection, then the others."""
+
+    artists: Numbers  # of the collection
+    accepted: list[list[int]]  # any of an artist's labels is right
+    names: list[str]  # the labels, then the true genres that are not among them
+    families: list[str]
+
+    def first(self) -> Numbers:
+        return np.array([labels[0] for labels in self.accepted])
+
+    def nearest_to(self, predicted: Numbers) -> Numbers:
+        pairs = zip(predicted.tolist(), self.accepted, strict=True)
+        return np.array([said if said in labels else labels[0] for said, labels in pairs])
+
+
+class Answers(NamedTuple):
+    """For each entry of the truth; `genres` has a row for each number of voters from 0."""
+
+    genres: Numbers
+    confidence: Floats
+
+
+def evaluate(
+    evidence: Evidence,
+    truth: Sequence[Label],
+    recipes: Sequence[Recipe] = (),
+    *,
+    genres: Genres | None = None,
+    train: Sequence[Label] = (),
+    folds: int = DEFAULT_FOLDS,
+    threshold: float = 0.0,
+    costs: metrics.Costs | None = None,
+) -> GenreEvaluation:
+    """Only the trained method gets labels, from `train` or else the truth, less those scored."""
+    if folds < 2:
+        raise UsageError(f"--folds must be at least 2, not {folds}.")
+    costs = costs or metrics.Costs()
+    labels = labels_for(evidence, genres, train if genres else [*truth, *train])
+    answer_key = _truth(evidence, labels, truth)
+    scores = []
+    for recipe in recipes or [Recipe()]:
+        known = None
+        if recipe.method == TRAINED_METHOD:
+            known = known_labels(evidence, labels, train or truth)
+        answers = _answers(evidence, labels, recipe, answer_key, known, folds)
+        answers.genres[-1, answers.confidence < np.float32(threshold)] = UNKNOWN
+        scores.append(_scored(recipe, answer_key, answers, costs))
+    sizes = np.bincount(answer_key.first())
+    return GenreEvaluation(
+        artists=len(answer_key.accepted),
+        not_in_collection=len(answer_key.accepted) - len(answer_key.artists),
+        genres=answer_key.names,
+        majority_genre=answer_key.names[int(sizes.argmax())],
+        majority_baseline=float(sizes.max() / sizes.sum()),
+        costs=costs,
+        methods=scores,
+    )
+
+
+def _truth(evidence: Evidence, labels: Labels, rows: Sequence[Label]) -> Truth:
+    found, missing = by_artist(evidence, rows)
+    number_of = {name: labels.nearest(name) for name in sorted({row.label for row in rows})}
+    unlisted = [name for name, number in number_of.items() if number == UNKNOWN]
+    number_of.update((name, number) for number, name in enumerate(unlisted, len(labels)))
+    artists = sorted(found)
+    accepted = [
+        [number_of[name] for name in names]
+        for names in (*map(found.get, artists), *missing)
+        if names
+    ]
+    return Truth(np.array(artists), accepted, labels.names + unlisted, labels.families() + unlisted)
+
+
+def _answers(
+    evidence: Evidence,
+    labels: Labels,
+    recipe: Recipe,
+    truth: Truth,
+    known: Numbers | None,
+    folds: int,
+) -> Answers:
+    genres = np.full((recipe.vote + 1, len(truth.accepted)), UNKNOWN)
+    confidence = np.zeros(len(truth.accepted), np.float32)
+    splits = list(_splits(truth, known, folds))
+    with progress(f"Evaluating {recipe.method}", len(splits)) as task:
+        for entries, taught in splits:
+            job = job_for(evidence, labels, recipe, taught)
+            scores = initial = initial_scores(job, recipe)
+            nearest = voters(evidence, recipe) if recipe.vote else np.empty((0, 0), np.int32)
+            for k in range(recipe.vote + 1):
+                if k:
+                    scores = after_vote(job, initial, nearest[:, :k])
+                genres[k, entries] = best_of(scores[truth.artists[entries]])
+            confidence[entries] = scores[truth.artists[entries]].max(axis=1)
+            task.done += 1
+    return Answers(genres, confidence)
+
+
+def _splits(
+    truth: Truth, known: Numbers | None, folds: int
+) -> Iterator[tuple[Numbers, Numbers | None]]:
+    """Entries to score, each lot with the labels that a model may learn from meanwhile."""
+    if known is None or (known[truth.artists] == UNKNOWN).all():
+        yield np.arange(len(truth.artists)), known
+        return
+    for entries in folds_of(truth.first()[: len(truth.artists)], folds):
+        taught = known.copy()
+        taught[truth.artists[entries]] = UNKNOWN
+        yield entries, taught
+
+
+def _scored(recipe: Recipe, truth: Truth, answers: Answers, costs: metrics.Costs) -> MethodScores:
+    predicted = answers.genres[-1]
+    true, answered = truth.nearest_to(predicted), predicted != UNKNOWN
+    confusion = metrics.confusion_matrix(true, predicted, len(truth.names))
+    right, sizes, said = metrics.margins(confusion)
+    precision, recall, f1 = metrics.precision_recall_f1(right, sizes, said)
+    recall_interval, f1_interval = metrics.macro_intervals(confusion)
+    return MethodScores(
+        method=recipe.method,
+        profile=recipe.profile,
+        vote=recipe.vote,
+        accuracy=float(right.sum() / len(true)),
+        accuracy_interval=metrics.wilson(int(right.sum()), len(true)),
+        coverage=float(answered.mean()),
+        accuracy_answered=float(right.sum() / answered.sum()) if answered.any() else None,
+        macro_recall=float(recall[sizes > 0].mean()),
+        macro_recall_interval=recall_interval,
+        macro_f1=float(f1[sizes > 0].mean()),
+        macro_f1_interval=f1_interval,
+        weighted_accuracy=metrics.weighted_accuracy(confusion, truth.families, costs),
+        calibration_error=metrics.calibration_error(
+            answers.confidence[answered], (predicted == true)[answered]
+        ),
+        accuracy_by_k=[float((row == truth.nearest_to(row)).mean()) for row in answers.genres],
+        per_genre=[
+            GenreRates(
+                truth.names[genre],
+                int(sizes[genre]),
+                float(precision[genre]) if said[genre] else None,
+                float(recall[genre]),
+                float(f1[genre]),
+                metrics.wilson(int(right[genre]), int(sizes[genre])),
+            )
+            for genre in np.flatnonzero(sizes)
+        ],
+        confusion=confusion.tolist(),
+    )

@@ -1,0 +1,195 @@
+"""Why an artist got its genre: each source's vote, and what lies behind it."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from analysis.genres import prose
+from analysis.genres.arrays import Floats, largest_in_row, shares_of
+from analysis.genres.classification import GIVEN, Classification
+from analysis.genres.fusion import Fused, Inputs, fuse, inputs_of
+from analysis.genres.methods import Job
+from analysis.genres.votes import Vote
+from analysis.table import Table
+from analysis.tags import origin_tags
+from analysis.text import corpus, sentence
+
+SHOWN_GENRES = 3
+SHOWN_TERMS = 6
+SHOWN_SENTENCES = 4
+SHOWN_NEIGHBOURS = 8
+LEAST_SHARE = 0.005
+
+
+@dataclass(frozen=True)
+class SourceVote:
+    source: str
+    genres: dict[str, float]  # its best genres, and their shares of its vote
+    terms: dict[str, float]  # the tags or words behind it, with the source's own weights
+
+
+@dataclass(frozen=True)
+class Quote:
+    genre: str
+    sentence: str
+    document: str
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    artist: str
+    genre: str
+    through: list[str]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    artist: str
+    artist_id: str
+    genre: str | None
+    confidence: float | None
+    subgenre: str | None
+    status: str
+    genres: dict[str, float]  # the best few, with their confidence
+    votes: list[SourceVote]
+    sentences: list[Quote]
+    neighbours: list[Neighbour]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def headline(self) -> str:
+        if self.genre is None:
+            return f"{self.artist}: no evidence about its genre. `bandkin harvest` may find some."
+        subgenre = f" ({self.subgenre})" if self.subgenre else ""
+        sureness = "your label" if self.status == GIVEN else f"confidence {self.confidence:.0%}"
+        others = {genre: share for genre, share in self.genres.items() if genre != self.genre}
+        rivals = f" Or else: {_percentages(others)}." if others else ""
+        return f"{self.artist}: {self.genre}{subgenre}, {sureness}.{rivals}"
+
+    def sections(self) -> dict[str, Table]:
+        """The tables that have rows, by title."""
+        votes = {
+            "source": [vote.source for vote in self.votes],
+            "vote": [_percentages(vote.genres) for vote in self.votes],
+            "from": [list(vote.terms) for vote in self.votes],
+        }
+        sentences = {
+            "document": [quote.document for quote in self.sentences],
+            "sentence": [quote.sentence for quote in self.sentences],
+        }
+        neighbours = {
+            "artist": [neighbour.artist for neighbour in self.neighbours],
+            "genre": [neighbour.genre for neighbour in self.neighbours],
+            "through": [neighbour.through for neighbour in self.neighbours],
+        }
+        titled = {"Votes": votes, "Sentences": sentences, "Neighbours": neighbours}
+        tables = {title: Table("explanation", columns) for title, columns in titled.items()}
+        return {title: table for title, table in tables.items() if len(table)}
+
+
+class _Case(NamedTuple):
+    job: Job
+    inputs: Inputs
+    fused: Fused
+    artist: int
+
+
+def explain(result: Classification, artist: int) -> Explanation:
+    """The answer for one artist of the collection, and the evidence that the method read."""
+    job = result.job
+    inputs = inputs_of(job.evidence, job.labels, job.kinds, job.profile)
+    case = _Case(job, inputs, fuse(inputs, job.known), artist)
+    (row,) = result.table().take(slice(artist, artist + 1))
+    return Explanation(
+        artist=row.artist,
+        artist_id=row.artist_id,
+        genre=row.genre,
+        confidence=row.confidence,
+        subgenre=getattr(row, "subgenre", None),
+        status=row.status,
+        genres=_best_genres(job, result.scores[artist]),
+        votes=[vote for vote in _votes(case) if vote.genres or vote.terms],
+        sentences=_sentences(case, int(result.scores[artist].argmax())),
+        neighbours=_neighbours(case, result.scores),
+    )
+
+
+def _best_genres(job: Job, scores: Floats) -> dict[str, float]:
+    shares = shares_of(scores[None])[0]
+    best = np.argsort(-shares, kind="stable")[:SHOWN_GENRES]
+    return {
+        job.labels.names[n]: round(float(shares[n]), 4) for n in best if shares[n] >= LEAST_SHARE
+    }
+
+
+def _percentages(shares: dict[str, float]) -> str:
+    return ", ".join(f"{genre} {share:.0%}" for genre, share in shares.items())
+
+
+def _votes(case: _Case) -> Iterator[SourceVote]:
+    job, artist = case.job, case.artist
+    if "tags" in job.kinds:
+        for origin, tags in origin_tags(job.evidence).items():
+            said = tags.weights[[artist]].power(2) @ job.labels.shares(tags.entries)
+            top = largest_in_row(tags.weights, artist, SHOWN_TERMS)
+            terms = {tags.entries[tag].name: round(weight, 2) for tag, weight in top}
+            yield SourceVote(f"tags: {origin}", _best_genres(job, said.toarray()[0]), terms)
+    for vote in case.inputs.votes:
+        if vote.source != "tags":
+            genres = _best_genres(job, vote.shares[artist])
+            yield SourceVote(vote.source, genres, _terms(vote, artist))
+    for source, shares in case.fused.company.items():
+        yield SourceVote(source, _best_genres(job, shares[artist]), {})
+
+
+def _terms(vote: Vote, artist: int) -> dict[str, float]:
+    top = [] if vote.terms is None else largest_in_row(vote.terms, artist, SHOWN_TERMS)
+    return {vote.tags[tag].name: round(weight, 2) for tag, weight in top}
+
+
+def _sentences(case: _Case, genre: int) -> list[Quote]:
+    """The sentences that speak most for the genre, the artist's own article first."""
+    evidence, labels = case.job.evidence, case.job.labels
+    if "text" not in case.job.kinds:
+        return []
+    words, tags = prose.genre_words(evidence, labels), prose.lexicon(evidence, labels).tags
+    for_genre = labels.shares(tags).toarray()[:, genre]
+    quotes: dict[str, Quote] = {}
+    for seen, most in (
+        (prose.in_own_articles(evidence, labels), SHOWN_SENTENCES // 2),
+        (prose.near_names(evidence, labels), SHOWN_SENTENCES),
+    ):
+        ours = seen.artist == case.artist
+        weights = seen.weight[ours] * for_genre[words.tag[seen.word[ours]]]
+        strongest = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+        for word in seen.word[ours][strongest]:
+            if len(quotes) >= most:
+                break
+            document = int(words.document[word])
+            said = sentence(evidence, document, int(words.offset[word]))
+            title = corpus(evidence).titles[document]
+            quotes.setdefault(said, Quote(tags[words.tag[word]].name, said, title))
+    return list(quotes.values())
+
+
+def _neighbours(case: _Case, scores: Floats) -> list[Neighbour]:
+    """The artists whose genres this one hears most of, over all its circles."""
+    beliefs = case.fused.beliefs.copy()
+    beliefs[: len(scores)] = scores
+    heard = np.zeros((len(case.inputs.circles), len(beliefs)), np.float32)
+    for row, circle in zip(heard, case.inputs.circles, strict=True):
+        company = circle.company(case.artist)
+        row[: len(company)] = company / (company.sum() + circle.doubt)
+    total = heard.sum(axis=0) * beliefs.any(axis=1)
+    nearest = np.argsort(-total, kind="stable")[: min(SHOWN_NEIGHBOURS, np.count_nonzero(total))]
+    return [
+        Neighbour(
+            case.job.evidence.artists.names[other],
+            case.job.labels.names[int(beliefs[other].argmax())],
+            [case.inputs.circles[n].source for n in np.flatnonzero(heard[:, other])],
+        )
+        for other in nearest
+    ]

@@ -1,0 +1,68 @@
+"""Artists that the user has labelled, for training or as the truth."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from analysis.evidence import Evidence
+from analysis.genres.arrays import UNKNOWN, Numbers
+from analysis.genres.labels import Labels
+from analysis.tags import vocabulary_of
+from crawler.errors import BandkinError
+from crawler.files.labels import Label
+from crawler.names import name_key
+from crawler.progress import log
+
+Genres = Sequence[Sequence[str]]  # the synonyms of each label
+
+EXAMPLES = 3
+
+
+def labels_for(evidence: Evidence, genres: Genres | None, given: Sequence[Label] = ()) -> Labels:
+    """The user's genres, and any given label that is none of them nor a subgenre of one."""
+    vocabulary = vocabulary_of(evidence)
+    if not genres and not given:
+        return Labels.broad(vocabulary)
+    names = sorted({row.label for row in given})
+    if genres:
+        listed = Labels(genres, vocabulary)
+        names = [name for name in names if listed.nearest(name) == UNKNOWN]
+    return Labels([*(genres or ()), *((name,) for name in names)], vocabulary)
+
+
+def by_artist(
+    evidence: Evidence, given: Iterable[Label]
+) -> tuple[dict[int, list[str]], list[list[str]]]:
+    """The labels of each artist of the collection, and those of each artist not found in it."""
+    artists = evidence.artists
+    found: dict[int, list[str]] = {}
+    missing: dict[str, list[Label]] = {}
+    for row in given:
+        matches = (row.mbid and artists.matches(row.mbid)) or artists.matches(row.artist)
+        if len(matches) == 1:
+            found.setdefault(matches[0], []).append(row.label)
+        else:
+            missing.setdefault(name_key(row.artist), []).append(row)
+    examples = ", ".join(rows[0].artist for rows in list(missing.values())[:EXAMPLES])
+    if not found:
+        raise BandkinError(
+            f"None of the labelled artists ({examples}…) is in the collection."
+            " Add them with `bandkin add`."
+        )
+    if missing:
+        log.warning(
+            "Labelled, but not in the collection or ambiguous there: %s (%s%s).",
+            f"{len(missing):,}",
+            examples,
+            "…" if len(missing) > EXAMPLES else "",
+        )
+    return found, [[row.label for row in rows] for rows in missing.values()]
+
+
+def known_labels(evidence: Evidence, labels: Labels, given: Sequence[Label]) -> Numbers:
+    """The first label given to each artist of the collection, or UNKNOWN."""
+    number_of = {name: labels.nearest(name) for name in {row.label for row in given}}
+    known = np.full(evidence.artists.size, UNKNOWN)
+    for artist, names in by_artist(evidence, given)[0].items():
+        known[artist] = number_of[names[0]]
+    return known

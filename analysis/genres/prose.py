@@ -1,0 +1,142 @@
+"""Genre words in documents and playlist titles, and which artists they describe."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from analysis.evidence import Evidence, per_evidence
+from analysis.genres.arrays import matrix_of
+from analysis.genres.labels import Labels
+from analysis.tags import Kind, Tag
+from analysis.tags.vocabulary import Spelling
+from analysis.text import mentions, subjects, term_mentions
+from analysis.text.phrases import Phrases, ranges
+from analysis.text.words import split_words
+from crawler.store import reading
+
+# An everyday word such as "house" is a genre if one of these, or a genre, follows it closely.
+MUSIC_WORDS = (
+    *("music", "band", "bands", "group", "groups", "duo", "trio", "act", "acts", "artist"),
+    *("artists", "musician", "musicians", "singer", "singers", "vocalist", "songwriter"),
+    *("guitarist", "pianist", "composer", "producer", "star", "scene", "song", "songs"),
+    *("album", "albums", "chart", "charts", "hit", "hits", "genre", "style", "radio"),
+)
+MUSIC_WORD_REACH = 2
+# Phrases that hold a genre's name and say nothing about anyone's genre.
+IDIOMS = (
+    *("rock and roll hall of fame", "rock hall", "top of the pops", "soap opera"),
+    *("dance band", "dance bands", "african american"),
+)
+NEAR_WORDS = 25  # on either side of a name
+NEAR_DECAY = 10  # words over which a genre word loses 63% of its weight
+
+
+class Lexicon(NamedTuple):
+    """What to look for: every genre, the words that hint at one, and the labels' own names."""
+
+    tags: list[Tag]
+    spellings: list[Spelling]
+    tag_of_spelling: NDArray[np.int32]
+
+
+@dataclass(frozen=True)
+class GenreWords:
+    """Parallel arrays with an entry for each genre word, by document and position."""
+
+    tag: NDArray[np.int32]  # in the lexicon
+    document: NDArray[np.int32]
+    place: NDArray[np.int64]  # as `Mentions.places`
+    offset: NDArray[np.int32]
+
+    def ranks(self) -> NDArray[np.intp]:
+        """1 for a document's first genre word, 2 for its second…"""
+        return np.arange(1, len(self.tag) + 1) - np.searchsorted(self.document, self.document)
+
+
+class Sightings(NamedTuple):
+    """Genre words that describe artists."""
+
+    artist: NDArray[np.int32]
+    word: NDArray[np.intp]  # in `GenreWords`
+    weight: NDArray[np.float64]
+
+
+@per_evidence
+def lexicon(evidence: Evidence, labels: Labels) -> Lexicon:
+    vocabulary = labels.vocabulary
+    tags = [tag for tag in vocabulary.tags.values() if tag.kind is Kind.GENRE or tag.parents]
+    tags += [anchor for anchors in labels.anchors for anchor in anchors]
+    tags = [tag for tag in dict.fromkeys(tags) if not vocabulary.is_ignored(tag)]
+    spellings = [vocabulary.spellings.get(tag.name, [Spelling(tag.name, False)]) for tag in tags]
+    numbers = np.repeat(np.arange(len(tags), dtype=np.int32), list(map(len, spellings)))
+    return Lexicon(tags, [spelling for listed in spellings for spelling in listed], numbers)
+
+
+@per_evidence
+def genre_words(evidence: Evidence, labels: Labels) -> GenreWords:
+    """The lexicon's words in the documents, but not in everyday use or in an artist's name."""
+    tags, spellings, numbers = lexicon(evidence, labels)
+    found = term_mentions(evidence, [*(text for text, _ in spellings), *MUSIC_WORDS, *IDIOMS])
+    is_musical = np.array(
+        [tags[number].kind is Kind.GENRE for number in numbers]
+        + [True] * len(MUSIC_WORDS)
+        + [False] * len(IDIOMS)
+    )
+    places = found.places()
+    gaps = np.diff(places) - found.size[:-1]
+    followed = np.append((gaps < MUSIC_WORD_REACH) & is_musical[found.term[1:]], False)
+
+    names = mentions(evidence)
+    name_ends = np.concatenate(([-1], np.maximum.accumulate(names.places() + names.size)))
+    in_a_name = name_ends[np.searchsorted(names.places(), places, "right")] > places
+
+    kept = np.flatnonzero((found.term < len(spellings)) & ~in_a_name)
+    everyday = np.array([spelling.everyday for spelling in spellings], np.bool_)
+    kept = kept[followed[kept] | ~everyday[found.term[kept]]]
+    tag = numbers[found.term[kept]]
+    return GenreWords(tag, found.document[kept], places[kept], found.offset[kept])
+
+
+def in_own_articles(evidence: Evidence, labels: Labels) -> Sightings:
+    """The n-th genre word of an artist's own article weighs 1 / n: openings define."""
+    words = genre_words(evidence, labels)
+    subject = subjects(evidence)[words.document]
+    word = np.flatnonzero(subject >= 0)
+    return Sightings(subject[word], word, 1 / words.ranks()[word])
+
+
+def near_names(evidence: Evidence, labels: Labels) -> Sightings:
+    """Genre words around an artist's name in other documents, weighed by distance."""
+    words, names = genre_words(evidence, labels), mentions(evidence)
+    elsewhere = subjects(evidence)[names.document] != names.term
+    places = names.places()[elsewhere]
+    first = np.searchsorted(words.place, places - NEAR_WORDS)
+    name, word = ranges(first, np.searchsorted(words.place, places + NEAR_WORDS) - first)
+    distances = np.abs(words.place[word] - places[name])
+    return Sightings(names.term[elsewhere][name], word, np.exp(-distances / NEAR_DECAY))
+
+
+@per_evidence
+def mentioned_elsewhere(evidence: Evidence) -> sparse.csr_array:
+    """Artist × document: the root of the number of mentions, outside the artist's own article."""
+    names = mentions(evidence)
+    kept = subjects(evidence)[names.document] != names.term
+    shape = (evidence.artists.size, len(names.lengths))
+    return matrix_of(np.ones(kept.sum()), names.term[kept], names.document[kept], shape).sqrt()
+
+
+def in_playlist_titles(evidence: Evidence, labels: Labels) -> sparse.csr_array:
+    """Playlist × lexicon tag. "Punk rock" outweighs the "rock" inside it."""
+    tags, spellings, numbers = lexicon(evidence, labels)
+    titles = [
+        title
+        for origin in evidence.origins("playlists")
+        for _, title, _ in reading.playlist_texts(evidence.db, origin.id)
+    ]
+    words, phrases = split_words(titles), Phrases([text for text, _ in spellings])
+    phrase, start = phrases.find(words)
+    title = np.searchsorted(words.first_word, start, "right") - 1
+    return matrix_of(phrases.sizes[phrase] ** 2, title, numbers[phrase], (len(titles), len(tags)))

@@ -1,0 +1,124 @@
+"""What each kind of evidence says about an artist's genre by itself."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from analysis.audio import evidence as audio
+from analysis.evidence import Evidence, per_evidence
+from analysis.evidence.playlists import playlists
+from analysis.genres import prose
+from analysis.genres.arrays import Floats, matrix_of, shares_of
+from analysis.genres.hits import cross_counts
+from analysis.genres.labels import Labels
+from analysis.tags import Tag, clean_tags
+from analysis.tags.cleaning import banned_tags
+from analysis.text import corpus
+
+# How much evidence counts as half convincing, in the unit of each source.
+TAG_DOUBT = 0.3  # squared weights
+ARTICLE_DOUBT = 0.3  # 1 / rank of a genre word
+NEARBY_DOUBT = 1.0  # genre words
+DOCUMENT_DOUBT = 2.0  # documents or playlists
+HIT_DOUBT = 5.0  # hits
+SOUND_DOUBT = 0.3  # tracks
+SIZE_POWER = 0.5  # hits are divided by this power of a genre's total; PCM uses 1
+
+
+@dataclass(frozen=True)
+class Vote:
+    source: str
+    shares: Floats  # collection × label; a row sums to 0 without evidence, and near 1 with much
+    terms: sparse.csr_array | None = None  # collection × tag: the tags or words behind it
+    tags: Sequence[Tag] = ()
+
+
+@per_evidence
+def votes_of(evidence: Evidence, labels: Labels, kind: str, profile: str | None) -> list[Vote]:
+    """The votes that one kind of evidence casts. `profile` picks among the hit counts."""
+    voters: dict[str, Callable[[Evidence, Labels], Iterator[Vote]]] = {
+        "tags": _tags,
+        "text": _text,
+        "playlists": _playlist_titles,
+        "hits": partial(_hits, profile=profile),
+        "audio": _sound,
+    }
+    cast = voters[kind](evidence, labels) if kind in voters else ()
+    return [vote for vote in cast if vote.shares.any()]
+
+
+@per_evidence
+def tag_shares(evidence: Evidence, labels: Labels) -> Floats:
+    """The vote of the tags, for the artists outside the collection too."""
+    tags = clean_tags(evidence)
+    return shares_of((tags.weights.power(2) @ labels.shares(tags.entries)).toarray(), TAG_DOUBT)
+
+
+def _tags(evidence: Evidence, labels: Labels) -> Iterator[Vote]:
+    tags, size = clean_tags(evidence), evidence.artists.size
+    yield Vote("tags", tag_shares(evidence, labels)[:size], tags.weights[:size], tags.entries)
+
+
+def _text(evidence: Evidence, labels: Labels) -> Iterator[Vote]:
+    tags, words = prose.lexicon(evidence, labels).tags, prose.genre_words(evidence, labels)
+    to_labels = labels.shares(tags)
+    for source, (artist, word, weight), doubt in (
+        ("own article", prose.in_own_articles(evidence, labels), ARTICLE_DOUBT),
+        ("nearby words", prose.near_names(evidence, labels), NEARBY_DOUBT),
+    ):
+        terms = matrix_of(weight, artist, words.tag[word], (evidence.artists.size, len(tags)))
+        terms = _without_banned(evidence, terms, tags)
+        yield Vote(source, shares_of((terms @ to_labels).toarray(), doubt), terms, tags)
+
+    shape = (len(corpus(evidence)), len(tags))
+    topics = matrix_of(1 / words.ranks(), words.document, words.tag, shape) @ to_labels
+    counts = prose.mentioned_elsewhere(evidence) @ _row_shares(topics, ARTICLE_DOUBT)
+    yield Vote("document topics", shares_of(counts.toarray(), DOCUMENT_DOUBT))
+
+
+def _playlist_titles(evidence: Evidence, labels: Labels) -> Iterator[Vote]:
+    named = prose.in_playlist_titles(evidence, labels)
+    if named.nnz:
+        tags = prose.lexicon(evidence, labels).tags
+        lists = playlists(evidence).membership()[: evidence.artists.size]
+        terms = _without_banned(evidence, lists @ _row_shares(named, 0), tags)
+        counts = (terms @ labels.shares(tags)).toarray()
+        yield Vote("playlist titles", shares_of(counts, DOCUMENT_DOUBT), terms, tags)
+
+
+def _hits(evidence: Evidence, labels: Labels, profile: str | None) -> Iterator[Vote]:
+    counts = cross_counts(evidence, labels, profile)
+    totals = counts.sum(axis=0) + 1
+    evened = counts * (totals.mean() / totals) ** SIZE_POWER
+    yield Vote("hit counts", shares_of(evened, HIT_DOUBT))
+
+
+def _sound(evidence: Evidence, labels: Labels) -> Iterator[Vote]:
+    sound, size = audio.artist_sound(evidence), evidence.artists.size
+    kept = sound.artists < size
+    if kept.any():
+        tags = [labels.vocabulary.read(genre) for genre in sound.genres]
+        heard = np.zeros((size, len(tags)), np.float32)
+        tracks = sound.tracks[kept, None]
+        heard[sound.artists[kept]] = sound.probabilities[kept] * tracks / (tracks + SOUND_DOUBT)
+        terms = _without_banned(evidence, sparse.csr_array(heard), tags)
+        yield Vote("sound", (terms @ labels.shares(tags)).toarray(), terms, tags)
+
+
+def _row_shares(matrix: sparse.csr_array, doubt: float) -> sparse.csr_array:
+    totals = np.repeat(matrix.sum(axis=1) + doubt, np.diff(matrix.indptr))
+    return sparse.csr_array((matrix.data / totals, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def _without_banned(
+    evidence: Evidence, terms: sparse.csr_array, tags: Sequence[Tag]
+) -> sparse.csr_array:
+    column_of = {tag.name: column for column, tag in enumerate(tags)}
+    cells = {(a, column_of[tag.name]) for a, tag in banned_tags(evidence) if tag.name in column_of}
+    if not cells:
+        return terms
+    rows, columns = zip(*cells, strict=True)
+    return terms - terms * matrix_of(np.ones(len(cells)), rows, columns, terms.shape)

@@ -1,0 +1,146 @@
+"""Genres of the collection's artists, the reasons for them, and how right they are."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+from analysis import genres as analysis
+from analysis.evidence import open_evidence
+from analysis.genres import Explanation, GenreEvaluation, Recipe
+from analysis.genres.classification import check_answer_options
+from analysis.genres.evaluation import DEFAULT_FOLDS
+from analysis.genres.methods import DEFAULT_METHOD, METHODS, TRAINED_METHOD
+from analysis.genres.metrics import Costs
+from analysis.table import Table
+from crawler.config import ConfigLike
+from crawler.errors import UsageError
+from crawler.files.labels import Label, read_labels, read_terms
+
+File: TypeAlias = str | os.PathLike[str]
+GenresLike: TypeAlias = File | Iterable[str | Sequence[str]]
+LabelsLike: TypeAlias = File | Mapping[str, str]
+Names: TypeAlias = str | Iterable[str] | None
+
+
+def classify(
+    *,
+    genres: GenresLike | None = None,
+    train: LabelsLike | None = None,
+    method: str | None = None,
+    evidence: Names = None,
+    vote: int = 0,
+    neighbours: str | None = None,
+    profile: str | None = None,
+    top: int = 1,
+    threshold: float = 0.0,
+    config: ConfigLike = None,
+) -> Table:
+    """Give each artist of the collection a genre, with a confidence.
+
+    `genres` is a file with one label a line, or a list of labels (each a name or a tuple of
+    synonyms); by default the broad genres are used. `train` is a table of artist and genre, or a
+    mapping: those labels are kept, and a model learns from them. `method` names a published
+    method instead of the default, and `evidence` limits the kinds that it reads. With `vote`,
+    that many nearest artists, by the kind `neighbours`, join a majority vote. `profile` picks the
+    stored hit counts. Each artist gets up to `top` rows; a genre below `threshold` is left out.
+
+        bandkin.classify(genres=["Rap/Hip-Hop", "Jazz", "Rock"]).save("genres.tsv")
+    """
+    check_answer_options(top, threshold)
+    recipe = Recipe(method or _default(train), _listed(evidence), vote, neighbours, profile)
+    listed, given = _genres(genres), _labels(train)
+    with open_evidence(config) as stored:
+        return analysis.classify(stored, listed, recipe, given).table(top=top, threshold=threshold)
+
+
+def explain(
+    artist: str,
+    *,
+    genres: GenresLike | None = None,
+    train: LabelsLike | None = None,
+    evidence: Names = None,
+    profile: str | None = None,
+    config: ConfigLike = None,
+) -> Explanation:
+    """An artist's genre with each source's vote, and the tags, sentences and neighbours behind it.
+
+    The options are those of `classify`, and so is the answer.
+    """
+    recipe = Recipe(_default(train), _listed(evidence), profile=profile)
+    listed, given = _genres(genres), _labels(train)
+    with open_evidence(config) as stored:
+        number = stored.artists.find(artist)
+        return analysis.explain(analysis.classify(stored, listed, recipe, given), number)
+
+
+def evaluate_genres(
+    truth: LabelsLike,
+    *,
+    method: Names = None,
+    genres: GenresLike | None = None,
+    train: LabelsLike | None = None,
+    evidence: Names = None,
+    vote: int = 0,
+    neighbours: str | None = None,
+    profile: Names = None,
+    threshold: float = 0.0,
+    folds: int = DEFAULT_FOLDS,
+    costs: tuple[float, float] = Costs(),
+    config: ConfigLike = None,
+) -> GenreEvaluation:
+    """Score one or more methods, each under one or more hit-count profiles, against `truth`.
+
+    The genres default to the truth's. The method "trained" is cross-validated in `folds` folds
+    on `train`, or else on the truth. `costs` are those of an error inside and outside the right
+    broad genre, for the weighted accuracy. The other options are those of `classify`.
+
+        bandkin.evaluate_genres("truth.tsv", method=["fused", "top-tag"]).summary()
+    """
+    check_answer_options(1, threshold)
+    methods = _listed(method) or (_default(train),)
+    if train is not None and TRAINED_METHOD not in methods:
+        methods += (TRAINED_METHOD,)
+    recipes = []
+    for name in methods:
+        counts_hits = name in METHODS and "hits" in METHODS[name].kinds
+        for query in (counts_hits and _listed(profile)) or (None,):
+            recipes.append(Recipe(name, _listed(evidence), vote, neighbours, query))
+    answers, listed, given = _labels(truth), _genres(genres), _labels(train)
+    with open_evidence(config) as stored:
+        return analysis.evaluate(
+            stored,
+            answers,
+            recipes,
+            genres=listed,
+            train=given,
+            folds=folds,
+            threshold=threshold,
+            costs=Costs(*costs),
+        )
+
+
+def _default(train: LabelsLike | None) -> str:
+    return DEFAULT_METHOD if train is None else TRAINED_METHOD
+
+
+def _listed(names: Names) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(dict.fromkeys(names or ()))
+
+
+def _genres(genres: GenresLike | None) -> list[tuple[str, ...]] | None:
+    if genres is None:
+        return None
+    if isinstance(genres, str | os.PathLike):
+        return read_terms(genres)
+    listed = [(label,) if isinstance(label, str) else tuple(label) for label in genres]
+    if not listed or not all(label and all(map(str.strip, label)) for label in listed):
+        raise UsageError("`genres` must hold at least one genre, and none may be blank.")
+    return listed
+
+
+def _labels(labels: LabelsLike | None) -> list[Label]:
+    if not isinstance(labels, Mapping):
+        return [] if labels is None else read_labels(labels)
+    if not labels or not all(map(str.strip, labels.values())):
+        raise UsageError("Give at least one labelled artist, and no blank label.")
+    return [Label(artist, label) for artist, label in labels.items()]
