@@ -62,5 +62,5 @@ def reference_evidence(folder: Path, artists: Path) -> dict[str, object]:
     for name in ("rage_tv", "yes_radio"):
         bandkin.import_playlists(DATA / name / "playlists.jsonl.gz", name=name, config=config)
     bandkin.import_listens(DATA / "hetrec/user_artists.tsv.gz", name="hetrec", config=config)
-    bandkin.import_documents(DATA / "wikipedia_musicians", name="wikipedia", config=config)
+    bandkin.import_documents(DATA / "wikipedia_musicians", name="biographies", config=config)
     return config

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from bandkin.cli.output import checked_output
+
 WORK_REMAINS = 75
 
 import_commands = typer.Typer(help="Import evidence from your own files.", no_args_is_help=True)
@@ -12,9 +14,17 @@ evaluate_commands = typer.Typer(help="Score the answers against a truth.", no_ar
 
 Output = Annotated[
     Path | None,
-    typer.Option("--output", "-o", help="Write a file; its extension picks the format."),
+    typer.Option(
+        "--output",
+        "-o",
+        help="Write a file; its extension picks the format.",
+        callback=checked_output,
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+NoWait = Annotated[
+    bool, typer.Option("--no-wait", help="Exit with 75 instead of sleeping on a quota or a block.")
+]
 ImportName = Annotated[
     str | None, typer.Option("--as", help="The name of the imported set.", metavar="NAME")
 ]

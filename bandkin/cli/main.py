@@ -1,8 +1,10 @@
 """The `bandkin` command: its global options, and how errors become exit statuses."""
 
 import os
+import signal
 import sys
 from pathlib import Path
+from types import FrameType
 from typing import Annotated
 
 import typer
@@ -71,7 +73,14 @@ def _global_options(
     context.with_resource(displayed(verbose=verbose))
 
 
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    """SIGTERM ends a job as Ctrl-C does; during a harvest that handler is asyncio's."""
+    handler = signal.getsignal(signal.SIGINT)
+    (handler if callable(handler) else signal.default_int_handler)(number, frame)
+
+
 def main() -> None:
+    signal.signal(signal.SIGTERM, _interrupt)
     try:
         app(prog_name="bandkin")
     except BandkinError as error:

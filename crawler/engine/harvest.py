@@ -14,7 +14,10 @@ from crawler.engine.status import SourceStatus, source_status
 from crawler.identity.decide import decide_identities
 from crawler.progress import log
 from crawler.sources.base import AnySource
+from crawler.sources.listenbrainz.route import funnel
 from crawler.store import queries
+from crawler.store.facts import count_corrected
+from crawler.store.members import count_statuses
 from crawler.wording import counted
 
 
@@ -25,6 +28,9 @@ class Harvest:
     sources: dict[str, SourceStatus]
     requests: dict[str, int]  # sent in this run, by source
     problems: dict[str, list[str]]  # why a source stopped early
+    identities: dict[str, int]  # artists by how they came by an id
+    fan_route: dict[str, int]
+    corrections: int  # names that a service corrected to another
 
     @property
     def complete(self) -> bool:
@@ -63,6 +69,9 @@ async def harvest(
             },
             requests={name: runner.requests for name, runner in runners.items()},
             problems={name: runner.problems for name, runner in runners.items() if runner.problems},
+            identities=await checkpoints.run(count_statuses),
+            fan_route=await checkpoints.run(funnel),
+            corrections=await checkpoints.run(count_corrected),
         )
 
 
@@ -70,10 +79,12 @@ async def _requeue(
     checkpoints: Checkpoints, source: AnySource, retry_failed: bool, older_than: float | None
 ) -> None:
     kinds = source.kinds().keys()
-    await checkpoints.run(queries.requeue_failed, source.name, kinds, permanent_too=retry_failed)
+    askable = kinds - source.personal_kinds  # the others' names are erased once they finish
+    await checkpoints.run(queries.requeue_failed, source.name, kinds, permanent_too=False)
+    if retry_failed:
+        await checkpoints.run(queries.requeue_failed, source.name, askable, permanent_too=True)
     if older_than is not None:
         now = time.time()
-        askable = kinds - source.personal_kinds  # the others' names are gone
         kept = await checkpoints.run(
             queries.requeue_stale, source.name, askable, before=now - older_than, now=now
         )

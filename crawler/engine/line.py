@@ -1,11 +1,8 @@
 """A line to one service: queries in, answers or a Fault out, within the service's rules."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
-from pathlib import Path
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from urllib.parse import quote, quote_plus
-
-from filelock import FileLock, Timeout
 
 from crawler.config import Config
 from crawler.engine.checkpoints import Checkpoints, open_checkpoints
@@ -13,11 +10,11 @@ from crawler.engine.client import Client
 from crawler.engine.gate import Gate
 from crawler.engine.pace import Pace
 from crawler.engine.terms import check_terms, is_official, user_agent
-from crawler.errors import BandkinError
 from crawler.sources.base import AnySource
 from crawler.sources.faults import Fault, Retry, Throttled
 from crawler.sources.messages import Reply
 from crawler.store.answers import Answer
+from crawler.store.locks import harvest_lock
 from crawler.store.queries import Query
 
 MAX_REASON_LENGTH = 300
@@ -72,21 +69,6 @@ class Line:
             for spelling in (key, quote(key, safe=""), quote_plus(key)):
                 text = text.replace(spelling, "[key]")
         return text[:MAX_REASON_LENGTH]
-
-
-@contextmanager
-def harvest_lock(state: Path) -> Iterator[None]:
-    """One process at a time talks to the services. The system frees the lock after a crash."""
-    state.mkdir(parents=True, exist_ok=True)
-    try:
-        held = FileLock(state / "harvest.lock").acquire(blocking=False)
-    except Timeout:
-        raise BandkinError(
-            f"Another harvest is already running on {state}. Wait for it or stop it;"
-            " `bandkin status` shows how far it is."
-        ) from None
-    with held:
-        yield
 
 
 @asynccontextmanager

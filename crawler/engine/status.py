@@ -61,12 +61,12 @@ class SourceStatus:
 
 @dataclass(frozen=True)
 class SourcePlan:
-    """The cost of what is left. `at_most` is true while it depends on answers not yet in."""
+    """The cost of what is left. `is_estimate` is true while it depends on answers not yet in."""
 
     title: str
     queries: int
     requests: int
-    at_most: bool
+    is_estimate: bool
     hours: float  # of sending, at the configured rate
     days: float  # from now to the end, with the waits for quota
     expected_bytes: int
@@ -111,7 +111,7 @@ def source_plan(db: sqlite3.Connection, source: AnySource) -> SourcePlan:
         title=source.service.title,
         queries=left.total(),
         requests=requests,
-        at_most=bool(to_come),
+        is_estimate=bool(to_come),
         hours=requests / source.settings.rate / HOUR,
         days=_seconds_for(db, source, requests) / DAY,
         expected_bytes=expected,

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from crawler.config import Config
 from crawler.engine.gate import GateClosed
@@ -15,8 +15,7 @@ from crawler.store.queries import Query, State
 from crawler.wording import moment
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(NamedTuple):
     source: str
     ok: bool
     verdict: str

@@ -4,10 +4,11 @@ import sqlite3
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from crawler.errors import BandkinError, did_you_mean
+from crawler.identity.collection import Collection, load_collection
 from crawler.names import (
     VARIOUS_ARTISTS_MBID,
     artist_id,
@@ -17,7 +18,7 @@ from crawler.names import (
     split_guests,
 )
 from crawler.store import reading
-from crawler.store.members import Member, Status, read_members, user_aliases
+from crawler.store.members import Status
 
 NOBODY = -1
 
@@ -38,6 +39,7 @@ class Artists:
     mbids: list[str]
     statuses: list[str]  # of the collection only
     aliases: dict[int, list[str]]  # a member's other spellings
+    namesakes: set[int]  # members that share their name: what is known by name may be mixed
     of_credit: "array[int]"  # the artist of each credit id, or NOBODY
     guests: dict[int, list[int]]  # the featured artists of a credit id
 
@@ -80,7 +82,7 @@ class Artists:
 
 def load_artists(db: sqlite3.Connection) -> Artists:
     survivors = reading.redirects(db)
-    collection = _load_collection(db, survivors)
+    collection = load_collection(db, survivors)
     credits = [(id_, name, survivors.get(mbid, mbid)) for id_, name, mbid in reading.credits(db)]
     mapper = _Mapper(collection, ((name, mbid) for _, name, mbid in credits if mbid))
 
@@ -106,51 +108,16 @@ def load_artists(db: sqlite3.Connection) -> Artists:
         mbids=collection.mbids + [mbid for _, mbid in others],
         statuses=collection.statuses or [Status.UNRESOLVED] * len(others),
         aliases=collection.aliases,
+        namesakes=collection.namesakes,
         of_credit=of_credit,
         guests=guests,
     )
 
 
-@dataclass
-class _Collection:
-    names: list[str] = field(default_factory=list)
-    ids: list[str] = field(default_factory=list)
-    mbids: list[str] = field(default_factory=list)
-    statuses: list[str] = field(default_factory=list)
-    aliases: dict[int, list[str]] = field(default_factory=dict)
-    own_keys: list[tuple[str, int]] = field(default_factory=list)
-
-
-def _load_collection(db: sqlite3.Connection, survivors: dict[str, str]) -> _Collection:
-    """Members with one MusicBrainz id are one artist, under the spelling that was added first."""
-    groups: defaultdict[str | int, list[Member]] = defaultdict(list)
-    for member in read_members(db):
-        groups[survivors.get(member.mbid, member.mbid) or member.id].append(member)
-    confirmed = defaultdict(list)
-    for mbid, name in reading.aliases(db):
-        confirmed[survivors.get(mbid, mbid)].append(name)
-    given = user_aliases(db)
-
-    collection = _Collection()
-    ordered = sorted(groups.values(), key=lambda group: (group[0].key, group[0].given_mbid))
-    for artist, group in enumerate(ordered):
-        first = group[0]
-        mbid = survivors.get(first.mbid, first.mbid)
-        collection.names.append(first.name)
-        collection.ids.append(artist_id(first.key, first.given_mbid))
-        collection.mbids.append(mbid)
-        collection.statuses.append(first.status)
-        collection.own_keys.extend((member.key, artist) for member in group)
-        spellings = [name for member in group for name in (member.name, *given.get(member.id, ()))]
-        if aliases := list(dict.fromkeys(spellings + confirmed.get(mbid, [])))[1:]:
-            collection.aliases[artist] = aliases
-    return collection
-
-
 class _Mapper:
     """Matches credits to members, or else to the identities of other artists."""
 
-    def __init__(self, collection: _Collection, identified: Iterable[tuple[str, str]]) -> None:
+    def __init__(self, collection: Collection, identified: Iterable[tuple[str, str]]) -> None:
         self.collection = collection
         self.by_mbid = {mbid: artist for artist, mbid in enumerate(collection.mbids) if mbid}
         self.by_key = _index(
@@ -204,14 +171,14 @@ class _Mapper:
                 return None
             found = self.by_loose_key.get(loose_key(key), [])
         elif len(found) > 1:
-            # Among namesakes, a bare name is the one that the user left without an id.
-            found = [artist for artist in found if not self.collection.mbids[artist]]
+            # Among namesakes, a bare name is the one that the user gave bare.
+            found = [self.collection.bare_names[key]] if key in self.collection.bare_names else []
         if len(found) != 1:
             return None
         artist = found[0]
         if mbid and (
             self.collection.mbids[artist]
-            or self.collection.statuses[artist] == Status.AMBIGUOUS
+            or self.collection.statuses[artist] in (Status.AMBIGUOUS, Status.SETTLED)
             or len(self.mbids_of_key[key]) > 1
         ):
             return None  # a namesake, or possibly one

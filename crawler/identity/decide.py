@@ -2,13 +2,13 @@
 
 import re
 import sqlite3
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence, Set
 
 from crawler.names import loose_key, name_key
 from crawler.store import facts
 from crawler.store.facts import Candidate, Closeness
-from crawler.store.members import Member, Status, read_members, searched_keys, set_identities
+from crawler.store.members import Status, read_members, searched_keys, set_identities
 
 # A candidate is chosen for its popularity if it has this many times the audience of the next,
 # and enough of one for the ratio to mean something.
@@ -26,63 +26,62 @@ def decide_identities(db: sqlite3.Connection) -> None:
         return
     candidates, listeners = facts.candidates(db), facts.listeners(db)
     members = list(read_members(db))
-    namesakes = Counter(member.key for member in members)
+    given: defaultdict[str, set[str]] = defaultdict(set)
+    for member in members:
+        if member.given_mbid:
+            given[member.key].add(member.given_mbid)
     changes = []
     for member in members:
         if member.status in _USERS_OWN or member.key not in searched:
             continue
-        found = candidates.get(member.key, [])
-        mbid, status = decide(member, found, listeners, has_namesake=namesakes[member.key] > 1)
+        found, listed = candidates.get(member.key, []), given.get(member.key, set())
+        mbid, status = decide(found, member.hint, listeners, listed)
         if (mbid, status) != (member.mbid, member.status):
             changes.append((member.id, mbid, status))
     set_identities(db, changes)
 
 
 def decide(
-    member: Member,
-    candidates: Sequence[Candidate],
-    listeners: Mapping[str, int],
-    *,
-    has_namesake: bool,
+    candidates: Sequence[Candidate], hint: str, listeners: Mapping[str, int], listed: Set[str]
 ) -> tuple[str, Status]:
-    """The id, if one is clear, and how it was come by."""
-    if not candidates:
-        return "", Status.AMBIGUOUS if has_namesake else Status.NOT_FOUND
-    if hinted := _best_for_hint(member.hint, candidates):
-        return hinted.mbid, Status.CHOSEN if len(candidates) > 1 else Status.RESOLVED
-    if has_namesake:
-        return "", Status.AMBIGUOUS
-    if len(candidates) == 1:
-        return candidates[0].mbid, Status.RESOLVED
-    if all(candidate.mbid in listeners for candidate in candidates):
-        chosen = _dominant(candidates, lambda c: listeners[c.mbid], MIN_LISTENERS)
-    else:
-        chosen = _dominant(candidates, lambda c: c.tag_votes, MIN_TAG_VOTES)
+    """The id, if one is clear, and how. `listed` holds the ids that the user gave for this name."""
+    chosen = _best_for_hint(hint, candidates)
     if chosen is None:
-        closest = min(candidate.closeness for candidate in candidates)
-        nearest = [candidate for candidate in candidates if candidate.closeness == closest]
-        chosen = nearest[0] if len(nearest) == 1 else None
-    return (chosen.mbid, Status.CHOSEN) if chosen else ("", Status.AMBIGUOUS)
+        if not candidates and len(listed) < 2:
+            return "", Status.NOT_FOUND
+        # A hint that fits no candidate may well describe a less known one, so it blocks a guess.
+        chosen = None if hint and len(candidates) > 1 else _clear_choice(candidates, listeners)
+        if chosen is None or listed - {chosen.mbid}:
+            return "", Status.AMBIGUOUS
+    certain = len(candidates) == 1 and chosen.closeness != Closeness.LOOSE
+    return chosen.mbid, Status.RESOLVED if certain else Status.CHOSEN
+
+
+def _clear_choice(
+    candidates: Sequence[Candidate], listeners: Mapping[str, int]
+) -> Candidate | None:
+    if len(candidates) < 2:
+        return candidates[0] if candidates else None
+    if all(candidate.mbid in listeners for candidate in candidates):
+        dominant = _dominant(candidates, lambda c: listeners[c.mbid], MIN_LISTENERS)
+    else:
+        dominant = _dominant(candidates, lambda c: c.tag_votes, MIN_TAG_VOTES)
+    closest = min(candidate.closeness for candidate in candidates)
+    nearest = [candidate for candidate in candidates if candidate.closeness == closest]
+    return dominant or (nearest[0] if len(nearest) == 1 else None)
 
 
 def _dominant(
     candidates: Sequence[Candidate], audience: Callable[[Candidate], int], least: int
 ) -> Candidate | None:
     first, second = sorted(candidates, key=audience, reverse=True)[:2]
-    # Bearing the very name counts for as much again: only a far bigger act outweighs it.
-    exact_rival = first.closeness != Closeness.NAME and any(
-        candidate.closeness == Closeness.NAME
-        and audience(candidate) * DOMINANCE**2 > audience(first)
-        for candidate in candidates
-    )
-    clear = audience(first) >= max(least, DOMINANCE * audience(second))
-    return first if clear and not exact_rival else None
+    return first if audience(first) >= max(least, DOMINANCE * audience(second)) else None
 
 
 def _best_for_hint(hint: str, candidates: Sequence[Candidate]) -> Candidate | None:
     """The one candidate whose description shares the most words with the user's hint."""
     wanted = _words(hint)
-    if not wanted:
+    if not wanted or not candidates:
         return None
     shared = [len(wanted & _words(candidate.description)) for candidate in candidates]
     best = max(shared)

@@ -10,10 +10,14 @@ from urllib.parse import urlsplit
 from crawler.config.sources import SourceSettings
 from crawler.sources.messages import Reply, Request
 from crawler.store.answers import Answer
-from crawler.store.members import Member, read_members
+from crawler.store.facts import keys_awaiting_popularity
+from crawler.store.members import Member, Status, count_statuses, read_members
 from crawler.store.queries import Query
+from crawler.store.reading import redirects
 
 S = TypeVar("S", bound=SourceSettings)
+
+PROBE_MBID = "b10bbbfc-cf9e-42e0-be17-e2c3e1d2600d"  # The Beatles, whom every service knows
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +61,21 @@ class Known(NamedTuple):
 
     def members(self) -> Iterator[Member]:
         return read_members(self.db)
+
+    def identified(self, *, await_popularity: bool = False) -> Iterator[Member]:
+        """The members that have a MusicBrainz id, with merged ids followed.
+
+        `await_popularity` holds back choices among namesakes that it could still overturn.
+        """
+        survivors = redirects(self.db)
+        waiting = keys_awaiting_popularity(self.db) if await_popularity else set()
+        for member in self.members():
+            if member.mbid and not (member.status == Status.CHOSEN and member.key in waiting):
+                yield member._replace(mbid=survivors.get(member.mbid, member.mbid))
+
+    def unidentified(self) -> int:
+        """How many members have not been looked up yet."""
+        return count_statuses(self.db).get(Status.UNRESOLVED, 0)
 
 
 class Source(ABC, Generic[S]):

@@ -16,7 +16,7 @@ from crawler.store.answers import Answer
 from crawler.store.facts import Correction
 from crawler.store.leads import Lead
 from crawler.store.members import count_members
-from crawler.store.queries import Query, State, tally
+from crawler.store.queries import Query, State, states
 
 # For each kind of query: the method, the reply's envelope and the key of its list.
 METHODS = {
@@ -77,8 +77,9 @@ class LastFm(Source[LastFmSettings]):
     def queries_to_come(self, known: Known) -> Mapping[str, int]:
         if "tracks" not in self.settings.fetch:
             return {}
-        states = tally(known.db, self.name).get(self.name, {}).get("tracks", {})
-        answered = sum(count for state, count in states.items() if state is not State.PENDING)
+        answered = sum(
+            s is not State.PENDING for s in states(known.db, self.name, "tracks").values()
+        )
         return {"track tags": (count_members(known.db) - answered) * self.settings.top_tracks}
 
     def probe(self) -> Query:

@@ -2,8 +2,16 @@
 
 from crawler.sources.base import AnySource
 from crawler.sources.lastfm import LastFm
+from crawler.sources.listenbrainz import ListenBrainz
+from crawler.sources.musicbrainz import MusicBrainz
+from crawler.sources.wikidata import Wikidata
 
-_CLASSES: tuple[type[AnySource], ...] = (LastFm,)
+_CLASSES: tuple[type[AnySource], ...] = (
+    MusicBrainz,
+    ListenBrainz,
+    Wikidata,
+    LastFm,
+)
 
 SOURCES = {source.service.name: source for source in _CLASSES}
 SERVICES = {name: source.service for name, source in SOURCES.items()}

@@ -68,21 +68,21 @@ class AnswerWriter:
                     (pack_json(answer.next_args), query.id),
                 )
                 continue
+            if query.kind in self._personal_kinds and answer.permanent:
+                self._db.execute("UPDATE queries SET args = NULL WHERE id = ?", (query.id,))
             if answer.state is State.FAILED:
                 failed.append((answer.note, answer.permanent, query.id))
                 continue
             try:
                 size = _size(self._records.add(answer.records, query.id))
             except (TypeError, ValueError, OverflowError, struct.error, sqlite3.ProgrammingError):
-                failed.append(("a reply with values that cannot be stored", False, query.id))
+                failed.append(("a reply with values that cannot be stored", True, query.id))
                 continue
             answered.append((query.id, answer.state.value, answer.note, now, fresh_until, size))
             if query.answered_before:
                 replaced.append(query.id)
             if answer.follow_ups:
                 enqueue(self._db, self._source, answer.follow_ups)
-            if query.kind in self._personal_kinds:
-                self._db.execute("UPDATE queries SET args = NULL WHERE id = ?", (query.id,))
 
         if replaced:
             self._delete_rows_of(replaced)

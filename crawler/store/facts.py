@@ -92,5 +92,52 @@ def corrections(db: Db) -> list[tuple[str, str, str]]:
     ).fetchall()
 
 
+def count_corrected(db: Db) -> int:
+    return int(db.execute("SELECT count(DISTINCT asked) FROM corrections").fetchone()[0])
+
+
 def genre_names(db: Db) -> set[str]:
     return {name for (name,) in db.execute("SELECT name FROM genre_names")}
+
+
+def candidate_ids(db: Db) -> set[str]:
+    return {mbid for (mbid,) in db.execute("SELECT mbid FROM candidates")}
+
+
+def contested_ids(db: Db) -> list[str]:
+    """The candidates of every name that has several."""
+    rows = db.execute(
+        f"SELECT DISTINCT mbid FROM candidates WHERE key IN ({_CONTESTED}) ORDER BY 1"
+    )
+    return [mbid for (mbid,) in rows]
+
+
+def keys_awaiting_popularity(db: Db) -> set[str]:
+    """The names with several candidates, not all of whose audiences are known yet."""
+    rows = db.execute(
+        f"SELECT key FROM candidates WHERE key IN ({_CONTESTED})"
+        " AND mbid NOT IN (SELECT mbid FROM popularity)"
+    )
+    return {key for (key,) in rows}
+
+
+def keys_of_namesakes(db: Db) -> set[str]:
+    """The names that several artists bear."""
+    rows = db.execute(
+        "SELECT key FROM candidates WHERE closeness = 0"
+        " GROUP BY key HAVING count(DISTINCT mbid) > 1"
+    )
+    return {key for (key,) in rows}
+
+
+def tagged_ids(db: Db, source: str) -> set[str]:
+    """The MusicBrainz ids for which a source has given tags."""
+    rows = db.execute(
+        "SELECT c.mbid FROM origins o JOIN tags t ON t.origin = o.id"
+        " JOIN credits c ON c.id = t.credit WHERE (o.name, o.kind) = (?, 'source')",
+        (source,),
+    )
+    return {mbid for (mbid,) in rows}
+
+
+_CONTESTED = "SELECT key FROM candidates GROUP BY key HAVING count(DISTINCT mbid) > 1"

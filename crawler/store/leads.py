@@ -1,14 +1,17 @@
 """Leads: what answers point at, before anyone decides whether it is worth a request."""
 
 import sqlite3
-from collections import Counter
 from typing import Any, NamedTuple
 
 import orjson
 
+from crawler.store.database import transaction
 from crawler.store.packing import CreditIds, Row, pack_json, packs, packs_plainly
 
 Db = sqlite3.Connection
+
+_IS_ASKED = """EXISTS (SELECT 1 FROM queries asked
+    WHERE (asked.source, asked.kind, asked.key) = (:source, :asked_as, leads.key))"""
 
 
 class Lead(NamedTuple):
@@ -20,7 +23,7 @@ class Lead(NamedTuple):
 @packs_plainly("omissions")
 class Omission(NamedTuple):
     reason: str
-    count: int  # type: ignore[assignment]
+    amount: int
 
 
 @packs(Lead, "leads", "kind, key, args")
@@ -28,26 +31,45 @@ def _lead(record: Lead, _: CreditIds) -> Row:
     return record.kind, record.key, None if record.args is None else pack_json(record.args)
 
 
-def leads_of_query(db: Db, source: str, kind: str, key: str) -> list[str]:
-    """The keys of one query's leads, in the order of its answer."""
+def leads_of_query(db: Db, source: str, kind: str, key: str) -> list[Lead]:
+    """One query's leads, in the order of its answer."""
     rows = db.execute(
-        "SELECT l.key FROM queries q, origins o JOIN leads l ON (l.origin, l.query) = (o.id, q.id)"
+        "SELECT l.kind, l.key, l.args FROM queries q, origins o"
+        " JOIN leads l ON (l.origin, l.query) = (o.id, q.id)"
         " WHERE (q.source, q.kind, q.key) = (?, ?, ?) AND o.name = q.source ORDER BY l.rowid",
         (source, kind, key),
     )
-    return [key for (key,) in rows]
+    return [_unpacked(*row) for row in rows]
 
 
-def open_leads(db: Db, source: str, kind: str) -> list[Lead]:
-    """The leads of a kind that are not queries yet, those that most answers point at first."""
+def open_leads(db: Db, source: str, kind: str, *, asked_as: str) -> list[Lead]:
+    """The leads that are not yet queries of the kind `asked_as`, the most pointed at first."""
     rows = db.execute(
-        "SELECT l.key, max(l.args) FROM leads l JOIN queries parent ON parent.id = l.query"
-        " WHERE l.kind = :kind AND NOT EXISTS"
-        " (SELECT 1 FROM queries q WHERE (q.source, q.kind, q.key) = (:source, :kind, l.key))"
-        " GROUP BY l.key ORDER BY count(*) DESC, min(parent.id), l.key",
-        {"source": source, "kind": kind},
+        f"SELECT kind, key, max(args) FROM leads WHERE kind = :kind AND NOT {_IS_ASKED}"
+        " GROUP BY key ORDER BY count(*) DESC, min(query), key",
+        {"source": source, "kind": kind, "asked_as": asked_as},
     )
-    return [Lead(kind, key, args and orjson.loads(args)) for key, args in rows]
+    return [_unpacked(*row) for row in rows]
+
+
+def forget_args(db: Db, source: str, kind: str, *, asked_as: str | None) -> None:
+    """Erase the arguments of the leads that have become queries, or with None of all."""
+    with transaction(db):
+        db.execute(
+            "UPDATE leads SET args = NULL"
+            f" WHERE kind = :kind AND args IS NOT NULL AND (:asked_as IS NULL OR {_IS_ASKED})",
+            {"source": source, "kind": kind, "asked_as": asked_as},
+        )
+
+
+def requeue_forgetful(db: Db, source: str, kind: str, *, asked_as: str) -> None:
+    """Ask again the queries whose open leads have lost their arguments."""
+    with transaction(db):
+        db.execute(
+            "UPDATE queries SET state = 'pending' WHERE state = 'done' AND id IN"
+            f" (SELECT query FROM leads WHERE kind = :kind AND args IS NULL AND NOT {_IS_ASKED})",
+            {"source": source, "kind": kind, "asked_as": asked_as},
+        )
 
 
 def count_leads(db: Db, kind: str) -> int:
@@ -55,5 +77,9 @@ def count_leads(db: Db, kind: str) -> int:
     return int(db.execute(query, (kind,)).fetchone()[0])
 
 
-def omissions(db: Db) -> Counter[str]:
-    return Counter(dict(db.execute("SELECT reason, sum(count) FROM omissions GROUP BY reason")))
+def omissions(db: Db) -> dict[str, int]:
+    return dict(db.execute("SELECT reason, sum(amount) FROM omissions GROUP BY reason"))
+
+
+def _unpacked(kind: str, key: str, args: str | None) -> Lead:
+    return Lead(kind, key, args and orjson.loads(args))

@@ -51,25 +51,32 @@ def user_aliases(db: sqlite3.Connection) -> dict[int, list[str]]:
 
 
 def add_members(db: sqlite3.Connection, artists: Iterable[Artist]) -> int:
-    """Add artists, and return how many were new. A known one takes new aliases and hints."""
-    before = count_members(db)
-    rows = (
-        (
-            artist.name,
-            name_key(artist.name),
-            artist.mbid,
-            pack_json(artist.aliases),
-            artist.hint,
-            artist.mbid,
-            Status.GIVEN if artist.mbid else Status.UNRESOLVED,
-        )
-        for artist in artists
-    )
-    while chunk := list(islice(rows, CHUNK_ARTISTS)):
+    """Add artists, and return how many were new.
+
+    A known one takes new aliases, and a hint if it had none. Another hint makes a namesake.
+    """
+    before, remaining = count_members(db), iter(artists)
+    while chunk := [_row(artist) for artist in islice(remaining, CHUNK_ARTISTS)]:
         with transaction(db):
-            if db.executemany(_ADD, chunk).rowcount:
+            changes = db.total_changes
+            db.executemany(_TAKE_HINT, (row for row in chunk if row["hint"]))
+            db.executemany(_ADD, chunk)
+            db.executemany(_TAKE_ALIASES, (row for row in chunk if row["aliases"] != "[]"))
+            if db.total_changes != changes:
+                db.execute(_MARK_NAMESAKES, (pack_json([row["key"] for row in chunk]),))
                 mark_changed(db)
     return count_members(db) - before
+
+
+def _row(artist: Artist) -> dict[str, str]:
+    return {
+        "name": artist.name,
+        "key": name_key(artist.name),
+        "mbid": artist.mbid,
+        "aliases": pack_json(artist.aliases),
+        "hint": "" if artist.mbid else artist.hint,
+        "status": Status.GIVEN if artist.mbid else Status.UNRESOLVED,
+    }
 
 
 def set_identities(db: sqlite3.Connection, changes: Sequence[tuple[int, str, Status]]) -> None:
@@ -101,11 +108,22 @@ def count_members(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM members").fetchone()[0])
 
 
-_ADD = """
+_SAME = "(key, given_mbid) = (:key, :mbid)"
+_TAKE_HINT = f"UPDATE OR IGNORE members SET hint = :hint WHERE {_SAME} AND hint = ''"
+_ADD = f"""
 INSERT INTO members (name, key, given_mbid, aliases, hint, mbid, status)
-VALUES (?, ?, ?, ?, ?, ?, ?)
-ON CONFLICT (key, given_mbid) DO UPDATE SET
-    aliases = iif(excluded.aliases = '[]', aliases, excluded.aliases),
-    hint = iif(excluded.hint = '', hint, excluded.hint)
-WHERE excluded.aliases NOT IN ('[]', aliases) OR excluded.hint NOT IN ('', hint)
+SELECT :name, :key, :mbid, '[]', :hint, :mbid, :status
+WHERE NOT EXISTS (SELECT 1 FROM members WHERE {_SAME} AND :hint IN ('', hint))
+"""
+_TAKE_ALIASES = f"""
+UPDATE members SET aliases = (SELECT json_group_array(value) FROM (
+    SELECT value FROM json_each(aliases) UNION SELECT value FROM json_each(:aliases)))
+WHERE {_SAME} AND :hint IN ('', hint)
+AND EXISTS (SELECT value FROM json_each(:aliases) EXCEPT SELECT value FROM json_each(aliases))
+"""
+_MARK_NAMESAKES = """
+UPDATE members SET mbid = '', status = 'ambiguous'
+WHERE key IN (SELECT value FROM json_each(?)) AND (given_mbid, hint) = ('', '')
+AND status != 'settled'
+AND (SELECT count(*) FROM members same WHERE same.key = members.key AND same.given_mbid != '') > 1
 """

@@ -3,6 +3,7 @@
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 from typing import Any, NamedTuple
@@ -102,6 +103,11 @@ def states(db: Db, source: str, kind: str) -> dict[str, State]:
     return {key: State(state) for key, state in rows}
 
 
+def asked_keys(db: Db, source: str, kind: str) -> set[str]:
+    rows = db.execute("SELECT key FROM queries WHERE (source, kind) = (?, ?)", (source, kind))
+    return {key for (key,) in rows}
+
+
 def tally(db: Db, source: str | None = None) -> dict[str, dict[str, Counter[State]]]:
     """The number of queries by source, kind and state."""
     counts: defaultdict[str, dict[str, Counter[State]]] = defaultdict(dict)
@@ -114,7 +120,8 @@ def tally(db: Db, source: str | None = None) -> dict[str, dict[str, Counter[Stat
     return dict(counts)
 
 
-class Failure(NamedTuple):
+@dataclass(frozen=True)
+class Failure:
     kind: str
     reason: str
     permanent: bool

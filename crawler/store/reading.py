@@ -29,9 +29,10 @@ def has_rows(db: Db, table: str, origin: int) -> bool:
 
 
 def tags(db: Db, origin: int, *, of_tracks: bool) -> Iterator[tuple[int, str, bytes | None]]:
-    """Credit, JSON array of tags, and packed weights."""
+    """Credit, JSON array of tags, and packed weights; without ListenBrainz's echoes."""
     return db.execute(
-        "SELECT credit, tags, weights FROM tags WHERE origin = ? AND (track != '') = ?",
+        "SELECT credit, tags, weights FROM tags WHERE origin = ? AND (track != '') = ?"
+        f" AND credit NOT IN ({_ECHOED_CREDITS})",
         (origin, of_tracks),
     )
 
@@ -82,3 +83,10 @@ def tracks(db: Db, origin: int) -> Iterator[tuple[str, int, str, str]]:
 
 # The order of the index, so it costs no sort.
 _PLAYLIST_ORDER = "ORDER BY query, rowid"
+# ListenBrainz's tags are MusicBrainz's, so an artist that has both counts them once.
+_ECHOED_CREDITS = """
+SELECT c.id FROM origins o JOIN credits c ON c.origin = o.id
+WHERE (o.name, o.kind) = ('listenbrainz', 'source') AND c.mbid IN (
+    SELECT c.mbid FROM origins o JOIN credits c ON c.origin = o.id
+    WHERE (o.name, o.kind) = ('musicbrainz', 'source'))
+"""

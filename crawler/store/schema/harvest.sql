@@ -47,6 +47,6 @@ CREATE TABLE omissions (
     origin INTEGER NOT NULL,
     query INTEGER,
     reason TEXT NOT NULL,
-    count INTEGER NOT NULL
+    amount INTEGER NOT NULL
 );
 CREATE INDEX omissions_by_origin ON omissions (origin, query);

@@ -8,7 +8,7 @@ CREATE TABLE members (
     hint TEXT NOT NULL,
     mbid TEXT NOT NULL,               -- given, resolved or settled; else empty
     status TEXT NOT NULL,
-    UNIQUE (key, given_mbid)
+    UNIQUE (key, given_mbid, hint)
 );
 
 -- Spellings that a source confirms for an id.

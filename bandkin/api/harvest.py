@@ -1,0 +1,70 @@
+"""Harvesting from the services."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from crawler.config import ConfigLike, load_config
+from crawler.engine import harvest as engine
+from crawler.engine import trial
+from crawler.engine.blocking import run_blocking
+from crawler.engine.harvest import Harvest
+from crawler.engine.runner import ENDLESS, NONE
+from crawler.engine.trial import Check
+from crawler.errors import BandkinError
+from crawler.sources.configured import active_sources
+from crawler.wording import parse_age
+
+
+def harvest(
+    *,
+    sources: Iterable[str] | None = None,
+    wait: bool = True,
+    retry_failed: bool = False,
+    older_than: str | timedelta | None = None,
+    config: ConfigLike = None,
+) -> Harvest:
+    """Fetch what is pending from every enabled source, or from `sources` alone.
+
+    A source whose quota is spent sleeps until its reset, unless `wait` is false. Failures of a
+    passing kind are always tried again; `retry_failed` adds the permanent ones. `older_than`
+    ("30d") also refreshes answers of that age. It works inside a running event loop too.
+    """
+    return run_blocking(
+        harvest_async(
+            sources=sources,
+            wait=wait,
+            retry_failed=retry_failed,
+            older_than=older_than,
+            config=config,
+        )
+    )
+
+
+async def harvest_async(
+    *,
+    sources: Iterable[str] | None = None,
+    wait: bool = True,
+    retry_failed: bool = False,
+    older_than: str | timedelta | None = None,
+    config: ConfigLike = None,
+) -> Harvest:
+    """`harvest` as a coroutine. Cancelling it loses nothing but the requests in flight."""
+    settings = load_config(config)
+    if isinstance(older_than, str):
+        older_than = timedelta(seconds=parse_age(older_than))
+    return await engine.harvest(
+        settings,
+        active_sources(settings, sources),
+        patience=ENDLESS if wait else NONE,
+        retry_failed=retry_failed,
+        older_than=None if older_than is None else older_than.total_seconds(),
+    )
+
+
+def check(*, sources: Iterable[str] | None = None, config: ConfigLike = None) -> list[Check]:
+    """Send each enabled source one known query, to test its key, address and reply."""
+    settings = load_config(config)
+    active = active_sources(settings, sources)
+    if not active:
+        raise BandkinError(f"No source is enabled in {settings.file}.")
+    return run_blocking(trial.check(settings, active))

@@ -1,0 +1,88 @@
+"""Looking at the store and clearing parts of it. Nothing here sends a request."""
+
+from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import dataclass
+
+from crawler.config import ConfigLike, load_config
+from crawler.engine.status import SourcePlan, SourceStatus, source_plan, source_status
+from crawler.errors import BandkinError, did_you_mean
+from crawler.identity.decide import decide_identities
+from crawler.sources.configured import active_sources, configured_source
+from crawler.sources.listenbrainz.route import funnel
+from crawler.sources.registry import SOURCES
+from crawler.store import facts
+from crawler.store.database import snapshot, writing
+from crawler.store.locks import harvest_lock
+from crawler.store.members import count_statuses
+from crawler.store.origins import SOURCE, live_origins
+from crawler.store.purging import purge_origins
+
+
+@dataclass(frozen=True)
+class Status:
+    artists: int
+    identities: dict[str, int]  # artists by how they came by an id; these add up to `artists`
+    corrections: int  # names that a service corrected to another
+    sources: dict[str, SourceStatus]
+    inactive_sources: dict[str, str]  # and why
+    fan_route: dict[str, int]
+    imports: list[dict[str, str]]
+
+
+def status(*, config: ConfigLike = None) -> Status:
+    """How far the harvest is. It can be asked while one runs."""
+    settings = load_config(config)
+    sources, inactive = {}, {}
+    with snapshot(settings.state) as db:
+        origins = live_origins(db)
+        harvested = {origin.name for origin in origins if origin.kind == SOURCE}
+        for name in SOURCES:
+            source = configured_source(settings, name)
+            obstacle = source.missing_setting() if source.settings.enabled else "not enabled"
+            if obstacle:
+                inactive[name] = obstacle
+            if not obstacle or name in harvested:
+                sources[name] = source_status(db, source)
+        identities = count_statuses(db)
+        return Status(
+            artists=sum(identities.values()),
+            identities=identities,
+            corrections=facts.count_corrected(db),
+            sources=sources,
+            inactive_sources=inactive,
+            fan_route=funnel(db),
+            imports=[{"name": o.name, "kind": o.kind} for o in origins if o.kind != SOURCE],
+        )
+
+
+def plan(
+    *, sources: Iterable[str] | None = None, config: ConfigLike = None
+) -> dict[str, SourcePlan]:
+    """The requests, hours and days that a harvest would take from here, by source."""
+    settings = load_config(config)
+    with snapshot(settings.state) as db:
+        return {s.name: source_plan(db, s) for s in active_sources(settings, sources)}
+
+
+def purge(name: str, *, config: ConfigLike = None) -> list[str]:
+    """Delete the data of a source, or of the imports with this name; returns what kinds went.
+
+    What was derived from it goes too. The collection and the choices made in `resolve` stay.
+    """
+    settings = load_config(config)
+    with snapshot(settings.state) as db:
+        origins = live_origins(db)
+    doomed = [origin for origin in origins if origin.name == name]
+    if not doomed and name not in SOURCES:
+        names = sorted({origin.name for origin in origins})
+        stored = f" Stored: {', '.join(names)}." if names else " Nothing is stored."
+        raise BandkinError(
+            f"No source or import is named {name!r}.{did_you_mean(name, names) or stored}"
+        )
+    if doomed:
+        with harvest_lock(settings.state) if name in SOURCES else nullcontext():
+            purge_origins(settings.state, doomed)
+            with writing(settings.state) as db:
+                decide_identities(db)
+    return [origin.kind for origin in doomed]

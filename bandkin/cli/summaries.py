@@ -1,0 +1,137 @@
+"""Plans, statuses and finished harvests in words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple
+from typing import TYPE_CHECKING
+
+from crawler.progress import log
+from crawler.wording import counted, duration, moment
+
+if TYPE_CHECKING:
+    from bandkin.api.state import Status
+    from crawler.engine.harvest import Harvest
+    from crawler.engine.status import Counts, SourcePlan, SourceStatus
+
+STATES = ("done", "empty", "not found", "failed", "pending")
+SHOWN_REASONS = 5
+
+
+def log_harvest(harvested: "Harvest") -> None:
+    for name, status in harvested.sources.items():
+        if status.queries.total:
+            sent = counted(harvested.requests[name], "request")
+            log.info("%s: %s (%s sent).", status.title, _states(status.queries), sent)
+    if harvested.fan_route and harvested.requests.get("listenbrainz"):
+        log.info("Fans: %s.", _listed(harvested.fan_route))
+    if doubts := _doubts(harvested.identities, harvested.corrections):
+        log.info(doubts)
+    if any(status.failures for status in harvested.sources.values()):
+        log.info("`bandkin status` says why queries failed.")
+    if not harvested.complete:
+        log.info("Work remains. Run the same command again to go on.")
+    elif not harvested.sources:
+        log.info("No source is enabled, so there is nothing to harvest.")
+    elif not any(status.queries.total for status in harvested.sources.values()):
+        unasked = (
+            "These sources need MusicBrainz ids; `bandkin harvest --source musicbrainz` gets them."
+        )
+        log.info(unasked if harvested.identities else "No artists yet: `bandkin add` some first.")
+
+
+def plan_lines(plans: Mapping[str, "SourcePlan"]) -> Iterator[str]:
+    rows = [
+        (
+            plan.title,
+            f"{'about ' * plan.is_estimate}{plan.requests:,}",
+            f"{plan.hours:,.2f}",
+            f"{plan.days:,.2f}",
+        )
+        for plan in plans.values()
+    ]
+    yield from _aligned([("source", "requests", "hours", "days"), *rows])
+    longest = max((plan.days for plan in plans.values()), default=0)
+    yield f"\nSources run side by side: about {duration(longest * 86_400)} in all."
+    yield "Hours are spent sending; days include the waits for quota."
+    for plan in plans.values():
+        if plan.reaches_storage_cap and plan.storage_cap_bytes:
+            yield (
+                f"{plan.title} would stop at its cap of {plan.storage_cap_bytes / 1e6:g} MB:"
+                f" all this needs about {plan.expected_bytes / 1e6:,.3g} MB."
+            )
+
+
+def status_lines(status: "Status") -> Iterator[str]:
+    if not status.artists:
+        yield "No artists yet: `bandkin add` some."
+    else:
+        yield f"{counted(status.artists, 'artist')}: {_listed(status.identities)}."
+    if doubts := _doubts(status.identities, status.corrections):
+        yield doubts
+    rows = [
+        (f"{source.title}: {kind}", *(f"{n:,}" for n in astuple(counts)))
+        for source in status.sources.values()
+        for kind, counts in source.kinds.items()
+    ]
+    if rows:
+        yield ""
+        yield from _aligned([("", *STATES, "total"), *rows])
+        yield ""
+    for name, source in status.sources.items():
+        yield from (f"{source.title}: {remark}." for remark in _remarks(name, source))
+    if status.fan_route:
+        yield f"Fans: {_listed(status.fan_route)}."
+    if status.imports:
+        sets = (f"{entry['name']} ({entry['kind']})" for entry in status.imports)
+        yield f"Imported: {', '.join(sets)}."
+    for name, obstacle in status.inactive_sources.items():
+        if obstacle != "not enabled":
+            yield f"{name} is off: {obstacle}."
+
+
+def _remarks(name: str, source: "SourceStatus") -> Iterator[str]:
+    if source.paused_until:
+        yield f"paused until {moment(source.paused_until)}: {source.pause_reason}"
+    for quota in source.quotas:
+        yield (
+            f"{quota.left:,} of the {quota.period} quota of {quota.limit:,} left;"
+            f" it resets at {moment(quota.resets_at)}"
+        )
+    if source.queries.pending:
+        yield f"about {duration(source.seconds_left)} to go"
+    if source.storage_cap_bytes and source.stored_bytes:
+        yield f"{source.stored_bytes / 1e6:.1f} of {source.storage_cap_bytes / 1e6:g} MB stored"
+    for failure in source.failures[:SHOWN_REASONS]:
+        retry = "needs --retry-failed" if failure.permanent else "the next harvest retries"
+        yield (
+            f"{failure.queries:,} failed ({failure.kind}, such as {failure.example!r}):"
+            f" {failure.reason}; {retry}"
+        )
+    if len(source.failures) > SHOWN_REASONS:
+        yield f"`bandkin status --json` lists all {len(source.failures)} reasons under {name}"
+
+
+def _doubts(identities: Mapping[str, int], corrections: int) -> str:
+    doubtful = {
+        "ambiguous": identities.get("ambiguous", 0),
+        "chosen among candidates": identities.get("chosen", 0),
+        "corrected by a service": corrections,
+    }
+    return (
+        f"Names: {_listed(doubtful)}. `bandkin resolve` shows them."
+        if any(doubtful.values())
+        else ""
+    )
+
+
+def _states(counts: "Counts") -> str:
+    return _listed(dict(zip(STATES, astuple(counts), strict=False)))
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {label}" for label, count in counts.items() if count)
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    for label, *cells in rows:
+        yield "  ".join([label.ljust(first), *map(str.rjust, cells, widths)])

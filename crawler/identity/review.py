@@ -1,0 +1,109 @@
+"""The names that the user should look at, and remembering what they decide."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from crawler.identity.collection import member_ids
+from crawler.names import find_mbid, name_key
+from crawler.records import Artist
+from crawler.store import facts, reading
+from crawler.store.members import (
+    Member,
+    Status,
+    add_members,
+    read_members,
+    set_identities,
+    user_aliases,
+)
+
+NONE_OF_THEM = "none"
+
+
+class Option(NamedTuple):
+    """Who a name may be: a MusicBrainz artist, or (with no id) a service's other spelling."""
+
+    name: str
+    mbid: str
+    description: str
+    listeners: int | None
+
+    @property
+    def choice(self) -> str:
+        return self.mbid or self.name
+
+
+class Case(NamedTuple):
+    member: Member
+    artist_id: str
+    options: list[Option]
+    is_open: bool  # else a choice was made, and is only shown
+
+
+def cases(db: sqlite3.Connection, *, everyone: bool = False) -> list[Case]:
+    """Ambiguous and corrected names, then those for which a choice was made."""
+    members = list(read_members(db))
+    ids, options = member_ids(members), _candidate_options(db, members)
+    corrected, spellings = _corrections(db), _spellings(db, members)
+    found = []
+    for member in members:
+        others = [
+            option
+            for option in corrected.get(member.key, ())
+            if name_key(option.name) not in spellings[member.id]
+        ]
+        unsettled = member.status != Status.SETTLED
+        is_open = member.status == Status.AMBIGUOUS or (bool(others) and unsettled)
+        if everyone or is_open or member.status in (Status.CHOSEN, Status.SETTLED):
+            candidates = [] if member.given_mbid else options.get(member.key, [])
+            found.append(Case(member, ids[member.id], candidates + others, is_open))
+    return sorted(found, key=lambda case: not case.is_open)
+
+
+def settle(db: sqlite3.Connection, choices: Iterable[tuple[Member, str]]) -> None:
+    """Remember for each member a MusicBrainz id, another spelling of it, or "none"."""
+    identities, respelled = [], []
+    for member, choice in choices:
+        if mbid := find_mbid(choice):
+            identities.append((member.id, mbid, Status.SETTLED))
+        elif choice == NONE_OF_THEM:
+            identities.append((member.id, member.given_mbid, Status.SETTLED))
+        else:
+            respelled.append(Artist(member.name, member.given_mbid, [choice], member.hint))
+    set_identities(db, identities)
+    add_members(db, respelled)
+
+
+def _candidate_options(db: sqlite3.Connection, members: list[Member]) -> dict[str, list[Option]]:
+    listeners = facts.listeners(db)
+    options: defaultdict[str, dict[str, Option]] = defaultdict(dict)
+    for key, candidates in facts.candidates(db).items():
+        for c in sorted(
+            candidates, key=lambda c: (-listeners.get(c.mbid, 0), -c.tag_votes, c.mbid)
+        ):
+            options[key][c.mbid] = Option(c.name, c.mbid, c.description, listeners.get(c.mbid))
+    for member in members:
+        if mbid := member.given_mbid:
+            listed = Option(member.name, mbid, "in your list", listeners.get(mbid))
+            options[member.key].setdefault(mbid, listed)
+    return {key: list(by_id.values()) for key, by_id in options.items()}
+
+
+def _corrections(db: sqlite3.Connection) -> dict[str, list[Option]]:
+    options = defaultdict(list)
+    for source, asked, returned in facts.corrections(db):
+        options[name_key(asked)].append(Option(returned, "", f"{source} corrects it to this", None))
+    return options
+
+
+def _spellings(db: sqlite3.Connection, members: list[Member]) -> dict[int, set[str]]:
+    """The keys under which evidence already joins each member."""
+    confirmed = defaultdict(list)
+    for mbid, name in reading.aliases(db):
+        confirmed[mbid].append(name)
+    given = user_aliases(db)
+    return {
+        member.id: {*map(name_key, (*given.get(member.id, ()), *confirmed.get(member.mbid, ())))}
+        for member in members
+    }

@@ -1,0 +1,79 @@
+"""The review as a table that users edit: a row for each option, and a column to mark one in."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from crawler.files.table import TableReader
+from crawler.identity.review import NONE_OF_THEM, Case, Option
+from crawler.names import find_mbid, name_key
+from crawler.store.members import Member
+
+CURRENT = "current"
+COLUMNS = (
+    "artist",
+    "status",
+    "choose",
+    "candidate",
+    "description",
+    "listeners",
+    "mbid",
+    "artist_id",
+)
+_MARKS = {"x", "y", "yes", "1", "true", "✓", "✔", "*"}
+_BLANKS = {"", CURRENT, "n", "no", "0", "false"}
+_NO_OPTION = Option("", "", "", None)
+
+
+def review_columns(cases: Sequence[Case]) -> dict[str, list[Any]]:
+    rows = [
+        (
+            case.member.name,
+            "corrected" if option.name and not option.mbid else case.member.status,
+            CURRENT if option.mbid and option.mbid == case.member.mbid else None,
+            option.name or None,
+            option.description or None,
+            option.listeners,
+            option.mbid or None,
+            case.artist_id,
+        )
+        for case in cases
+        for option in case.options or [_NO_OPTION]
+    ]
+    return {name: [row[place] for row in rows] for place, name in enumerate(COLUMNS)}
+
+
+def read_choices(path: Path, cases: Sequence[Case]) -> list[tuple[Member, str]]:
+    """The marked rows of an edited review. In a table with no `choose`, every id is a choice."""
+    roles = ("choose", "candidate", "mbid", "artist_id")
+    names = {role: (role,) for role in roles if role != "mbid"}
+    table = TableReader(path, ("artist",), roles, names=names)
+    by_id = {case.artist_id: case for case in cases}
+    by_key = defaultdict(list)
+    for case in cases:
+        if not case.member.given_mbid:
+            by_key[case.member.key].append(case)
+    chosen: dict[Member, set[str]] = defaultdict(set)
+    for artist, mark, candidate, mbid, artist_id in table:
+        mark = mark.lower() if "choose" in table.headings else "x" * bool(mbid)
+        if mark in _BLANKS:
+            continue
+        found = [by_id[artist_id]] if artist_id in by_id else by_key[name_key(artist)]
+        if len(found) != 1:
+            problem = "can mean several artists; keep its artist_id" if found else "was never added"
+            raise table.error(f"{artist!r} {problem}.")
+        if mark in _MARKS:
+            choice = find_mbid(mbid) if mbid else candidate
+        else:
+            choice = mark if mark == NONE_OF_THEM else find_mbid(mark)
+        if not choice:
+            raise table.error(
+                f"cannot tell who {artist!r} should be. Under `choose` put x beside a candidate,"
+                " a MusicBrainz id, or none."
+            )
+        choices = chosen[found[0].member]
+        choices.add(choice)
+        if sum(bool(find_mbid(choice)) or choice == NONE_OF_THEM for choice in choices) > 1:
+            raise table.error(f"{artist!r} has two choices. Keep one mark for each artist.")
+    return [(member, choice) for member, choices in chosen.items() for choice in sorted(choices)]

@@ -1,0 +1,194 @@
+"""The requests to ListenBrainz, and its answers about artists."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+from urllib.parse import quote
+
+from pydantic import Field, field_validator
+
+from crawler.config.sources import SourceSettings, checked_address
+from crawler.records import Identified, Similar, Tags
+from crawler.sources.base import PROBE_MBID, Known, Service, Source
+from crawler.sources.faults import KindBarred, Rejected, Throttled
+from crawler.sources.listenbrainz import fans
+from crawler.sources.listenbrainz.route import FanRoute
+from crawler.sources.messages import Reply, Request, address, post_json
+from crawler.store import facts
+from crawler.store.answers import Answer
+from crawler.store.queries import Query, State, asked_keys, count_pending
+
+LABS_URL = "https://labs.api.listenbrainz.org"
+BATCH_SIZES = {"popularity": 1_000, "tags": 75, "similar": 1}  # batched similar lists are corrupt
+TOP_ARTISTS = 1_000
+
+
+class ListenBrainzSettings(SourceSettings):
+    labs_url: str = ""
+    algorithm: str = (
+        "session_based_days_7500_session_300_contribution_5_threshold_10_limit_100"
+        "_filter_True_skip_30"
+    )
+    fan_budget: int = Field(300, ge=0)
+
+    @field_validator("labs_url")
+    @classmethod
+    def _a_web_address_or_none(cls, url: str) -> str:
+        return url and checked_address(url)
+
+
+class ListenBrainz(Source[ListenBrainzSettings]):
+    service = Service(
+        name="listenbrainz",
+        title="ListenBrainz",
+        url="https://api.listenbrainz.org",
+        domains=("listenbrainz.org",),
+        rate=1,
+        concurrency=2,
+        max_rate=1,
+        max_concurrency=4,
+        fetch=("popularity", "tags", "similar", "playlists", "listens"),
+        licence="CC0; tags CC BY-NC-SA 3.0; none is stated for playlists",
+        credit="Listening data, playlists and similar artists from ListenBrainz",
+        homepage="https://listenbrainz.org",
+    )
+    settings_type = ListenBrainzSettings
+    follows = ("musicbrainz",)
+    personal_kinds = ("fan playlists", "more playlists", "fan artists")
+
+    @property
+    def route(self) -> FanRoute:
+        return FanRoute(self.name, self.settings.fetch, self.settings.fan_budget)
+
+    def addresses(self) -> list[str]:
+        """The API and the labs. With a `url` of one's own, nothing goes to the official labs."""
+        api = self.settings.url.rstrip("/").removesuffix("/1")
+        labs = self.settings.labs_url or (LABS_URL if self.service.is_official(api) else api)
+        return [api, labs.rstrip("/").removesuffix("/similar-artists/json")]
+
+    def kinds(self) -> Mapping[str, int]:
+        sizes = {kind: size for kind, size in BATCH_SIZES.items() if kind in self.settings.fetch}
+        return sizes | dict.fromkeys(self.route.kinds, 1)
+
+    def wanted(self, known: Known) -> Iterator[Query]:
+        fetch = self.settings.fetch
+        seeds = list(known.identified(await_popularity="popularity" in fetch))
+        tagged = facts.tagged_ids(known.db, "musicbrainz")
+        if "popularity" in fetch:
+            yield from (Query("popularity", mbid) for mbid in facts.contested_ids(known.db))
+            yield from (Query("popularity", member.mbid) for member in seeds)
+        for member in seeds:
+            if "tags" in fetch and member.mbid not in tagged:
+                yield Query("tags", member.mbid, rank=member.id)
+            if "similar" in fetch:
+                yield Query("similar", member.mbid, member.name, member.id)
+        if known.settled and self._popularity_is_in(known, [member.mbid for member in seeds]):
+            yield from self.route.next_queries(known.db, seeds)
+
+    def _popularity_is_in(self, known: Known, mbids: list[str]) -> bool:
+        if "popularity" not in self.settings.fetch:
+            return True
+        asked = asked_keys(known.db, self.name, "popularity")
+        wanted = {*mbids, *facts.contested_ids(known.db)}
+        return wanted <= asked and not count_pending(known.db, self.name, ["popularity"])
+
+    def tidy(self, db: sqlite3.Connection) -> None:
+        self.route.tidy(db)
+
+    def queries_to_come(self, known: Known) -> Mapping[str, int]:
+        to_come = dict.fromkeys(BATCH_SIZES.keys() & self.settings.fetch, known.unidentified())
+        if any(known.identified()) or known.unidentified():
+            to_come |= self.route.queries_to_come(known.db)
+        return to_come
+
+    def probe(self) -> Query:
+        return Query("popularity", PROBE_MBID)
+
+    def request(self, queries: Sequence[Query]) -> Request:
+        (api, labs), first = self.addresses(), queries[0]
+        token = {"Authorization": f"Token {self.api_key}"} if self.api_key else None
+        mbids = [query.key for query in queries]
+        match first.kind:
+            case "similar":
+                algorithm = self.settings.algorithm
+                path = f"{labs}/similar-artists/json"
+                return Request(address(path, artist_mbids=first.key, algorithm=algorithm))
+            case "popularity":
+                return post_json(f"{api}/1/popularity/artist", {"artist_mbids": mbids}, token)
+            case "tags":
+                path = f"metadata/artist/?artist_mbids={','.join(mbids)}&inc=tag"
+            case "listeners":
+                path = f"stats/artist/{first.key}/listeners?range=all_time"
+            case "playlist":
+                path = f"playlist/{first.key}"
+            case "fan artists":
+                user = quote(first.args["user"], safe="")
+                path = f"stats/user/{user}/artists?count={TOP_ARTISTS}&range=all_time"
+            case _:
+                user, offset = quote(first.args["user"], safe=""), first.args.get("offset", 0)
+                path = f"user/{user}/playlists?count={fans.PLAYLISTS_PER_PAGE}&offset={offset}"
+        return Request(f"{api}/1/{path}", headers=token)
+
+    def pause_after(self, reply: Reply) -> float:
+        # Others on this address count too, and the requests in flight are not counted yet.
+        remaining = reply.headers.get("X-RateLimit-Remaining", "")
+        used_up = remaining.isdecimal() and int(remaining) < self.settings.concurrency
+        return _seconds_to_reset(reply) if used_up and reply.status != 429 else 0
+
+    def parse(self, queries: Sequence[Query], reply: Reply) -> Sequence[Answer]:
+        first = queries[0]
+        if reply.status == 429:
+            raise Throttled("HTTP 429", _seconds_to_reset(reply))
+        if reply.status == 401:
+            raise KindBarred("it wants a valid token (HTTP 401); check api_key")
+        if reply.status == 400 and first.kind == "similar":
+            raise KindBarred("it does not know this `algorithm` (HTTP 400)")
+        if reply.status == 502 and len(queries) > 1:
+            raise Rejected("HTTP 502")  # how its gateway answers an address that is too long
+        if first.kind not in BATCH_SIZES:
+            return [fans.parse(first, reply)]
+        if reply.status == 404:
+            raise KindBarred("nothing answers at this address (HTTP 404); check the url")
+        reply.check_status()
+        rows = reply.json()
+        if not isinstance(rows, list):
+            raise TypeError(rows)
+        if first.kind == "similar":
+            return [_similar(first, rows)]
+        by_id = {row["artist_mbid"]: row for row in rows}
+        read = _popularity if first.kind == "popularity" else _tags
+        return [read(query, by_id) for query in queries]
+
+
+def _seconds_to_reset(reply: Reply) -> float:
+    seconds = reply.headers.get("X-RateLimit-Reset-In", "")
+    return int(seconds) + 1 if seconds.isdecimal() else 0  # it is rounded down
+
+
+def _popularity(query: Query, by_id: Mapping[str, Any]) -> Answer:
+    row = by_id[query.key]
+    listeners, listens = int(row["total_user_count"] or 0), int(row["total_listen_count"] or 0)
+    record = facts.Popularity(query.key, listeners, listens)
+    return Answer(State.DONE if listeners else State.EMPTY, [record])
+
+
+def _tags(query: Query, by_id: Mapping[str, Any]) -> Answer:
+    if query.key not in by_id:
+        return Answer(State.NOT_FOUND)
+    row = by_id[query.key]
+    tags = sorted(row["tag"]["artist"], key=lambda tag: (-int(tag["count"]), tag["tag"].lower()))
+    if not tags:
+        return Answer.of()
+    artist = Identified(row["name"], query.key)
+    return Answer.of(Tags(artist, [t["tag"] for t in tags], [int(t["count"]) for t in tags]))
+
+
+def _similar(query: Query, rows: list[Any]) -> Answer:
+    """The rows belong to the artist asked for, whatever their `reference_mbid` says."""
+    usable = [row for row in rows if row["artist_mbid"] and row["name"] and row["score"]]
+    usable.sort(key=lambda row: (-row["score"], row["artist_mbid"]))
+    if not usable:
+        return Answer.of()
+    neighbours = [Identified(row["name"].strip(), row["artist_mbid"]) for row in usable]
+    scores = [row["score"] for row in usable]
+    return Answer.of(Similar(Identified(query.args, query.key), neighbours, scores))

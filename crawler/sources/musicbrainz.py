@@ -1,0 +1,199 @@
+"""MusicBrainz: who a name is, with aliases and tags, ten names to a request."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from crawler.config.sources import SourceSettings
+from crawler.names import VARIOUS_ARTISTS_MBID, loose_key, name_key, plain_punctuation
+from crawler.records import Identified, Tags
+from crawler.sources.base import Known, Service, Source
+from crawler.sources.faults import Rejected, Retry, Throttled
+from crawler.sources.messages import Reply, Request, address
+from crawler.store.answers import Answer
+from crawler.store.facts import Alias, Candidate, Closeness, GenreName, Redirect, candidate_ids
+from crawler.store.leads import Lead
+from crawler.store.queries import Query, State
+
+PAGE = 100  # the most that a search returns
+NAMES_PER_SEARCH = 10
+IDS_PER_SEARCH = 50
+# A phrase also matches longer names, so very short ones would crowd the others out of a page.
+SHORT_NAME_LETTERS = 3
+FIRST_PAUSE = 2
+
+Hit = Mapping[str, Any]
+
+
+class MusicBrainz(Source[SourceSettings]):
+    service = Service(
+        name="musicbrainz",
+        title="MusicBrainz",
+        url="https://musicbrainz.org/ws/2/",
+        domains=("musicbrainz.org",),
+        rate=0.9,
+        concurrency=1,
+        max_rate=1,
+        max_concurrency=2,
+        fetch=("identities", "tags", "genre names"),
+        licence="CC0; tags CC BY-NC-SA 3.0",
+        credit="Artist identities and tags from MusicBrainz",
+        homepage="https://musicbrainz.org",
+    )
+
+    def kinds(self) -> Mapping[str, int]:
+        kinds = {"tag artists": 1}
+        if {"identities", "tags"} & set(self.settings.fetch):
+            kinds |= {"names": NAMES_PER_SEARCH, "short names": 1, "ids": IDS_PER_SEARCH}
+            kinds |= {"merged ids": 1}
+        return kinds | ({"genre names": 1} if "genre names" in self.settings.fetch else {})
+
+    def wanted(self, known: Known) -> Iterator[Query]:
+        kinds, last = self.kinds(), 0
+        searched = candidate_ids(known.db)
+        for member in known.members() if "names" in kinds else ():
+            last = member.id
+            if not member.given_mbid:
+                short = len("".join(_words(member.key))) <= SHORT_NAME_LETTERS
+                yield Query("short names" if short else "names", member.key, member.name, member.id)
+            if member.mbid and member.mbid not in searched:
+                yield Query("ids", member.mbid, rank=member.id)
+        if last and "genre names" in kinds:
+            yield Query("genre names", "all", rank=last + 1)
+
+    def probe(self) -> Query:
+        return Query("names", "the beatles", "The Beatles")
+
+    def request(self, queries: Sequence[Query]) -> Request:
+        base, first, offset = self.settings.url.rstrip("/"), queries[0], 0
+        match first.kind:
+            case "genre names":
+                return Request(address(f"{base}/genre/all", fmt="txt"))
+            case "merged ids":  # a search does not follow a merge; a lookup redirects
+                return Request(f"{base}/artist/{first.key}?inc=aliases+tags&fmt=json")
+            case "ids":
+                clauses = [f"arid:{query.key}" for query in queries]
+            case "tag artists":
+                clauses = [f"tag:{_phrase(first.args['tag'])}"]
+                offset = (first.args["page"] - 1) * PAGE
+            case _:
+                phrases = [_phrase(text) for query in queries for text in _variants(query.args)]
+                clauses = [f"artist:{phrase} OR alias:{phrase}" for phrase in phrases]
+        search = " OR ".join(clauses)
+        return Request(
+            address(f"{base}/artist", query=search, limit=PAGE, offset=offset, fmt="json")
+        )
+
+    def parse(self, queries: Sequence[Query], reply: Reply) -> Sequence[Answer]:
+        kind = queries[0].kind
+        if reply.status == 503:
+            raise Throttled("HTTP 503", at_least=FIRST_PAUSE)
+        if kind == "merged ids" and reply.status == 404 and "error" in reply.json():
+            return [Answer(State.NOT_FOUND, note="MusicBrainz has no such id")]
+        reply.check_status()
+        if kind == "genre names":
+            return [_genre_names(reply)]
+        body = reply.json()
+        if kind == "merged ids":
+            merged = [Redirect(queries[0].key, body["id"])] if body["id"] != queries[0].key else []
+            return [Answer.of(*merged, *self._facts(body))]
+        hits = [hit for hit in body["artists"] if hit["id"] != VARIOUS_ARTISTS_MBID]
+        if kind == "tag artists":
+            return [Answer.of(*(Lead("tag artist", hit["name"], hit["id"]) for hit in hits))]
+        cut_short = body["count"] > len(body["artists"])
+        if cut_short and len(queries) > 1:
+            raise Rejected("more hits than a page holds")  # so neither absence nor uniqueness holds
+        if kind == "ids":
+            by_id = {hit["id"]: hit for hit in hits}
+            return [self._by_id(query, by_id.get(query.key)) for query in queries]
+        note = f"only the first {PAGE} hits were read" if cut_short else ""
+        spellings = [_spellings(hit) for hit in hits]
+        return [self._by_name(query, hits, spellings, note) for query in queries]
+
+    def _by_id(self, query: Query, hit: Hit | None) -> Answer:
+        if hit is None:
+            return Answer(State.EMPTY, follow_ups=[Query("merged ids", query.key, rank=query.rank)])
+        return Answer.of(*self._facts(hit))
+
+    def _by_name(
+        self, query: Query, hits: list[Hit], spellings: list[list[str]], note: str
+    ) -> Answer:
+        """Hits do not say which name they match, and their scores mean nothing in a batch."""
+        records: list[object] = []
+        for hit, keys in zip(hits, spellings, strict=True):
+            closeness = _closeness(query, keys)
+            if closeness is not None:
+                votes = sum(max(int(tag["count"]), 0) for tag in hit.get("tags") or ())
+                about = (hit["id"], hit["name"], _description(hit))
+                records += [Candidate(query.key, *about, closeness, votes), *self._facts(hit)]
+        return Answer(State.DONE if records else State.NOT_FOUND, records, note=note)
+
+    def _facts(self, hit: Hit) -> Iterator[object]:
+        for name in _names(hit):
+            yield Alias(hit["id"], name)
+        tags = {tag["name"]: int(tag["count"]) for tag in hit.get("tags") or ()}
+        upheld = sorted((tag for tag in tags if tags[tag] > 0), key=lambda t: (-tags[t], t.lower()))
+        if upheld and "tags" in self.settings.fetch:
+            yield Tags(Identified(hit["name"], hit["id"]), upheld, [tags[tag] for tag in upheld])
+
+
+def _names(hit: Hit) -> list[str]:
+    """The name, then the aliases."""
+    aliases = (alias["name"] for alias in hit.get("aliases") or ())
+    return [name for name in dict.fromkeys([hit["name"], *aliases]) if name.strip()]
+
+
+def _spellings(hit: Hit) -> list[str]:
+    return [name_key(name) for name in _names(hit)]
+
+
+def _closeness(query: Query, keys: list[str]) -> Closeness | None:
+    if query.key in keys:
+        return Closeness.NAME if query.key == keys[0] else Closeness.ALIAS
+    wanted = _words(query.key)
+    for key in keys:
+        # Only a hit that this name's own phrase finds may count, so that what else is in the
+        # batch changes nothing: "The Sword" does not find "Sword".
+        if wanted and _words(key) == wanted and (_has_article(key) or not _has_article(query.key)):
+            return Closeness.LOOSE
+    return None
+
+
+def _words(key: str) -> list[str]:
+    return re.findall(r"[^\W_]+", loose_key(key))
+
+
+def _has_article(key: str) -> bool:
+    return key.startswith("the ") or key.endswith(", the")
+
+
+def _variants(name: str) -> list[str]:
+    """The name, and the forms of it that a phrase search would not find."""
+    name = plain_punctuation(name)
+    upright = re.sub(r"(.+), (the)$", r"\2 \1", name, flags=re.I)
+    joined = (re.sub(r" (?:and|&) ", joint, upright, flags=re.I) for joint in (" & ", " and "))
+    return list(dict.fromkeys([name, upright, *joined]))
+
+
+def _phrase(text: str) -> str:
+    return '"' + re.sub(r'([+\-&|!(){}\[\]^"~*?:\\/])', r"\\\1", text) + '"'
+
+
+def _description(hit: Hit) -> str:
+    life, area = hit.get("life-span") or {}, hit.get("area") or {}
+    years = f"{(life.get('begin') or '')[:4]}–{(life.get('end') or '')[:4]}".strip("–")
+    parts = (
+        hit.get("disambiguation"),
+        hit.get("type"),
+        area.get("name"),
+        hit.get("country"),
+        years,
+    )
+    return ", ".join(filter(None, parts))
+
+
+def _genre_names(reply: Reply) -> Answer:
+    text = reply.body.decode().strip()
+    if text.startswith(("<", "{", "[")):
+        raise Retry("a page where a list of genres should be")
+    return Answer.of(*(GenreName(name.strip()) for name in text.splitlines()))
