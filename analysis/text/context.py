@@ -32,24 +32,25 @@ Floats = NDArray[np.float64]
 # Evidence, as the logarithm of a likelihood ratio.
 LISTED = 3.0  # in a list with a certain name
 MUSICAL = 1.5  # "the band X", "X toured": what a corpus too small to learn from can go by
-TITLED = 6.0  # the document's title is the name
+TITLED = 5.0  # the document's title is the name
 TITLE_IS_LONGER = -30.0  # in "Kate Bush", "Bush" is she
 ALSO_LONGER = -3.0  # the document uses the name as somebody's surname
 UNLIKELY = -3.0  # "Prince of Wales", "the WHO", a quoted song title
-UNINFORMED = -1.5  # an ordinary word that opens a sentence has its capital anyway
-LEAST_SHARE = 0.01
-TELLING = 3.0
-LEEWAY = 0.6
-POWER = 1.5
+UNINFORMED = -2.0  # an ordinary word that opens a sentence has its capital anyway
+TELLING = 3.0  # above this, a match stands where hardly anything but an artist would
 VETO = -2.5  # below this, a match is dropped even where its document means the artist
 
 SMOOTHING = 3.0  # added to the seen and the expected count of a cue
-PRIOR_DOCUMENTS = 4.0  # the weight of the shares below against those in the corpus
-PRIOR_SHARE, PRIOR_SHARE_IF_ORDINARY = 0.85, 0.6
-TRUSTED_SHARE = 0.85  # from here on a name teaches the next round
+PRIOR_DOCUMENTS = 4.0  # the weight of the prior share against the one in the corpus
+PRIOR_SHARE = 0.8
+LEAST_SHARE = 0.01
+TRUSTED_SHARE = 0.78  # from here on a name teaches the next round
+LEEWAY = 0.6  # of the usual rate of telling matches, from which a name is not doubted
+FEW_DOCUMENTS = 50  # too few for that rate to be relied on
 ROUNDS, STEPS = 2, 20
 
 _CONNECTIVES = hashes_of("and or the")
+_VERBS = hashes_of("is are was were has have had s")
 _OF = hashes_of("of")
 _ROLES = hashes_of("band group duo singer rapper musician artist composer")
 _DEEDS = hashes_of(
@@ -64,45 +65,45 @@ def meant_as_names(found: Matches, phrases: Phrases, tallies: NDArray[np.int32])
     found = found[names.in_case(found)]
     left, right = names.in_longer_name(found)
     alone = outermost(found, phrases) & ~left & ~right
-    # A "use" is one name in one document.
-    uses, use = np.unique(places(found["phrase"], found["document"]), return_inverse=True)
-    phrase_of_use = uses >> 32
-    pooled = _document_evidence(found, left, alone, use, len(uses))
+    of_document = _document_evidence(found, left, alone)[alone]
+    found = found[alone]
 
-    found, use = found[alone], use[alone]
     phrase, fixed = found["phrase"], _fixed_evidence(found, names)
-    repeats = np.bincount(use, minlength=len(uses))
-    certain = ~names.doubtful[phrase]
+    use = _uses(found)
+    weight = 1 / np.bincount(use)[use]  # so that a name counts once in a document
+    doubtful = names.doubtful[phrase]
+    certain = ~doubtful
     for _ in range(ROUNDS):
-        own = fixed + _learned_evidence(found, certain, tallies)
-        own += LISTED * _listed(found, certain, phrases)
-        # Matches in one document are far from independent, so their sum is damped.
-        evidence = pooled + np.bincount(use, own, len(uses)) / np.maximum(repeats, 1) ** 0.35
-        share = _shares(evidence[repeats > 0], phrase_of_use[repeats > 0], names)
+        plain = fixed + LISTED * _listed(found, certain, phrases)
+        own = plain + _learned_evidence(found, certain, tallies)
+        # Matches in one document are far from independent, so their ratios are averaged.
+        pooled = np.bincount(use, np.exp(own) * weight)[use] * np.exp(of_document)
+        judged = doubtful & (plain > VETO)
         share = np.minimum(
-            share, _ceilings(own > TELLING, phrase, 1 / repeats[use], certain, names)
-        )
-        believed = _logit(np.maximum(share, LEAST_SHARE))[phrase_of_use] + evidence > 0
-        trusted = share[phrase] > TRUSTED_SHARE
-        kept = ~names.doubtful[phrase] | believed[use] & (trusted | (own > VETO))
-        certain = ~names.doubtful[phrase] | kept & trusted
+            _shares(pooled[judged], phrase[judged], weight[judged], names),
+            _ceilings(own > TELLING, phrase, weight, certain, names),
+        ).clip(LEAST_SHARE)[phrase]
+        kept = ~doubtful | judged & (share * pooled > 1 - share)
+        certain = ~doubtful | kept & (share > TRUSTED_SHARE)
     return found[kept]
 
 
-def _document_evidence(
-    found: Matches, extended: Mask, alone: Mask, use: NDArray[np.intp], uses: int
-) -> Floats:
-    def anywhere(mask: Mask) -> Mask:
-        return np.bincount(use[mask], minlength=uses) > 0
+def _uses(found: Matches) -> NDArray[np.intp]:
+    """A number that is shared by the matches of one name in one document."""
+    return np.unique(places(found["document"], found["phrase"]), return_inverse=True)[1]
 
-    ends_title = found["last"] & (LINE | BRACKET) != 0
-    opens_title = found["in_title"] & (found["position"] == 0)
-    evidence: Floats = (
-        TITLED * anywhere(alone & opens_title & ends_title)
-        + ALSO_LONGER * anywhere(extended)
-        + TITLE_IS_LONGER * anywhere(~alone & found["in_title"])
-    )
-    return evidence
+
+def _document_evidence(found: Matches, extended: Mask, alone: Mask) -> Floats:
+    use = _uses(found)
+
+    def anywhere(mask: Mask) -> Mask:
+        return np.bincount(use, mask)[use] > 0
+
+    whole_title = found["in_title"] & (found["position"] == 0) & alone
+    whole_title &= found["last"] & (LINE | BRACKET) != 0
+    in_longer = ALSO_LONGER * anywhere(extended)
+    in_longer += TITLE_IS_LONGER * anywhere(~alone & found["in_title"])
+    return np.where(anywhere(whole_title), TITLED, in_longer)
 
 
 def _fixed_evidence(found: Matches, names: Names) -> Floats:
@@ -117,7 +118,8 @@ def _fixed_evidence(found: Matches, names: Names) -> Floats:
     unlikely |= ordinary & (found["head"] & CASE == UPPER) & (names.spelled[0][phrase] == CASE)
     opening = (before & OPENS_SENTENCE != 0) & (names.phrases.sizes[phrase] == 1)
     interjected = (found["last"] & (COMMA | STOP) != 0) & (after & CASE != CASE)
-    uninformed = opening & (ordinary | interjected)
+    unlikely |= opening & interjected & ~names.known_as_name[phrase]
+    uninformed = opening & ordinary & ~musical & ~among(found["after"], _VERBS)
     evidence: Floats = MUSICAL * musical + UNLIKELY * unlikely + UNINFORMED * uninformed
     return evidence
 
@@ -135,30 +137,27 @@ def _learned_evidence(found: Matches, certain: Mask, tallies: NDArray[np.int32])
 
 
 def _listed(found: Matches, certain: Mask, phrases: Phrases) -> Mask:
-    """Which matches are joined to a certain one by a comma or an "and"."""
+    """Which matches stand in a list, joined by commas or "and", with another that is certain."""
     start = places(found["document"], found["position"])
     between = start[1:] - start[:-1] - phrases.sizes[found["phrase"][:-1]]
     gap = found["last"][:-1] & GAP
     linked = (between == 0) & (gap & (COMMA | AND) != 0)
     linked |= (between == 1) & among(found["after"][:-1], _CONNECTIVES)
     linked &= gap & ~np.uint16(SPACE | COMMA | AND) == 0
-    listed = np.zeros(len(found), np.bool_)
-    listed[1:] = linked & certain[:-1]
-    listed[:-1] |= linked & certain[1:]
+    chain = np.cumsum(np.append(False, ~linked))[: len(found)]
+    listed: Mask = np.bincount(chain, certain)[chain] > certain
     return listed
 
 
-def _shares(evidence: Floats, phrase: NDArray[np.int64], names: Names) -> Floats:
+def _shares(ratio: Floats, phrase: NDArray[np.int32], weight: Floats, names: Names) -> Floats:
     """For each name, the share of the documents using it that mean the artist."""
-    prior = np.where(names.ordinary & names.one_word, PRIOR_SHARE_IF_ORDINARY, PRIOR_SHARE)
-    asked = names.doubtful[phrase]
-    phrase, ratio = phrase[asked], np.exp(np.clip(evidence[asked], -50, 50))
-    documents = np.bincount(phrase, minlength=len(prior))
-    share: Floats = prior
+    count = len(names.doubtful)
+    documents = np.bincount(phrase, weight, count)
+    share: Floats = np.full(count, PRIOR_SHARE)
     for _ in range(STEPS):
         odds = (share / (1 - share))[phrase] * ratio
-        meant = np.bincount(phrase, odds / (1 + odds), len(prior))
-        share = (meant + PRIOR_DOCUMENTS * prior) / (documents + PRIOR_DOCUMENTS)
+        meant = np.bincount(phrase, weight * odds / (1 + odds), count)
+        share = (meant + PRIOR_DOCUMENTS * PRIOR_SHARE) / (documents + PRIOR_DOCUMENTS)
     return share
 
 
@@ -167,12 +166,8 @@ def _ceilings(
 ) -> Floats:
     """A name that seldom stands where only an artist would is seldom the artist."""
     count = len(names.doubtful)
-    rate = (weight * telling)[certain].sum() / max(weight[certain].sum(), 1)
+    rate = (weight * telling)[certain].sum() / (weight[certain].sum() + FEW_DOCUMENTS)
     seen = np.bincount(phrase, weight * telling, count)
     expected = rate * np.bincount(phrase, weight, count)
-    ceilings: Floats = ((seen + 1) / (LEEWAY * expected + 1)) ** POWER
+    ceilings: Floats = (seen + 1) / (LEEWAY * expected + 1)
     return ceilings
-
-
-def _logit(share: Floats) -> Floats:
-    return np.log(share / (1 - share))

@@ -19,7 +19,7 @@ from analysis.text.senses import outermost, unbroken
 Term = str | Sequence[str]  # one spelling, or its synonyms
 Terms = Sequence[Term]
 
-RULES_VERSION = 2  # part of the cache key
+RULES_VERSION = 3  # part of the cache key
 _CONJUNCTION = re.compile(r" (?:and|&|\+) ", re.I)
 _ARTICLE = re.compile(r"^the (?=\w.* \w)", re.I)
 

@@ -82,6 +82,8 @@ class Names:
         article = (hashes == ARTICLE) & (word == phrases.first_word[owner])
         self.one_word = np.bincount(owner, ~article, count) <= 1
         self.ordinary = np.bincount(owner, ~self.is_ordinary(bucket(hashes)), count) == 0
+        capitalised = self.tallies[CAPITALISED, bucket(hashes)]
+        self.known_as_name = ~self.ordinary & (np.bincount(owner, capitalised, count) > 0)
         self.doubtful = self.one_word | self.ordinary
 
     def is_ordinary(self, words: Buckets, share: float = ORDINARY_SHARE) -> Mask:
@@ -105,7 +107,7 @@ class Names:
             return cases
         # In a list that is all in one case, the case of a name says nothing about it.
         elided = (shapes[last - 1] & GAP == APOSTROPHE) & (phrases.sizes > 1)
-        return np.full_like(cases[0], UPPER), np.where(elided, LOWER, UPPER).astype(np.uint16)
+        return np.full_like(cases[0], CASE), np.where(elided, LOWER, CASE).astype(np.uint16)
 
     def in_case(self, found: Matches) -> Mask:
         """A name that could be ordinary words needs its capitals."""
@@ -130,6 +132,7 @@ class Names:
         short = self.one_word[phrase]
         left &= short | self.is_proper(found["before"])
         right &= short | self.is_proper(found["after"])
+        left &= self.ordinary[phrase] | ~among(found["before"], _FUNCTION_WORDS)
         left &= ~self._with_first_name(found, left)
         left |= short & (before & GAP == APOSTROPHE) & (before & CASE == UPPER)
         right |= short & (found["last"] & GAP == APOSTROPHE) & ~among(found["after"], _POSSESSIVE)
