@@ -15,6 +15,7 @@ _NAMES = {
     "mbid": "mbid, artist mbid, musicbrainz id, musicbrainz artist id, mb artist id, artist mbids",
     "aliases": "aliases, alias, aka, also known as, synonyms",
     "hint": "hint, disambiguation",
+    "album_artist": "album artist, album artist name",
     "composer": "composer",
     "album": "album, album name, album title, release, release name",
     "title": "track name, track title, song title, song name, song, songs, title, titles, track",
@@ -22,11 +23,12 @@ _NAMES = {
     "tag": "tag, tags, tag name, tag value, top tags, keyword",
     "weight": f"weight, weights, tag weight, {_COUNTS}, score, value",
     "rank": "rank, tag rank, position",
-    "user": "user, user id, user name, listener, listener id, uid, user sha1, customer id",
+    "artist_uris": "artist uris",
+    "user": "user id, listener id, user, user name, listener, uid, user sha1, customer id",
     "plays": f"plays, play count, {_COUNTS}, total plays, streams, weight",
     "playlist": "playlist id, pid, playlist, playlists, playlist name, playlist title, list id,"
     " list, session id",
-    "playlist_title": "playlist name, playlist title",
+    "playlist_title": "playlist name, playlist title, playlist",
     "position": "position, positions, pos, track position, order",
     "length": "length, playlist length",
     "similar": "similar, similar artist, similar artists, neighbour, neighbor, neighbours,"
@@ -65,4 +67,7 @@ def match_headings(cells: Iterable[str], wanted: Mapping[str, Sequence[str]]) ->
     for role, names in wanted.items():
         if name := next((name for name in names if name in free), None):
             found[role] = free.pop(name)
+    # In bandkin's own exports, which have both, `artist_id` is a MusicBrainz id if one was given.
+    if "mbid" in wanted and "artistid" in free and "source" in free:
+        found.setdefault("mbid", free["artistid"])
     return found

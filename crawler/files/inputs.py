@@ -40,7 +40,7 @@ _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 }
 ARCHIVE_SUFFIXES = frozenset({*_DECOMPRESSORS, ".zip"})
 # A short list of names holds too little text to tell more code pages than these apart.
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _CODE_PAGES = ("cp1252", "cp1251", "cp932")
 
 
@@ -68,6 +68,7 @@ class Input:
     path: Path
     name: str
     member: str = ""  # of the zip archive at `path`
+    found: bool = False  # in a folder or archive, and not named by the user
     options: Options = field(default_factory=Options)
     tally: Tally = field(default_factory=Tally)
     task: Task = field(default_factory=lambda: Task(""))  # counts the bytes read from disk
@@ -93,10 +94,11 @@ class Input:
         """The decompressed bytes."""
         try:
             with ExitStack() as stack:
-                disk = stream = stack.enter_context(self.path.open("rb"))
+                disk = stack.enter_context(self.path.open("rb"))
+                stream: IO[bytes] = disk
                 if self.member:
                     archive = stack.enter_context(zipfile.ZipFile(disk))
-                    stream = stack.enter_context(archive.open(self.member))  # type: ignore[assignment]
+                    stream = stack.enter_context(archive.open(self.member))
                 if decompress := _DECOMPRESSORS.get(PurePath(self.name).suffix.lower()):
                     stream = stack.enter_context(decompress(stream))
                 yield io.BufferedReader(_Metered(self, stream, disk), MB)
@@ -143,7 +145,12 @@ class Input:
                 ) from None
 
     def _encoding(self) -> str:
-        found = chardet.detect(self.start(MB), include_encodings=_UNICODE + _CODE_PAGES)
+        found = chardet.detect(
+            self.start(MB),
+            max_bytes=MB,
+            include_encodings=_UNICODE + _CODE_PAGES,
+            no_match_encoding="utf-8",
+        )
         encoding = codecs.lookup(found["encoding"] or "utf-8").name
         if encoding in _CODE_PAGES:
             self.tally.note(f"{self} was read as {encoding}; if names look wrong, use --encoding.")
@@ -233,7 +240,11 @@ def find_inputs(
         found = _members(blank)
     else:
         return [blank]
-    wanted = [source for source in found if suffixes is None or source.suffix in suffixes]
+    wanted = [
+        replace(source, found=True)
+        for source in found
+        if suffixes is None or source.suffix in suffixes
+    ]
     if not wanted:
         raise blank.error(f"it holds no {', '.join(sorted(suffixes or ['']))} files.")
     return wanted
@@ -251,6 +262,10 @@ def walk(folder: Path) -> list[Path]:
         folders[:] = sorted(filter(_is_visible, folders))
         files += [Path(parent, name) for name in filter(_is_visible, names)]
     return sorted(filter(Path.is_file, files))
+
+
+def size_on_disk(sources: Iterable[Input]) -> int:
+    return sum(path.stat().st_size for path in {source.path for source in sources})
 
 
 def shown(path: PathLike) -> str:

@@ -8,6 +8,7 @@ from crawler.files.markup import elements
 from crawler.files.music import Song
 
 ROOT = "plist"
+GENRE_JOINT = " + "  # between several genres in one field
 _NOT_MUSIC = ("Podcast", "Has Video", "Movie", "TV Show", "Music Video", "Audiobook", "iTunesU")
 _BUILT_IN = ("Master", "Distinguished Kind", "Folder")
 _TRACK_PATH = [ROOT, "dict", "dict", "dict"]
@@ -29,6 +30,8 @@ class Library(NamedTuple):
 def read_library(source: Input) -> Library:
     library = Library({}, [])
     for path, element in elements(source):
+        if path[0] != ROOT:
+            raise source.error(f"a <{path[0]}> file is not an iTunes library.")
         if path == _TRACK_PATH:
             track = _fields(element)
             if any(map(track.get, _NOT_MUSIC)) or "audiobook" in track.get("Kind", "").lower():

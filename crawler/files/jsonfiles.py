@@ -51,10 +51,11 @@ def json_objects(source: Input, *wrappers: str) -> Iterator[tuple[int, dict[str,
                 yield line, value
                 continue
             value = _unwrapped(value, wrappers)
-        for item in value if isinstance(value, list) else [value]:
+        several = isinstance(value, list)
+        for item in value if several else [value]:
             if not isinstance(item, dict):
                 raise source.error(f"expected a JSON object, not {str(item)[:40]!r}.", line)
-            yield 0, item
+            yield 0 if several else line, item
 
 
 def _unwrapped(value: dict[str, Any], wrappers: tuple[str, ...]) -> object:

@@ -15,7 +15,6 @@ from crawler.progress import log
 
 T = TypeVar("T")
 
-GENRE_JOINT = " + "  # between several genres in one iTunes field
 _TERM_HEADINGS = (*HEADINGS["genre"], *headings("term, terms, labels, name"))
 
 
@@ -63,7 +62,7 @@ def _entries(source: Input) -> list[str]:
         if root != itunes.ROOT:
             return jmir.ace_classes(source, root)
         songs = itunes.read_library(source).songs.values()
-        return [genre for song in songs for genre in song.genre.split(GENRE_JOINT)]
+        return [genre for song in songs for genre in song.genre.split(itunes.GENRE_JOINT)]
     try:
         return [term for (term,) in TableReader(source, ["genre"], names={"genre": _TERM_HEADINGS})]
     except NoHeader:

@@ -1,6 +1,6 @@
 """Finding a table in a file: its separator or sheet, its header row and its columns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
@@ -38,7 +38,7 @@ class Wanted(NamedTuple):
     def match(self, cells: Sequence[str]) -> dict[str, int]:
         return match_headings(cells, self.names) | dict(self.numbers)
 
-    def missing(self, found: Mapping[str, int]) -> list[str]:
+    def missing(self, found: Container[str]) -> list[str]:
         return [role for role in self.required if role not in found]
 
 
@@ -126,9 +126,9 @@ def _header(sample: Sample, wanted: Wanted) -> _Header | None:
             continue
         known = sum(plain(cell) in KNOWN for cell in cells)
         # Further down, a lone "Band" or "Name" is a band's name.
-        if index and len(found) == 1 and plain(cells[found[wanted.required[0]]]) not in ARTIST:
-            if known < 2 and _filled(sample[0][1]) == _filled(cells):
-                continue
+        doubtful = known < 2 and plain(cells[found[wanted.required[0]]]) not in ARTIST
+        if index and doubtful and len(found) == 1 and _filled(sample[0][1]) == _filled(cells):
+            continue
         even = all(len(row) == len(cells) for _, row in sample[index:])
         quoted = any(cell.startswith('"') for cell in cells)
         separated = len(cells) > 1 and cells[-1] != ""

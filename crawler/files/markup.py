@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, ParseError
-from xml.parsers.expat import ErrorString
+from xml.parsers.expat import ErrorString, errors
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
@@ -36,11 +36,10 @@ def elements(source: Input) -> Iterator[tuple[list[str], Element]]:
         raise source.error("it declares XML entities, which are never expanded.") from None
     except ParseError as error:
         line, column = error.position
-        raise source.error(
-            f"not well-formed XML at column {column + 1}: {ErrorString(error.code)}."
-            " A common cause is a bare &, which must be written &amp;.",
-            line,
-        ) from None
+        cause = ErrorString(error.code)
+        if cause == errors.XML_ERROR_INVALID_TOKEN:
+            cause = "a character is out of place, most often a bare & that must be written &amp;"
+        raise source.error(f"ill-formed XML at column {column + 1}: {cause}.", line) from None
     except (LookupError, ValueError) as error:
         raise source.error(f"its encoding cannot be read ({error}). Save it as UTF-8.") from None
 

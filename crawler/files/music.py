@@ -1,5 +1,6 @@
 """Music files: finding them, and reading their tags."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from tinytag import TinyTag, TinyTagException
 
 from crawler.files.headings import plain
 from crawler.files.inputs import Input, PathLike, find_inputs
-from crawler.names import find_mbid
+from crawler.names import find_mbid, split_guests
 from crawler.records import Credit, credit
 
 AUDIO_SUFFIXES = frozenset(
@@ -31,10 +32,15 @@ class Song(NamedTuple):
     compilation: bool = False
     plays: int = 0
     folder: str = ""
+    partners: tuple[Credit, ...] = ()  # the artists after the first, where the tags list them
 
     @property
     def credit(self) -> Credit:
         return credit(self.artist, self.mbid)
+
+    @property
+    def credits(self) -> list[Credit]:
+        return [self.credit, *self.partners] if self.artist else []
 
 
 def audio_files(*paths: PathLike) -> list[Path]:
@@ -50,23 +56,37 @@ def read_song(path: Path) -> Song:
     except TinyTagException:
         return Song()
     other = {plain(key): values for key, values in tags.other.items()}
-    mbids = other.get("musicbrainzartistid", [""])
     flags = (other.get(key, ["0"])[0] for key in ("compilation", "tcmp", "cpil"))
     texts = (tags.artist, tags.title, tags.album, tags.albumartist, tags.composer, tags.genre)
     artist, title, album, album_artist, composer, genre = ((text or "").strip() for text in texts)
+    (artist, mbid), *partners = _artists(artist or album_artist, other)
     return Song(
-        artist=artist or album_artist,
+        artist=artist,
         title=title,
         album=album,
         album_artist=album_artist,
         composer=composer,
         genre=genre,
-        mbid=find_mbid(mbids[0]),
+        mbid=mbid,
+        partners=tuple(credit(*partner) for partner in partners),
         disc=tags.disc or 0,
         number=tags.track or 0,
         compilation="1" in flags,
         folder=str(path.parent),
     )
+
+
+def _artists(artist: str, other: dict[str, list[str]]) -> list[tuple[str, str]]:
+    """Names and ids. The first of several ids is never given to a joint credit such as "A & B"."""
+    ids = re.split("[/;]", "/".join(other.get("musicbrainzartistid", [])))
+    mbids = [mbid for text in ids if (mbid := find_mbid(text))]
+    listed = other.get("artists") or other.get("artist", [])
+    if not mbids:
+        return [(name, "") for name in (artist, *other.get("artist", []))]
+    for names in ([artist], listed, [artist, *listed], "/".join(listed).split("/")):
+        if len(names) == len(mbids):
+            return list(zip(names, mbids, strict=True))
+    return [(artist, mbids[0] if split_guests(artist)[1:] else "")]
 
 
 def read_songs(sources: Iterable[Input]) -> Iterator[Song]:

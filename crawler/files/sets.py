@@ -11,7 +11,15 @@ from typing import TypeAlias
 
 from crawler import VERSION
 from crawler.errors import BandkinError, UsageError
-from crawler.files.inputs import Input, Options, PathLike, find_inputs, shown, uncompressed
+from crawler.files.inputs import (
+    Input,
+    Options,
+    PathLike,
+    find_inputs,
+    shown,
+    size_on_disk,
+    uncompressed,
+)
 from crawler.files.music import AUDIO_SUFFIXES
 from crawler.files.tally import Tally, counted
 from crawler.names import is_placeholder, name_key, split_guests
@@ -108,8 +116,7 @@ def _import_set(
             return Imported(name, kind, changed=False)
 
     tally, counts = Tally(), Counter[str]()
-    size = sum(path.stat().st_size for path in {source.path for source in sources})
-    with progress(f"Importing {name}", size) as task:
+    with progress(f"Importing {name}", size_on_disk(sources)) as task:
         sources = [replace(source, tally=tally, task=task) for source in sources]
         records = _counting(read(sources), counts, sources, kind)
         origin = store_import(

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 from operator import itemgetter
-from typing import Any
 
 from crawler.errors import BandkinError, UsageError, did_you_mean
-from crawler.files.cells import WORKBOOK_SUFFIXES, cell_text
+from crawler.files.cells import WORKBOOK_SUFFIXES
 from crawler.files.headings import COUNTS, HEADINGS, plain
 from crawler.files.inputs import Input, PathLike, as_input
 from crawler.files.jsonfiles import JSON_SUFFIXES, is_json, json_objects
 from crawler.files.layout import SAMPLED_LINES, Wanted, find_layout, no_header
 from crawler.files.numbers import NumberReader
+from crawler.files.objects import ObjectReader
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab"}) | WORKBOOK_SUFFIXES | JSON_SUFFIXES
 _RULES = ("---", "===")
@@ -44,25 +44,44 @@ class TableReader:
         self.roles = (*required, *optional)
         self.headings: dict[str, str] = {}  # of the roles that the file has
         self.line = 0  # of the row in hand
+        self._json_keys: list[list[str]] = []  # of the first object, to show in an error
         self._wanted = _wanted(self.source, required, self.roles, names or {})
         rows = self._json_rows() if is_json(self.source) else self._cell_rows()
         self._sample = list(islice(rows, SAMPLED_LINES))
         self._rows = chain(self._sample, rows)
+        if self._wanted.missing(self.headings):
+            raise no_header(self.source, self._wanted, self._json_keys)
         for role, chosen in self.source.options.columns.items():
             if role not in self.headings:
                 raise self.source.error(f"no column is named {chosen!r}.")
 
     def __iter__(self) -> Iterator[Row]:
-        required = self._wanted.required
-        needed = len(required)
+        return self.rows(self._wanted.required)
+
+    def rows(self, filled: Sequence[str]) -> Iterator[Row]:
+        """The rows that have a value for each of the first roles, `filled`."""
+        needed = len(filled)
         header = tuple(self.headings.get(role, "") for role in self.roles)
-        for self.line, row in self._rows:
+        for line, row in self._rows:
+            self.line = line
             if "" in row[:needed]:
-                self.source.tally.skip(f"rows with no {required[row.index('')]}", self._place())
+                self.skip(f"rows with no {filled[row.index('')]}")
             elif row == header or row[0].startswith(_RULES):
-                self.source.tally.skip("repeated headers and ruled lines", self._place())
+                self.skip("repeated headers and ruled lines")
             else:
                 yield row
+
+    def skip(self, what: str) -> None:
+        """Count the row in hand as left out."""
+        self.source.tally.skip(what, f"line {self.line}" if self.line else "")
+
+    def note_columns(self) -> None:
+        """Tell the user which columns were read."""
+        named = [
+            role if plain(heading) in ("", role) else f"{role} from {heading!r}"
+            for role, heading in self.headings.items()
+        ]
+        self.source.tally.note(f"Columns: {', '.join(named)}.")
 
     def error(self, problem: str) -> BandkinError:
         """An error about the row in hand."""
@@ -82,9 +101,6 @@ class TableReader:
                 raise self.error(f"the {role} value {text[:40]!r} {error}.") from None
 
         return number
-
-    def _place(self) -> str:
-        return f"{self.source} line {self.line}" if self.line else ""
 
     def _cell_rows(self) -> Iterator[tuple[int, Row]]:
         header, columns, rows = find_layout(self.source, self._wanted)
@@ -108,58 +124,11 @@ class TableReader:
                 yield line, row
 
     def _json_rows(self) -> Iterator[tuple[int, Row]]:
-        seen: list[list[str]] = []
+        objects = ObjectReader(self._wanted, self.roles, self.headings)
         for line, item in json_objects(self.source):
-            fields = self._fields(item)
-            if not self._wanted.missing(fields):
-                seen.clear()
-            elif self._wanted.missing(self.headings) and len(seen) < SAMPLED_LINES:
-                seen.append(list(item))
-            for row in _unrolled(fields, self.roles):
+            self._json_keys = self._json_keys or [list(item)]
+            for row in objects.rows(item):
                 yield line, row
-        if self._wanted.missing(self.headings):
-            raise no_header(self.source, self._wanted, seen)
-
-    def _fields(self, item: dict[str, Any]) -> dict[str, Any]:
-        """The value of each role. A list of objects under a role becomes parallel lists."""
-        keys = list(item)
-        fields = {}
-        for role, column in self._wanted.match(keys).items():
-            if column < len(keys):
-                fields[role] = item[keys[column]]
-                self.headings.setdefault(role, keys[column])
-        for role, value in list(fields.items()):
-            if isinstance(value, dict) and "name" in value:
-                value = [value]
-            elif isinstance(value, dict):
-                value = [
-                    {"name": name} | (child if isinstance(child, dict) else {"weight": child})
-                    for name, child in value.items()
-                ]
-            if isinstance(value, list) and all(isinstance(child, dict) for child in value):
-                fields |= self._children(role, value, fields)
-        return fields
-
-    def _children(
-        self, parent: str, children: list[dict[str, Any]], taken: dict[str, Any]
-    ) -> dict[str, list[Any]]:
-        free = {role: names for role, names in self._wanted.names.items() if role not in taken}
-        wanted = Wanted((), {parent: ("name", *self._wanted.names[parent]), **free}, {})
-        lists: dict[str, list[Any]] = {parent: [None] * len(children)}
-        for index, child in enumerate(children):
-            keys = list(child)
-            for role, column in wanted.match(keys).items():
-                lists.setdefault(role, [None] * len(children))[index] = child[keys[column]]
-                self.headings.setdefault(role, keys[column])
-        return lists
-
-
-def _unrolled(fields: dict[str, Any], roles: Sequence[str]) -> Iterator[Row]:
-    """One row, or one for each place in the object's parallel lists."""
-    lists = {role: value for role, value in fields.items() if isinstance(value, list)}
-    for values in list(zip_longest(*lists.values())) or [(None,) * len(lists)]:
-        row = fields | dict(zip(lists, values, strict=True))
-        yield tuple(cell_text(row.get(role)).strip() for role in roles)
 
 
 def _wanted(

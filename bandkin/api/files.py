@@ -1,0 +1,176 @@
+"""Artists and evidence from the user's own files."""
+
+import os
+import time
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from crawler.config import ConfigLike, load_config
+from crawler.errors import BandkinError, UsageError, choose
+from crawler.files import listens, playlists, tags
+from crawler.files.artists import FIELDS
+from crawler.files.inputs import Options, PathLike
+from crawler.files.roster import Roster, is_file_name
+from crawler.files.sets import Imported, Reader, import_sets
+from crawler.files.tally import counted
+from crawler.progress import log
+from crawler.store.database import snapshot, writing
+from crawler.store.imports import count_records
+from crawler.store.members import add_members, count_members
+from crawler.store.origins import SOURCE, live_origins
+
+if TYPE_CHECKING:
+    from analysis.table import Table
+
+Columns = Mapping[str, str | int] | None
+
+
+@dataclass(frozen=True)
+class Added:
+    new: int
+    known: int  # were in the collection already
+    total: int  # the size of the collection now
+    skipped: dict[str, int]  # by reason
+
+
+def add(
+    *files_or_names: PathLike | Iterable[PathLike],
+    field: str = "artist",
+    keep: Iterable[str] = (),
+    columns: Columns = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    config: ConfigLike = None,
+) -> Added:
+    """Put artists into the collection. If any file cannot be read, none is added.
+
+        bandkin.add("artists.txt", "AC/DC", ["Low", "Can"])
+
+    A string is a file if it exists or looks like a file's name, "-" is standard input, and the
+    strings in a list are always names. A file is a list, a table, a playlist, an iTunes library,
+    ARFF, ACE XML or a folder of music; `field` may name its "album-artist", "composer", "album",
+    "genre" or "title" instead.
+
+    Placeholders such as "Various Artists" are skipped, and "A feat. B" adds both. The names in
+    `keep` are added as they are. For `columns`, `sheet` and `encoding` see `import_tags`.
+    """
+    state = load_config(config).state
+    keep = [keep] if isinstance(keep, str) else list(keep)
+    if not files_or_names and not keep:
+        raise UsageError("Give at least one file or name.")
+    field, options = choose("field", field, FIELDS), Options(columns or {}, sheet, encoding)
+    roster = Roster(keep)
+    for given in (*files_or_names, keep):
+        alone = isinstance(given, str | os.PathLike)
+        for item in [given] if isinstance(given, str | os.PathLike) else given:
+            if isinstance(item, os.PathLike) or (alone and is_file_name(item)):
+                roster.add_path(item, field, options)
+            elif isinstance(item, str):
+                roster.add_name(item)
+            else:
+                raise UsageError(f"A name must be a string, not {item!r}.")
+    artists = list(roster)
+    if not artists:
+        raise BandkinError(" ".join(["There is no artist to add.", *roster.tally.lines()]))
+    with writing(state) as db:
+        new = add_members(db, artists)
+        added = Added(new, len(artists) - new, count_members(db), dict(roster.tally.skipped))
+    known = f" ({added.known:,} already there)" if added.known else ""
+    log.info(
+        "Added %s%s; the collection has %s.", counted(new, "artist"), known, f"{added.total:,}"
+    )
+    for line in roster.tally.lines():
+        log.info("  %s", line)
+    return added
+
+
+def import_tags(
+    *paths: PathLike,
+    name: str | None = None,
+    licence: str = "",
+    columns: Columns = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    config: ConfigLike = None,
+) -> list[Imported]:
+    """Import tables of artist and tag, with a weight, a rank or neither.
+
+        bandkin.import_tags("tags.csv", columns={"weight": "Votes"})
+
+    Each path, a file or a folder, becomes a set named after it; with `name`, all form one set.
+    A set is stored whole or not at all, and replaces an earlier import of the same path or name.
+    `columns` maps a role to a heading, or to a number from 1. `sheet` chooses in a workbook.
+    """
+    options = Options(columns or {}, sheet, encoding)
+    return _import("tags", tags.read_tags, tags.SUFFIXES, paths, name, licence, options, config)
+
+
+def import_playlists(
+    *paths: PathLike,
+    name: str | None = None,
+    licence: str = "",
+    columns: Columns = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    config: ConfigLike = None,
+) -> list[Imported]:
+    """Import playlists: M3U, XSPF, JSPF, JSON, tables, iTunes libraries and music folders.
+
+    The compilation albums of a library or folder count as playlists. Options: see `import_tags`.
+    """
+    options = Options(columns or {}, sheet, encoding)
+    read, suffixes = playlists.read_playlists, playlists.SUFFIXES
+    return _import("playlists", read, suffixes, paths, name, licence, options, config)
+
+
+def import_listens(
+    *paths: PathLike,
+    name: str | None = None,
+    licence: str = "",
+    columns: Columns = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    config: ConfigLike = None,
+) -> list[Imported]:
+    """Import tables of user, artist and plays, histories with a row for each play, or libraries.
+
+    Options: see `import_tags`.
+    """
+    options = Options(columns or {}, sheet, encoding)
+    read, suffixes = listens.read_listens, listens.SUFFIXES
+    return _import("listens", read, suffixes, paths, name, licence, options, config)
+
+
+def imports(*, config: ConfigLike = None) -> "Table":
+    """The imported sets: name, kind, records, imported (local time), licence and location."""
+    from analysis.table import Table
+
+    with snapshot(load_config(config).state) as db:
+        sets = [origin for origin in live_origins(db) if origin.kind != SOURCE]
+        records = [count_records(db, origin.id) for origin in sets]
+    columns: dict[str, Sequence[object]] = {
+        "name": [origin.name for origin in sets],
+        "kind": [origin.kind for origin in sets],
+        "records": records,
+        "imported": [time.strftime("%Y-%m-%d %H:%M", time.localtime(o.updated_at)) for o in sets],
+        "licence": [origin.licence or None for origin in sets],
+        "location": [origin.location.replace("\n", "; ") or None for origin in sets],
+    }
+    return Table("imports", columns)
+
+
+def _import(
+    kind: str,
+    read: Reader,
+    suffixes: Collection[str],
+    paths: Sequence[PathLike],
+    name: str | None,
+    licence: str,
+    options: Options,
+    config: ConfigLike,
+) -> list[Imported]:
+    state = load_config(config).state
+    return import_sets(
+        state, kind, paths, read, suffixes, name=name, licence=licence, options=options
+    )

@@ -1,0 +1,88 @@
+"""M3U and M3U8. An artist comes from the file's tags, `#EXTART` or "Artist - Title"."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import PureWindowsPath
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from crawler.files.inputs import Input
+from crawler.files.music import AUDIO_SUFFIXES, Song, read_song
+from crawler.files.playlists.entries import Entry, playlist
+from crawler.names import is_placeholder, name_key
+from crawler.records import Playlist
+
+M3U_SUFFIXES = frozenset({".m3u", ".m3u8"})
+_MAGIC = b"#EXTM3U"
+_SNIFFED_BYTES = 16
+_INFO = re.compile(r'(?:[^,"]|"[^"]*")*+,(.*)')  # the duration and attributes, then the caption
+_DASH = re.compile(r"\s[-–—]\s")
+_TRACK_NUMBER = re.compile(r"\A\d{1,2}(-\d\d)?(\.\s+|\s[-–]\s)|\A0\d\s")
+_UNNAMED = 'entries that are not "Artist - Title" and have no tagged file'
+
+
+class _Item(NamedTuple):
+    location: str
+    caption: str
+    artist: str
+
+
+def is_m3u(source: Input) -> bool:
+    return source.suffix in M3U_SUFFIXES or _MAGIC in source.start(_SNIFFED_BYTES)
+
+
+def m3u_playlists(source: Input) -> Iterator[Playlist]:
+    title, caption, artist = source.stem, "", ""
+    items = []
+    for line in filter(None, map(str.strip, source.lines())):
+        directive, _, value = line.partition(":")
+        match directive.upper():
+            case "#PLAYLIST":
+                title = value.strip()
+            case "#EXTINF":
+                caption = info[1].strip() if (info := _INFO.match(value)) else ""
+            case "#EXTART":
+                artist = value.strip()
+            case _ if not line.startswith("#"):
+                items.append(_Item(line, caption or _file_caption(line), artist))
+                caption = artist = ""
+    # Where few captions have a dash, it is part of a title, as in "Theme - Reprise".
+    captioned = 2 * sum(bool(_DASH.search(item.caption)) for item in items) >= len(items)
+    songs = (_song(source, item, captioned) for item in items)
+    entries = (Entry(position, song.credits, song.title) for position, song in enumerate(songs))
+    yield playlist(source.stem, title, entries, source.tally, unnamed=_UNNAMED)
+
+
+def _file_caption(location: str) -> str:
+    name = PureWindowsPath(unquote(location) if "://" in location else location).stem
+    return _TRACK_NUMBER.sub("", name)
+
+
+def _song(source: Input, item: _Item, captioned: bool) -> Song:
+    if (tagged := _tags(source, item.location)).artist:
+        return tagged
+    if item.artist and not is_placeholder(name_key(item.artist)):
+        return Song(item.artist, item.caption.removeprefix(f"{item.artist} - "))
+    parts = _DASH.split(item.caption, maxsplit=1)
+    if len(parts) == 1 or not captioned:
+        return Song()
+    artist, title = parts
+    if is_placeholder(name_key(artist.replace("_", " "))):
+        # The caption of a compilation's track may go on to name the real artist.
+        parts = re.split(rf"{_DASH.pattern}|:\s", title, maxsplit=1)
+        artist, title = parts if len(parts) > 1 else ("", title)
+    return Song(artist.strip(), title.strip())
+
+
+def _tags(source: Input, location: str) -> Song:
+    """The tags of an entry's file, if it is on this machine. Nothing is fetched."""
+    if location.startswith("file:///"):
+        location = unquote(location.removeprefix("file://"))
+    location = location.replace("\\", "/")
+    if "://" not in location and not location.startswith("//"):
+        path = source.path.parent / location
+        with suppress(OSError):
+            if path.suffix.lower() in AUDIO_SUFFIXES and path.is_file():
+                return read_song(path)
+    return Song()

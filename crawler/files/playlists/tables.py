@@ -1,0 +1,82 @@
+"""Long tables, with a row for each entry. A table without a playlist column is one playlist."""
+
+from collections.abc import Iterator
+
+from crawler.files.credits import cell_credit, listed_artists, lists_artists
+from crawler.files.grouping import grouped
+from crawler.files.headings import HEADINGS
+from crawler.files.inputs import Input
+from crawler.files.playlists.entries import MAX_POSITION, Entry, playlist
+from crawler.files.table import TableReader
+from crawler.records import Playlist
+
+_OPTIONAL = (
+    "playlist",
+    "playlist_title",
+    "user",
+    "position",
+    "length",
+    "title",
+    "mbid",
+    "artist_uris",
+)
+
+_Key = tuple[str, str, str, int]  # user, playlist, its title and its length
+_Row = tuple[int | None, str, str, str, str]  # position, artist, id, URIs and title
+
+
+def table_playlists(source: Input) -> Iterator[Playlist]:
+    table = TableReader(
+        source, ("artist",), _OPTIONAL, names={"title": (*HEADINGS["title"], "name")}
+    )
+    table.note_columns()
+    if "playlist" not in table.headings:
+        source.tally.note("With no playlist column, a file is read as one playlist.")
+    several = lists_artists(table)
+    for (user, key, title, length), rows in grouped(_rows(table)):
+        entries = [
+            Entry(
+                position,
+                listed_artists(artist, uris) if several else [cell_credit(artist, mbid)],
+                song,
+            )
+            if artist
+            else Entry(position, [], song)
+            for position, (_, artist, mbid, uris, song) in zip(
+                _positions(rows, length), rows, strict=True
+            )
+        ]
+        name = f"{user}/{key}" if user else key
+        yield playlist(name, title or key, entries, source.tally, length=length)
+
+
+def _rows(table: TableReader) -> Iterator[tuple[_Key, _Row]]:
+    only_list = "" if "playlist" in table.headings else table.source.stem
+    positioned = "position" in table.headings
+    number = table.numbers("position")
+
+    def whole(text: str) -> int | None:
+        value = number(text)
+        if value is not None and not (value.is_integer() and value < MAX_POSITION):
+            raise table.error(f"{text!r} is not a position in a playlist.")
+        return None if value is None else int(value)
+
+    for artist, key, title, user, position, length, song, mbid, uris in table.rows(filled=()):
+        place = whole(position) if positioned else None
+        if not (key or only_list):
+            table.skip("rows with no playlist")
+        elif positioned and place is None:
+            table.skip("rows with no position")
+        else:
+            # Without a playlist column, a user is whoever added the track.
+            owner = user if key else ""
+            size = whole(length) or 0 if positioned and length.isdecimal() else 0
+            yield (owner, key or only_list, title, size), (place, artist, mbid, uris, song)
+
+
+def _positions(rows: list[_Row], length: int) -> list[int]:
+    """From 0. Without a stated length, a list that has no position 0 counts from 1."""
+    given = [row[0] for row in rows if row[0] is not None]
+    if not given:
+        return list(range(len(rows)))
+    return given if length or min(given) == 0 else [position - 1 for position in given]

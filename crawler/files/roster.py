@@ -1,0 +1,114 @@
+"""From a user's files and names to the distinct, real artists to put into the collection."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from crawler.errors import BandkinError
+from crawler.files.artists import SUFFIXES, listed_artist, read_artists
+from crawler.files.inputs import (
+    ARCHIVE_SUFFIXES,
+    STANDARD_INPUT,
+    Options,
+    PathLike,
+    find_inputs,
+    shown,
+    size_on_disk,
+)
+from crawler.files.tally import Tally
+from crawler.names import VARIOUS_ARTISTS_MBID, is_placeholder, name_key, split_guests
+from crawler.progress import progress
+from crawler.records import Artist
+
+MAX_NAME = 1_000
+_FILE_SUFFIXES = SUFFIXES | ARCHIVE_SUFFIXES | {".doc", ".docx", ".lst", ".md", ".pdf", ".rtf"}
+_PATH_SHAPE = re.compile(r"(\.{1,2}|~|[A-Za-z]:)[/\\].*|/\w.*|.*\w/")
+
+
+def is_file_name(argument: str) -> bool:
+    """Whether an argument means a file, be it there or not. "AC/DC" and "will.i.am" do not."""
+    path = Path(argument)
+    if argument == STANDARD_INPUT or path.suffix.lower() in _FILE_SUFFIXES:
+        return True
+    # Unlike Path's methods, these are simply false for a name that is too long to be a path.
+    if _PATH_SHAPE.fullmatch(argument) or os.path.lexists(argument):
+        return True
+    if path.parent != Path():
+        return bool(path.name) and os.path.isdir(path.parent)  # noqa: PTH112
+    # With a wrong or missing extension, the name of a file that is here.
+    return any(os.path.isfile(path.stem + suffix) for suffix in (".txt", ".csv", ".tsv"))  # noqa: PTH113
+
+
+class Roster:
+    """Collects artists: placeholders are skipped, and guests become artists of their own.
+
+    The names in `keep` are real acts, which are taken as they are.
+    """
+
+    def __init__(self, keep: Iterable[str] = ()) -> None:
+        self.tally = Tally()
+        self._keep = {name_key(name) for name in keep}
+        self._artists: dict[tuple[str, str], Artist] = {}
+
+    def add_name(self, name: str) -> None:
+        self.add(listed_artist(shown(name)))
+
+    def add_path(self, path: PathLike, field: str, options: Options) -> None:
+        sources = find_inputs(path, SUFFIXES, options)
+        named = False
+        with progress(f"Reading {shown(path)}", size_on_disk(sources)) as task:
+            sources = [replace(source, tally=self.tally, task=task) for source in sources]
+            for artist in read_artists(sources, field):
+                named = self.add(artist) or named
+        if not named:
+            reasons = self.tally.lines()
+            raise BandkinError(" ".join([f"{shown(path)}: found no artists.", *reasons]))
+
+    def add(self, artist: Artist) -> bool:
+        """Returns whether it named anyone."""
+        name = " ".join(artist.name.split())
+        if len(name) > MAX_NAME:
+            self.tally.skip(f"names of more than {MAX_NAME:,} characters", repr(name[:30]))
+            return False
+        main, *guests = [name] if name_key(name) in self._keep else split_guests(name)
+        if guests:
+            self.tally.note("Credits with feat. were split; --keep NAME leaves one whole.")
+        found = [self._put(artist._replace(name=main)), *(self._put(Artist(g)) for g in guests)]
+        return any(found)
+
+    def _put(self, artist: Artist) -> bool:
+        key = name_key(artist.name)
+        if not key:
+            return False
+        # An id of its own shows that "Unknown" or "VA" is a real act.
+        nobody = artist.mbid == VARIOUS_ARTISTS_MBID or (
+            is_placeholder(key) and (not artist.mbid or key.startswith("["))
+        )
+        if nobody and key not in self._keep:
+            self.tally.skip("placeholders (--keep NAME adds a real act)", repr(artist.name))
+            return False
+        self._artists[key, artist.mbid] = _merged(self._artists.get((key, artist.mbid)), artist)
+        return True
+
+    def __iter__(self) -> Iterator[Artist]:
+        """In order of appearance. A bare name that also came with just one id is that artist."""
+        mbids = defaultdict(list)
+        for key, mbid in self._artists:
+            if mbid:
+                mbids[key].append(mbid)
+        artists = dict(self._artists)
+        for key, (mbid, *others) in mbids.items():
+            bare = artists.get((key, ""))
+            if bare and not others and not bare.hint:
+                artists[key, mbid] = _merged(artists[key, mbid], artists.pop((key, "")))
+        return iter(artists.values())
+
+
+def _merged(known: Artist | None, again: Artist) -> Artist:
+    if known is None or not (again.aliases or again.hint):
+        return known or again
+    aliases = list(dict.fromkeys([*known.aliases, *again.aliases]))
+    return known._replace(aliases=aliases, hint=known.hint or again.hint)
