@@ -1,0 +1,123 @@
+"""Groups of vectors: a tree built bottom-up, cut where the groups are distinct."""
+
+from math import sqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from analysis.clusters.vectors import Numbers, Vectors, sums_by, unit
+from analysis.similarity.ranking import row_blocks, row_of_each_cell
+
+Tree = NDArray[np.float64]  # a SciPy linkage
+
+MOST_LEAVES = 2_000  # a tree holds every pair of its leaves
+MOST_BROAD = 14
+FEW = 20  # so many clusters are allowed to any collection in which they stand out
+NEARLY_AS_DISTINCT = 0.75  # of the best silhouette
+CUTS_TRIED = 24
+SETTLING_ROUNDS = 8
+COMMUNITIES_PER_CLUSTER = 2
+
+
+def usual_count(artists: int) -> int:
+    return max(round(sqrt(2 * artists)), 1)
+
+
+def ward_tree(vectors: Vectors, group: Numbers) -> tuple[Tree, Numbers]:
+    """Ward's tree over groups, and the leaf of each vector.
+
+    SciPy takes no weights, so a group stands in it as often as its size calls for.
+    """
+    sizes = np.bincount(group)
+    copies = np.ceil(sizes / max(len(group) / MOST_LEAVES, 1)).astype(np.intp)
+    leaves = np.repeat(sums_by(group, vectors) / sizes[:, None], copies, axis=0)
+    return linkage(leaves, "ward"), (np.cumsum(copies) - 1)[group]
+
+
+def communities(graph: sparse.csr_array, vectors: Vectors, clusters: int, seed: int) -> Numbers:
+    """Leiden communities (Traag, Waltman and van Eck 2019), more of them than `clusters`.
+
+    A link counts by how alike its two artists are.
+    """
+    from sknetwork.clustering import Leiden
+
+    rows, weighted = row_of_each_cell(graph), sparse.csr_matrix(graph, copy=True)
+    for block in row_blocks(graph.nnz, vectors.shape[1]):
+        alike = np.einsum("ij,ij->i", vectors[rows[block]], vectors[graph.indices[block]])
+        weighted.data[block] *= alike.clip(0.01) ** 2
+    resolution = COMMUNITIES_PER_CLUSTER * clusters / 10
+    leiden = Leiden(resolution, return_probs=False, return_aggregate=False, random_state=seed)
+    found = leiden.fit_predict(weighted)
+    # Leiden numbers them by size. The smallest join the most similar of those that are kept.
+    kept = found < MOST_LEAVES // 2
+    centres = unit(sums_by(found[kept], vectors[kept]))
+    return renumbered(np.where(kept, found, _nearest(vectors, centres)))
+
+
+def cut(tree: Tree, leaf: Numbers, vectors: Vectors, count: int | None) -> Numbers:
+    """`count` groups; by default the most, up to √(2n), that are nearly as distinct as any."""
+
+    def groups(count: int) -> Numbers:
+        return renumbered(fcluster(tree, count, "maxclust")[leaf])
+
+    if count is not None:
+        return groups(count)
+    usual = usual_count(len(leaf))
+    most = max(usual, min(len(leaf) // 2, FEW))
+    tried = {*range(2, min(most, FEW) + 1), *np.geomspace(2, max(usual, 2), CUTS_TRIED).round()}
+    distinct = {int(count): _silhouette(vectors, groups(int(count))) for count in sorted(tried)}
+    best = max(distinct, key=distinct.__getitem__)
+    if distinct[best] <= 0:
+        return groups(1)
+    bar = NEARLY_AS_DISTINCT * distinct[best]
+    good = [count for count, value in distinct.items() if value >= bar and count <= usual]
+    return groups(max(best, *good) if good else best)
+
+
+def broad_groups(vectors: Vectors, fine: Numbers) -> Numbers:
+    """The broad group of each fine one."""
+    count = min(max(round(sqrt(len(fine) / 2)), 2), MOST_BROAD)
+    broad = np.arange(fine.max() + 1)
+    if len(broad) > count:
+        broad[fine] = cut(*ward_tree(vectors, fine), vectors, count)
+    return broad
+
+
+def settled(vectors: Vectors, group: Numbers) -> Numbers:
+    """A tree never takes a merger back, so each artist moves to the centre that it is nearest."""
+    for _ in range(SETTLING_ROUNDS):
+        moved = _nearest(vectors, unit(sums_by(group, vectors)))
+        if np.array_equal(moved, group):
+            break
+        group = renumbered(moved)
+    return group
+
+
+def renumbered(group: NDArray[Any]) -> Numbers:
+    return np.unique(group, return_inverse=True)[1]
+
+
+def _nearest(vectors: Vectors, centres: Vectors) -> Numbers:
+    blocks = row_blocks(len(vectors), len(centres))
+    return np.concatenate([(vectors[rows] @ centres.T).argmax(axis=1) for rows in blocks])
+
+
+def _silhouette(vectors: Vectors, group: Numbers) -> float:
+    """The mean of (b − a) / max(a, b) over a sample, by cosine distance (Rousseeuw 1987).
+
+    a is the mean distance to the rest of an artist's group, and b that to the nearest other group.
+    """
+    sizes = np.bincount(group)
+    if len(sizes) < 2:
+        return 0.0
+    sample = slice(None, None, len(group) // MOST_LEAVES + 1)
+    distances = sizes - vectors[sample] @ sums_by(group, vectors).T
+    own = np.arange(len(distances)), group[sample]
+    within = distances[own] / np.maximum(sizes[own[1]] - 1, 1)
+    distances[own] = np.inf
+    between = (distances / sizes).min(axis=1)
+    widths = (between - within) / np.maximum(np.maximum(between, within), 1e-3)
+    return float(np.mean(widths * (sizes[own[1]] > 1)))

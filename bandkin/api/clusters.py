@@ -1,0 +1,52 @@
+"""Named clusters with a map, and the affinity of artists to genres."""
+
+from collections.abc import Iterable
+
+from analysis.clusters import cluster
+from analysis.clusters.affinity import genre_affinity
+from analysis.evidence import open_evidence
+from analysis.table import Table
+from crawler.config import ConfigLike
+from crawler.files.inputs import PathLike
+from crawler.files.labels import read_labels
+from crawler.progress import log
+
+
+def clusters(
+    *,
+    evidence: Iterable[str] | None = None,
+    method: str = "auto",
+    count: int | None = None,
+    seed: int = 0,
+    summary: bool = False,
+    config: ConfigLike = None,
+) -> Table:
+    """Group the collection into named clusters, with no genres given.
+
+    The columns are artist, cluster, label, artist_id, broad_cluster, broad_label, typicality and
+    the map position x, y; they are unknown for an artist that the evidence links to nobody.
+    With `summary` there is a row for each cluster, with its most typical members.
+
+    `method` is "hierarchical", "graph", "pachet", or "auto", which picks one of the first two by
+    size. `count` is the most clusters to make; by default the data decide.
+    """
+    with open_evidence(config) as stored:
+        found = cluster(stored, kinds=evidence, method=method, count=count, seed=seed)
+    if unplaced := int((found.fine.of_artist < 0).sum()):
+        log.info("Artists in no cluster, for lack of evidence: %s.", f"{unplaced:,}")
+    return found.summary() if summary else found.table()
+
+
+def affinity(
+    labels: PathLike | None = None, *, summary: bool = False, config: ConfigLike = None
+) -> Table:
+    """Baccigalupo's affinity of each artist to each genre, from the order of playlists.
+
+    `labels` is a table of artist and genre; without it the broad clusters serve as genres.
+    The columns are artist, genre, affinity, centrality, role ("core" or "bridge"), own_genre and
+    artist_id. With `summary` there is a row for each genre, with its core and bridge artists.
+    """
+    given = None if labels is None else read_labels(labels)
+    with open_evidence(config) as stored:
+        found = genre_affinity(stored, given)
+    return found.summary() if summary else found.table()
