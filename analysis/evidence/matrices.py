@@ -104,6 +104,20 @@ def packed_sizes(packed: Iterable[bytes]) -> NDArray[np.int64]:
     return np.fromiter(map(len, packed), np.int64) // 4
 
 
+def counted_cells(cells: NDArray[np.int64], shape: tuple[int, int]) -> sparse.csr_array:
+    """How often each cell, `row × width + column`, occurs."""
+    distinct, repeats = np.unique(cells, return_counts=True)
+    return _from_sorted_cells(distinct, repeats.astype(np.float32), shape)
+
+
+def _from_sorted_cells(
+    cells: NDArray[np.int64], values: NDArray[np.float32], shape: tuple[int, ...]
+) -> sparse.csr_array:
+    starts = np.searchsorted(cells, np.arange(shape[0] + 1) * shape[1]).astype(np.int32)
+    columns = (cells % max(shape[1], 1)).astype(np.int32)
+    return sparse.csr_array((values, columns, starts), shape=shape)
+
+
 def _sorted_labels(column_of: dict[Any, int]) -> tuple[list[Any], NDArray[np.int32]]:
     """Columns in sorted order, so that a matrix does not depend on the order of its input."""
     labels = sorted(column_of)
@@ -125,5 +139,4 @@ def _matrix(
     cells = cells[order]
     starts = np.flatnonzero(np.diff(cells, prepend=-1))
     merged = repeats.reduceat(values[kept][order], starts)
-    row, column = np.divmod(cells[starts], max(shape[1], 1))
-    return sparse.csr_array((merged, (row.astype(np.int32), column.astype(np.int32))), shape=shape)
+    return _from_sorted_cells(cells[starts], merged, shape)

@@ -18,7 +18,6 @@ Formula: TypeAlias = Callable[[Counts, Counts, Counts, float], Counts]
 
 BM25_SATURATION = 1.2
 BM25_LENGTH_SHARE = 0.75
-BACCIGALUPO_WEIGHTS = (1.0, 0.8, 0.64)
 
 
 def pachet(both: Counts, first: Counts, second: Counts, total: float) -> Counts:

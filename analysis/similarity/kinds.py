@@ -6,8 +6,10 @@ from typing import NamedTuple
 from scipy import sparse
 
 from analysis.evidence import Evidence, per_evidence
-from analysis.evidence.matrices import listens, raw_tags, similar_lists
+from analysis.evidence.matrices import listens, similar_lists
 from analysis.evidence.playlists import playlists
+from analysis.tags import clean_tags
+from analysis.text import mentions
 from crawler.errors import BandkinError, choose
 
 
@@ -22,7 +24,12 @@ def _in_table(table: str) -> Callable[[Evidence], object]:
 
 
 def _tags(evidence: Evidence) -> sparse.csr_array:
-    return sparse.hstack([tags.weights for tags in raw_tags(evidence)], format="csr")
+    return clean_tags(evidence).weights
+
+
+@per_evidence
+def _text(evidence: Evidence) -> sparse.csr_array:
+    return mentions(evidence).matrix()
 
 
 @per_evidence
@@ -46,6 +53,7 @@ KINDS = {
     "listens": Kind(
         _in_table("listens"), lambda e: listens(e).plays, "`bandkin import listens FILE`"
     ),
+    "text": Kind(_in_table("documents"), _text, "`bandkin import documents PATH`"),
     "similar": Kind(_in_table("similar"), _similar, "`bandkin harvest`"),
 }
 

@@ -7,15 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from analysis.similarity import formulas, fused
+from analysis.similarity import formulas
 from analysis.similarity.formulas import Formula
+from analysis.similarity.fusion import fused
 from analysis.similarity.items import Items
 from analysis.similarity.kernel import pair_scores, top_pairs, top_products
 from analysis.similarity.ranking import Neighbours, row_blocks
-from analysis.similarity.sequences import lists_by_gap
+from analysis.similarity.sequences import association, lists_by_gap
 from crawler.errors import BandkinError
 
 MOST_FOR_CORRELATION = 15_000
+CORRELATION_DECIMALS = 5  # beyond these lies the noise of adding up
 
 LISTS = ("tags", "playlists", "listens", "text", "similar")
 CO_OCCURRENCES = ("playlists", "text", "hits")
@@ -74,28 +76,14 @@ def _pachet_indirect(items: Items, top: int) -> Neighbours:
         pairs = holders[rows] @ transposed
         scores = pair_scores(pairs, formulas.pachet, own, holders.shape[1], rows[0])
         profiles[rows] = formulas.standardised(formulas.with_values(pairs, scores).toarray())
-    for rows in row_blocks(len(known), items.size):
-        correlations = np.zeros((len(rows), items.size), np.float32)
-        correlations[:, known] = (profiles[rows] @ profiles.T).round(6).clip(max=1)
-        found.fill_from_dense(known[rows], correlations)
+    for rows in row_blocks(*profiles.shape):
+        correlations = (profiles[rows] @ profiles.T).round(CORRELATION_DECIMALS).clip(max=1)
+        found.fill_from_dense(known[rows], correlations, known)
     return found
 
 
-def association(items: Items) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """Baccigalupo's W = d₀ + 0.8 d₁ + 0.64 d₂, and d₀ + d₁ + d₂ in the same cells.
-
-    d_h counts the playlists in which h songs separate the two, in either order.
-    Baccigalupo, Plaza and Donaldson 2008.
-    """
-    by_gap = lists_by_gap(items.playlists(), items.size, gaps=len(formulas.BACCIGALUPO_WEIGHTS))
-    weighted = [
-        d.astype(float) * w for d, w in zip(by_gap, formulas.BACCIGALUPO_WEIGHTS, strict=True)
-    ]
-    return sum(weighted[1:], weighted[0]), sum(by_gap[1:], by_gap[0])
-
-
 def _baccigalupo(items: Items, top: int, *, normalised: bool) -> Neighbours:
-    weights, counts = association(items)
+    weights, counts = association(items.playlists(), items.size)
     found = Neighbours.empty(items.size, top, counted=True)
     scores = formulas.popularity_normalised(weights) if normalised else weights.data
     found.fill_from_sparse(0, counts, scores)
@@ -104,7 +92,7 @@ def _baccigalupo(items: Items, top: int, *, normalised: bool) -> Neighbours:
 
 DEFAULT_MEASURE = "fused"
 MEASURES = {
-    DEFAULT_MEASURE: Measure(fused.rank, (*LISTS, "hits", "audio")),
+    DEFAULT_MEASURE: Measure(fused, (*LISTS, "hits", "audio")),
     "pachet": counting(formulas.pachet, symmetric=True, usual=CO_OCCURRENCES),
     "pachet-adjacent": Measure(_pachet_adjacent, ORDERED),
     "pachet-indirect": Measure(_pachet_indirect, LISTS, CO_OCCURRENCES),

@@ -16,6 +16,7 @@ from crawler.errors import UsageError
 
 BLOCK_CELLS = 1 << 21
 MOST_PAIRS = 200_000_000
+TINY = 1e-30
 LAST_NUMBER = (1 << 32) - 1
 
 
@@ -46,38 +47,57 @@ class Neighbours:
         counts = None if self.counts is None else self.counts[:, :top]
         return Neighbours(self.others[:, :top], self.scores[:, :top], counts)
 
-    def graph(self) -> sparse.csr_array:
-        """The scores as a square matrix: row `a` holds the neighbours of `a`."""
+    def graph(self, width: int | None = None) -> sparse.csr_array:
+        """The scores as a matrix, square by default: row `a` holds the neighbours of `a`."""
         found = self.others >= 0
         starts = np.concatenate(([0], np.cumsum(found.sum(axis=1)))).astype(np.int32)
-        shape = (len(found),) * 2
+        shape = (len(found), width or len(found))
         graph = sparse.csr_array((self.scores[found], self.others[found], starts), shape=shape)
         graph.sort_indices()
         return graph
 
-    def fill_from_dense(self, rows: NDArray[np.intp], scores: NDArray[np.float32]) -> None:
-        """Rank `rows`, given their scores against everyone."""
-        self._fill(rows, np.broadcast_to(np.arange(scores.shape[1]), scores.shape), scores, None)
+    def fill_from_dense(
+        self, rows: NDArray[Any], scores: NDArray[Any], pool: NDArray[Any], *, least: float = 0
+    ) -> None:
+        """Rank `rows`, given their scores against each of `pool`."""
+        # One more than is wanted, since an item's own score is among them.
+        last = max(len(pool) - self.top - 1, 0)
+        floors = np.partition(scores, last, axis=1)[:, last, None]
+        row, column = np.divmod(np.flatnonzero(scores >= floors.clip(min=least + TINY)), len(pool))
+        starts = np.searchsorted(row, np.arange(len(rows) + 1))
+        self._fill_ragged(rows, starts, pool[column], scores[row, column], None)
 
     def fill_from_sparse(
         self, first_row: int, pairs: sparse.csr_array, scores: NDArray[Any]
     ) -> None:
         """Rank the rows from `first_row` on. `scores` runs parallel to the counts in `pairs`."""
-        sizes = np.diff(pairs.indptr)
-        for rows in _rows_of_like_size(sizes):
-            steps = np.arange(sizes[rows[0]])
-            inside = steps < sizes[rows, None]
-            cells = (pairs.indptr[rows, None] + steps) * inside
-            padded = np.where(inside, scores[cells], 0)
-            self._fill(first_row + rows, pairs.indices[cells], padded, pairs.data[cells])
+        rows = first_row + np.arange(pairs.shape[0])
+        self._fill_ragged(rows, pairs.indptr, pairs.indices, scores, pairs.data)
 
-    def _fill(
+    def _fill_ragged(
         self,
-        rows: NDArray[np.intp],
+        rows: NDArray[Any],
+        starts: NDArray[Any],
         others: NDArray[Any],
         scores: NDArray[Any],
         counts: NDArray[Any] | None,
     ) -> None:
+        sizes = np.diff(starts)
+        for group in _rows_of_like_size(sizes):
+            steps = np.arange(sizes[group[0]])
+            inside = steps < sizes[group, None]
+            cells = (starts[group, None] + steps) * inside
+            padded = np.where(inside, scores[cells], 0)
+            self.fill(rows[group], others[cells], padded, None if counts is None else counts[cells])
+
+    def fill(
+        self,
+        rows: NDArray[Any],
+        others: NDArray[Any],
+        scores: NDArray[Any],
+        counts: NDArray[Any] | None = None,
+    ) -> None:
+        """Rank `rows`, given a row of candidates and their scores for each."""
         scores = np.where((scores > 0) & (others != rows[:, None]), scores, 0).astype(np.float32)
         # The bits of a positive float sort as it does, so one integer orders score and number.
         keys = scores.view(np.int32).astype(np.int64) << 32 | LAST_NUMBER - others.astype(np.int64)

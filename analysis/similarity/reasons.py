@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.evidence import Evidence
-from analysis.evidence.matrices import raw_tags
 from analysis.similarity.kinds import collection_vectors, stored_kinds
+from analysis.tags import clean_tags
 
 Rows: TypeAlias = Sequence[int] | NDArray[np.integer]
 
@@ -47,7 +47,7 @@ def reasons(
                     if count:
                         reason.shared[_COUNTED[kind]] = count
             elif kind == "tags":
-                names = [name for tags in raw_tags(evidence) for name in tags.tags]
+                names = clean_tags(evidence).tags
                 for row, reason in enumerate(found[part]):
                     cells = slice(both.indptr[row], both.indptr[row + 1])
                     best = both.indices[cells][np.argsort(-both.data[cells])[:TAGS_NAMED]]

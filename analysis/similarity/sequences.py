@@ -7,9 +7,26 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from analysis.evidence.matrices import counted_cells
 from analysis.evidence.playlists import Playlists
 
-CHUNK_ENTRIES = 1 << 21
+CHUNK_ENTRIES = 1 << 18
+PARTS_BY_GAP = (25, 20, 16)  # whole numbers add up exactly, so equal scores tie
+
+
+def association(lists: Playlists, size: int) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Baccigalupo's W = d₀ + 0.8 d₁ + 0.64 d₂, and d₀ + d₁ + d₂ in the same cells.
+
+    d_h counts the playlists in which h songs separate the two, in either order.
+    Baccigalupo, Plaza and Donaldson 2008.
+    """
+    weights = counts = sparse.csr_array((size, size), dtype=np.float32)
+    for parts, lists_at_gap in zip(
+        PARTS_BY_GAP, lists_by_gap(lists, size, len(PARTS_BY_GAP)), strict=True
+    ):
+        weights, counts = weights + parts * lists_at_gap, counts + lists_at_gap
+    weights.data /= PARTS_BY_GAP[0]
+    return weights, counts
 
 
 def lists_by_gap(lists: Playlists, size: int, gaps: int) -> list[sparse.csr_array]:
@@ -22,7 +39,13 @@ def lists_by_gap(lists: Playlists, size: int, gaps: int) -> list[sparse.csr_arra
     for first, last in pairwise(_chunk_bounds(lists, size)):
         for gap, pairs in enumerate(_pairs_by_gap(lists, first, last, size, gaps)):
             cells[gap].append(pairs)
-    return [_symmetric_counts(np.concatenate(cells.pop(0)), size) for _ in range(gaps)]
+    uppers = (counted_cells(np.concatenate(cells.pop(0)), (size, size)) for _ in range(gaps))
+    return [upper + upper.T for upper in uppers]
+
+
+def distinct(keys: NDArray[np.int64]) -> NDArray[np.int64]:
+    keys.sort()  # several times as fast as the hashing of `np.unique`
+    return keys[np.diff(keys, prepend=-1) != 0]
 
 
 def _chunk_bounds(lists: Playlists, size: int) -> list[int]:
@@ -56,15 +79,4 @@ def _pairs_by_gap(
         for gap in range(gaps):
             found[gap].append(keys[(between == gap) & (a != b)])
     for parts in found:
-        yield _runs(np.concatenate(parts))[0] % (size * size)
-
-
-def _symmetric_counts(cells: NDArray[np.int64], size: int) -> sparse.csr_array:
-    distinct, repeats = _runs(cells)
-    rows, columns = (part.astype(np.int32) for part in np.divmod(distinct, max(size, 1)))
-    upper = sparse.csr_array((repeats.astype(np.float32), (rows, columns)), shape=(size, size))
-    return upper + upper.T
-
-
-def _runs(keys: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
-    return np.unique(keys, return_counts=True)
+        yield distinct(np.concatenate(parts)) % (size * size)

@@ -1,0 +1,77 @@
+"""Candidates ranked again, by what their neighbourhoods say."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from analysis.similarity.formulas import unit_rows, with_values
+from analysis.similarity.fusion.embedding import Vectors
+from analysis.similarity.ranking import Neighbours, row_blocks
+
+CANDIDATES = 100
+CIRCLE = 20  # an artist's closest candidates
+CIRCLE_DECAY = 3  # the one at place p, from 0, weighs 1 / (p + 3)
+CROWD = 20
+
+# What each term adds to the likeness.
+WEIGHTS = {
+    "crowding": -0.6,
+    "returned": 0.02,
+    "liked by circle": 0.35,
+    "shared circle": 0.1,
+    "renown": 0.1,
+    "more renown": 0.1,
+}
+# The sum becomes a score in 0 to 1 along a logistic curve.
+MIDDLE, WIDTH = 0.4, 0.2
+DECIMALS = 5
+
+
+def reranked(candidates: Neighbours, renown: Vectors, top: int) -> Neighbours:
+    size = len(renown)
+    found = Neighbours.empty(size, top)
+    around = _Neighbourhoods(candidates.cut(CANDIDATES), renown)
+    for rows in row_blocks(size, candidates.top * CIRCLE):
+        others = candidates.others[rows]
+        terms = around.terms(rows, others)
+        total = candidates.scores[rows] + sum(WEIGHTS[name] * terms[name] for name in WEIGHTS)
+        scores = (1 / (1 + np.exp((MIDDLE - total) / WIDTH))).round(DECIMALS)
+        found.fill(rows, others, np.where(others >= 0, scores, 0))
+    return found
+
+
+class _Neighbourhoods:
+    def __init__(self, candidates: Neighbours, renown: Vectors) -> None:
+        self.renown = renown
+        others, likeness = candidates.others, candidates.scores
+        places = np.broadcast_to(np.arange(candidates.top, dtype=np.float32), others.shape)
+        # An artist that is close to everyone is a hub (Conneau et al. 2018, local scaling).
+        self.crowding = likeness[:, :CROWD].sum(axis=1) / CROWD
+        self.returned = Neighbours(others, np.log(CANDIDATES / (places + 1))).graph().T.tocsr()
+        self.liked = Neighbours(others, likeness - likeness[:, -1:]).graph()
+        circle = Neighbours(others, 1 / (places + CIRCLE_DECAY)).cut(CIRCLE).graph()
+        circle = circle + circle.T
+        self.circle = with_values(
+            circle, circle.data / np.repeat(circle.sum(axis=1), np.diff(circle.indptr))
+        )
+        self.unit_circle = unit_rows(circle)
+        self.in_circles = self.unit_circle.T.tocsr()
+
+    def terms(self, rows: NDArray[np.intp], others: NDArray[np.int32]) -> dict[str, Vectors]:
+        wanted = Neighbours(others, np.ones(others.shape, np.float32)).graph(len(self.renown))
+
+        def at_candidates(pairs: sparse.csr_array) -> Vectors:
+            kept = pairs.multiply(wanted)
+            kept.sort_indices()
+            cells = np.repeat(np.arange(len(rows)), others.shape[1]), others.ravel()
+            values: Vectors = kept[cells].reshape(others.shape)
+            return values
+
+        return {
+            "crowding": self.crowding[others],
+            "returned": at_candidates(self.returned[rows]),
+            "liked by circle": at_candidates(self.circle[rows] @ self.liked),
+            "shared circle": at_candidates(self.unit_circle[rows] @ self.in_circles),
+            "renown": self.renown[others],
+            "more renown": np.maximum(self.renown[others] - self.renown[rows, None], 0),
+        }
