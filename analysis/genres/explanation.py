@@ -11,7 +11,7 @@ from analysis.genres.arrays import Floats, largest_in_row, shares_of
 from analysis.genres.classification import GIVEN, Classification
 from analysis.genres.fusion import Fused, Inputs, fuse, inputs_of
 from analysis.genres.methods import Job
-from analysis.genres.votes import Vote
+from analysis.genres.votes import Vote, origin_shares
 from analysis.table import Table
 from analysis.tags import origin_tags
 from analysis.text import corpus, sentence
@@ -132,11 +132,11 @@ def _percentages(shares: dict[str, float]) -> str:
 def _votes(case: _Case) -> Iterator[SourceVote]:
     job, artist = case.job, case.artist
     if "tags" in job.kinds:
-        for origin, tags in origin_tags(job.evidence).items():
-            said = tags.weights[[artist]].power(2) @ job.labels.shares(tags.entries)
+        for origin, shares in origin_shares(job.evidence, job.labels).items():
+            tags = origin_tags(job.evidence)[origin]
             top = largest_in_row(tags.weights, artist, SHOWN_TERMS)
             terms = {tags.entries[tag].name: round(weight, 2) for tag, weight in top}
-            yield SourceVote(f"tags: {origin}", _best_genres(job, said.toarray()[0]), terms)
+            yield SourceVote(f"tags: {origin}", _best_genres(job, shares[artist]), terms)
     for vote in case.inputs.votes:
         if vote.source != "tags":
             genres = _best_genres(job, vote.shares[artist])

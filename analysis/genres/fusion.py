@@ -1,15 +1,16 @@
-"""The default method: a weighted product of every vote, refined by each artist's company.
+"""The default method: every source's vote, refined by the company that each artist keeps.
 
-    log P(g | a) = Σ_s w_s log(vote_s(a, g) + FLOOR)
-                 + Σ_c w_c log(company_c(a, g) / usual_c(g))
-                 + w_size log size(g) + constant
+    score(a, g) = Σ_s [ α_s · share_s(a, g) + β_s · lift_s(a, g) ] + γ · log size(g)
+    lift_s(a, g) = log( share_s(a, g) / usual_s(g) + FLOOR + 1 − Σ_g share_s(a, g) )
+    P(g | a) = softmax( score(a, g) / (1 + number of votes on a) ^ OVERLAP )
 
-Company and sizes are estimated from the previous round's beliefs, as in expectation
-maximisation (Saerens, Latinne & Decaestecker 2002). No weight belongs to a particular genre.
+The share follows the majority; the lift lets a genre that is seldom named be heard. A source
+that says nothing adds nothing. Company and sizes come from the previous round's beliefs, as in
+expectation maximisation (Saerens, Latinne & Decaestecker 2002). No weight belongs to a genre.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,42 +20,55 @@ from analysis.genres.circles import Circle, circles_of
 from analysis.genres.labels import Labels
 from analysis.genres.votes import Vote, tag_shares, votes_of
 
-ROUNDS = 3
-FLOOR = 0.02  # no source can veto a genre
-USUAL_FLOOR = 0.05
-PSEUDO_ARTISTS = 2.0  # in every genre, so that a small collection says little about sizes
+
+class Weight(NamedTuple):
+    share: float  # α
+    lift: float  # β
+
 
 WEIGHTS = {
-    "tags": 0.7,
-    "own article": 0.55,
-    "nearby words": 0.22,
-    "document topics": 0.25,
-    "playlist titles": 0.5,
-    "hit counts": 0.6,
-    "sound": 0.5,
-    "shared tags": 0.4,
-    "shared playlists": 0.2,
-    "shared listeners": 0.1,
-    "shared documents": 0.6,
-    "named together": 0.55,
-    "similar lists": 0.7,
-    "genre sizes": 0.7,
+    # Fitted by maximum likelihood on real labelled artists, and rounded; see docs/genres.md.
+    "tags": Weight(3.5, 0.95),
+    "own article": Weight(3.0, 1.1),
+    "nearby words": Weight(3.0, 0.45),
+    "document topics": Weight(1.0, 1.1),
+    "shared tags": Weight(2.6, 1.05),
+    "shared documents": Weight(2.5, 0.35),
+    "named together": Weight(2.7, 0.35),
+    "shared playlists": Weight(2.1, 0.3),
+    "shared listeners": Weight(2.8, 0.0),
+    # Set by likeness to the above.
+    "playlist titles": Weight(3.0, 1.0),
+    "hit counts": Weight(3.0, 1.0),
+    "sound": Weight(2.0, 0.8),
+    "similar lists": Weight(3.0, 0.8),
 }
+SIZE_WEIGHT = 0.95  # γ
+OVERLAP = 0.75  # sources repeat each other, so four votes are not four times as sure as one
+FLOOR = 0.1  # no source can veto a genre
+PSEUDO_ARTISTS = 1.0  # in every genre, so that a small collection says little about sizes
+ROUNDS = 3
+LEAST_HEARD = 1e-4  # below this, company is rounding error
 
 
 @dataclass(frozen=True)
 class Inputs:
     votes: list[Vote]
     circles: list[Circle]
-    start: Floats  # a first belief for every artist of the evidence; zeros where there is none
+    outsiders: Floats  # beliefs about the artists outside the collection, from their tags
     size: int  # of the collection
+
+    def voices(self) -> Floats:
+        """Collection × 1: how many sources vote on an artist, each by its strength."""
+        strengths = (vote.shares.sum(axis=1, keepdims=True) for vote in self.votes)
+        return sum(strengths, np.zeros((self.size, 1), np.float32))
 
 
 @dataclass(frozen=True)
 class Fused:
     probabilities: Floats  # collection × label; zeros for an artist with no evidence
     company: dict[str, Floats]  # each circle's shares in the last round
-    beliefs: Floats  # what those shares were read from
+    beliefs: Floats  # what those were read from, for every artist of the evidence
 
 
 @per_evidence
@@ -64,44 +78,44 @@ def inputs_of(
     votes = [vote for kind in kinds for vote in votes_of(evidence, labels, kind, profile)]
     circles = [circle for kind in kinds for circle in circles_of(evidence, kind)]
     size = evidence.artists.size
-    start = np.zeros((len(evidence.artists), len(labels)), np.float32)
     if "tags" in kinds:
-        start[:] = tag_shares(evidence, labels)
-    if votes:
-        # Thin evidence makes a faint belief, which others hardly hear.
-        strength = np.max([vote.shares.sum(axis=1, keepdims=True) for vote in votes], axis=0)
-        start[:size] = strength * softmax(sum(np.log(vote.shares + FLOOR) for vote in votes))
-    return Inputs(votes, circles, start, size)
+        return Inputs(votes, circles, tag_shares(evidence, labels)[size:], size)
+    strangers = np.zeros((len(evidence.artists) - size, len(labels)), np.float32)
+    return Inputs(votes, circles, strangers, size)
 
 
 def fuse(inputs: Inputs, known: Numbers | None = None) -> Fused:
     """`known` holds the user's label for each artist, or UNKNOWN; it informs the others only."""
-    beliefs, size = inputs.start.copy(), inputs.size
-    voted = beliefs[:size].any(axis=1)
-    for round_ in range(1, ROUNDS + 1):
+    voices = inputs.voices()
+    nothing = np.zeros((inputs.size, inputs.outsiders.shape[1]), np.float32)
+    voted = sum((_weighed(vote.source, vote.shares) for vote in inputs.votes), nothing)
+    damping = (1 + voices) ** -OVERLAP
+    # Thin evidence makes a faint belief, which others hardly hear.
+    probabilities = softmax(voted * damping) * np.minimum(voices, 1)
+    for _ in range(ROUNDS):
+        beliefs = np.concatenate([probabilities, inputs.outsiders])
         if known is not None:
             set_certain(beliefs, known)
         company = {circle.source: circle.shares(beliefs) for circle in inputs.circles}
-        informed = np.any([voted, *(s.sum(axis=1) > 1e-4 for s in company.values())], axis=0)
-        scores = sum(WEIGHTS[source] * term for source, term in terms(inputs, company, beliefs))
-        probabilities = softmax(scores) * informed[:, None]
-        if round_ < ROUNDS:
-            beliefs[:size] = probabilities
+        scores = voted + SIZE_WEIGHT * np.log(usual(beliefs[: inputs.size]))
+        informed = voices > 0
+        for source, shares in company.items():
+            scores += _weighed(source, shares)
+            informed |= shares.sum(axis=1, keepdims=True) > LEAST_HEARD
+        probabilities = softmax(scores * damping) * informed
     return Fused(probabilities, company, beliefs)
 
 
-def terms(
-    inputs: Inputs, company: dict[str, Floats], beliefs: Floats
-) -> Iterator[tuple[str, Floats]]:
-    """The terms of the sum, before weighting."""
-    for vote in inputs.votes:
-        yield vote.source, np.log(vote.shares + FLOOR)
-    for source, shares in company.items():
-        unsaid = 1 + USUAL_FLOOR - shares.sum(axis=1, keepdims=True)
-        yield source, np.log(shares / _usual(shares) + unsaid)
-    ours = beliefs[: inputs.size]
-    yield "genre sizes", np.broadcast_to(np.log(_usual(ours)), ours.shape)
+def lift(shares: Floats) -> Floats:
+    unsaid = FLOOR + 1 - shares.sum(axis=1, keepdims=True)
+    return np.asarray(np.log(shares / usual(shares) + unsaid), np.float32)
 
 
-def _usual(shares: Floats) -> Floats:
-    return shares_of(shares.sum(axis=0, keepdims=True) + PSEUDO_ARTISTS)
+def usual(shares: Floats) -> Floats:
+    """1 × label: each label's part of all that is said about the collection."""
+    return shares_of(shares.sum(axis=0, keepdims=True, dtype=np.float64) + PSEUDO_ARTISTS)
+
+
+def _weighed(source: str, shares: Floats) -> Floats:
+    weight = WEIGHTS[source]
+    return weight.share * shares + weight.lift * lift(shares)

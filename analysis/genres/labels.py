@@ -10,8 +10,8 @@ from scipy import sparse
 from analysis.tags import Kind, Tag, Vocabulary, tag_key
 from crawler.errors import BandkinError
 
-MAIN_PARENT_SHARE = 0.7  # "blues rock" is mostly rock, and partly blues
-HINT_SHARE = 0.3  # "saxophone" suggests jazz
+MAIN_PARENT_SHARE = 0.8  # "blues rock" is mostly rock, and partly blues
+HINT_SHARE = 0.2  # "saxophone" suggests jazz
 BROADER_SHARE = 0.3  # "rock" says little where only kinds of rock are listed
 MOST_LABELS = 2_000
 

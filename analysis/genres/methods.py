@@ -87,7 +87,7 @@ def voters(evidence: Evidence, recipe: Recipe) -> NDArray[np.int32]:
 
 def _fused(job: Job) -> Floats:
     inputs = inputs_of(job.evidence, job.labels, job.kinds, job.profile)
-    if job.known is None and not inputs.start.any():
+    if job.known is None and not inputs.votes and not inputs.outsiders.any():
         raise BandkinError(
             f"Nothing in the evidence ({', '.join(job.kinds)}) names any of the genres."
             " Get tags or text with `bandkin harvest`, or label a few artists and use --train."

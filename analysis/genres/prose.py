@@ -30,8 +30,10 @@ IDIOMS = (
     *("rock and roll hall of fame", "rock hall", "top of the pops", "soap opera"),
     *("dance band", "dance bands", "african american"),
 )
-NEAR_WORDS = 25  # on either side of a name
-NEAR_DECAY = 10  # words over which a genre word loses 63% of its weight
+OPENING_WORDS = 60  # where a document says what it is about; only there do hints count
+OPENING_BONUS = 3  # for a name there, such as the band of the document's subject
+NEAR_WORDS = 20  # on either side of a name
+NEAR_DECAY = 5  # words over which a genre word loses 63% of its weight
 
 
 class Lexicon(NamedTuple):
@@ -96,6 +98,9 @@ def genre_words(evidence: Evidence, labels: Labels) -> GenreWords:
     kept = np.flatnonzero((found.term < len(spellings)) & ~in_a_name)
     everyday = np.array([spelling.everyday for spelling in spellings], np.bool_)
     kept = kept[followed[kept] | ~everyday[found.term[kept]]]
+    anchors = {anchor for anchors in labels.anchors for anchor in anchors}
+    only_hints = np.array([tag.kind is not Kind.GENRE and tag not in anchors for tag in tags])
+    kept = kept[(found.position[kept] < OPENING_WORDS) | ~only_hints[numbers[found.term[kept]]]]
     tag = numbers[found.term[kept]]
     return GenreWords(tag, found.document[kept], places[kept], found.offset[kept])
 
@@ -121,11 +126,12 @@ def near_names(evidence: Evidence, labels: Labels) -> Sightings:
 
 @per_evidence
 def mentioned_elsewhere(evidence: Evidence) -> sparse.csr_array:
-    """Artist × document: the root of the number of mentions, outside the artist's own article."""
+    """Artist × document, without own articles: the root of the mentions, more for early ones."""
     names = mentions(evidence)
     kept = subjects(evidence)[names.document] != names.term
-    shape = (evidence.artists.size, len(names.lengths))
-    return matrix_of(np.ones(kept.sum()), names.term[kept], names.document[kept], shape).sqrt()
+    cells = names.term[kept], names.document[kept], (evidence.artists.size, len(names.lengths))
+    early = OPENING_BONUS * np.exp(-names.position[kept] / OPENING_WORDS)
+    return matrix_of(np.ones(len(early)), *cells).sqrt() + matrix_of(early, *cells)
 
 
 def in_playlist_titles(evidence: Evidence, labels: Labels) -> sparse.csr_array:

@@ -14,17 +14,20 @@ from analysis.genres import prose
 from analysis.genres.arrays import Floats, matrix_of, shares_of
 from analysis.genres.hits import cross_counts
 from analysis.genres.labels import Labels
-from analysis.tags import Tag, clean_tags
-from analysis.tags.cleaning import banned_tags
+from analysis.tags import Tag, clean_tags, origin_tags
+from analysis.tags.cleaning import banned_tags, divide_rows
 from analysis.text import corpus
 
 # How much evidence counts as half convincing, in the unit of each source.
-TAG_DOUBT = 0.3  # squared weights
+TAG_DOUBT = 0.3  # top tags
 ARTICLE_DOUBT = 0.3  # 1 / rank of a genre word
-NEARBY_DOUBT = 1.0  # genre words
-DOCUMENT_DOUBT = 2.0  # documents or playlists
+NEARBY_DOUBT = 1.5  # genre words
+DOCUMENT_DOUBT = 3.0  # documents or playlists
 HIT_DOUBT = 5.0  # hits
 SOUND_DOUBT = 0.3  # tracks
+
+TAG_POWER = 2.5  # a tag of half the top weight counts for a sixth
+FEW_TAGGERS = 2  # in units of an origin's smallest weight
 SIZE_POWER = 0.5  # hits are divided by this power of a genre's total; PCM uses 1
 
 
@@ -53,8 +56,22 @@ def votes_of(evidence: Evidence, labels: Labels, kind: str, profile: str | None)
 @per_evidence
 def tag_shares(evidence: Evidence, labels: Labels) -> Floats:
     """The vote of the tags, for the artists outside the collection too."""
-    tags = clean_tags(evidence)
-    return shares_of((tags.weights.power(2) @ labels.shares(tags.entries)).toarray(), TAG_DOUBT)
+    nothing = np.zeros((len(evidence.artists), len(labels)), np.float32)
+    return shares_of(sum(origin_shares(evidence, labels).values(), nothing), TAG_DOUBT)
+
+
+def origin_shares(evidence: Evidence, labels: Labels) -> dict[str, Floats]:
+    """Each origin's vote. It is weaker for an artist whose top tag has few taggers."""
+    origins = {name: tags for name, tags in origin_tags(evidence).items() if tags.weights.nnz}
+    to_labels = labels.shares(clean_tags(evidence).entries)
+    shares = {}
+    for name, tags in origins.items():
+        largest = tags.weights.max(axis=1).toarray()
+        relative = divide_rows(tags.weights, largest).power(TAG_POWER)
+        backing = largest / (largest + FEW_TAGGERS * tags.weights.data.min())
+        backing = backing[:, None] / backing.max()  # an origin without weights loses nothing
+        shares[name] = shares_of((relative @ to_labels).toarray(), TAG_DOUBT) * backing
+    return shares
 
 
 def _tags(evidence: Evidence, labels: Labels) -> Iterator[Vote]:
@@ -109,8 +126,7 @@ def _sound(evidence: Evidence, labels: Labels) -> Iterator[Vote]:
 
 
 def _row_shares(matrix: sparse.csr_array, doubt: float) -> sparse.csr_array:
-    totals = np.repeat(matrix.sum(axis=1) + doubt, np.diff(matrix.indptr))
-    return sparse.csr_array((matrix.data / totals, matrix.indices, matrix.indptr), matrix.shape)
+    return divide_rows(matrix, matrix.sum(axis=1) + doubt)
 
 
 def _without_banned(

@@ -45,9 +45,9 @@ def clean_tags(evidence: Evidence) -> CleanTags:
     origins = list(origin_tags(evidence).values())
     if not origins or not origins[0].entries:
         return CleanTags(sparse.csr_array((len(evidence.artists), 0), dtype=np.float32), [])
-    total = sum(_divide_rows(o.weights, o.weights.max(axis=1).toarray()) for o in origins)
+    total = sum(divide_rows(o.weights, o.weights.max(axis=1).toarray()) for o in origins)
     tagging = np.sum([np.diff(origin.weights.indptr) > 0 for origin in origins], axis=0)
-    return CleanTags(_divide_rows(total, tagging), origins[0].entries)
+    return CleanTags(divide_rows(total, tagging), origins[0].entries)
 
 
 @per_evidence
@@ -119,6 +119,6 @@ def _name_keys(evidence: Evidence) -> list[str]:
     return [tag_key(name) for name in evidence.artists.names]
 
 
-def _divide_rows(matrix: sparse.csr_array, divisors: NDArray[np.generic]) -> sparse.csr_array:
+def divide_rows(matrix: sparse.csr_array, divisors: NDArray[np.generic]) -> sparse.csr_array:
     data = matrix.data / np.repeat(divisors, np.diff(matrix.indptr))
     return sparse.csr_array((data.astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)
