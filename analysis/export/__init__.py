@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from crawler.atomic import replacing
 from crawler.errors import BandkinError, UsageError, did_you_mean
+from crawler.progress import log
 
 if TYPE_CHECKING:
     from analysis.table import Table
@@ -60,20 +61,20 @@ def refuse_folder(path: Path) -> None:
         raise UsageError(f"{path} is a folder. Give the name of a file.")
 
 
-def save(table: "Table", path: str | os.PathLike[str]) -> list[Path]:
-    """Replace the file atomically, and return the paths written. A further `.gz` compresses."""
-    extension = format_of(path)
-    path = Path(path)
-    written = [_write(table, path, FORMATS[extension])]
-    cut = path.name.lower().rindex(extension)
+def save(table: "Table", path: str | os.PathLike[str]) -> None:
+    """Replace the file atomically. A further `.gz` compresses it."""
+    extension, path = format_of(path), Path(path)
+    _write(table, path, FORMATS[extension])
+    start = path.name.lower().rindex(extension)
+    stem, compression = path.name[:start], path.name[start + len(extension) :]
     for ending, writer in COMPANIONS.get(extension, {}).items():
-        name = path.name[:cut] + ending + path.name[cut + len(extension) :]
+        companion = path.with_name(stem + ending + compression)
         with suppress(NothingToWrite):
-            written.append(_write(table, path.with_name(name), writer))
-    return written
+            _write(table, companion, writer)
+            log.info("Wrote %s.", companion)
 
 
-def _write(table: "Table", path: Path, writer: str) -> Path:
+def _write(table: "Table", path: Path, writer: str) -> None:
     write = resolve_name(f"{__name__}.{writer}")
     with replacing(path) as file:
         if _is_gzip(path):
@@ -81,7 +82,6 @@ def _write(table: "Table", path: Path, writer: str) -> Path:
                 write(table, compressed)
         else:
             write(table, file)
-    return path
 
 
 def _is_gzip(path: Path) -> bool:

@@ -97,7 +97,7 @@ def withheld_note(evidence: Evidence) -> str | None:
 
 
 def public_settings(evidence: Evidence) -> dict[str, Any]:
-    """The settings that shape the results. Keys, contacts, addresses and paths are not among them."""
+    """The settings that shape the results: no key, contact, address or path."""
     config = evidence.config
     used = [source.name for source in provenance(evidence) if not source.imported]
     return {

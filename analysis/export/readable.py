@@ -41,6 +41,11 @@ def aligned_lines(table: Table, width: int | None = None) -> Iterator[str]:
         yield from lines(_cell_columns(table.take(slice(start, start + ROWS_AT_ONCE))))
 
 
+def printable(text: str) -> str:
+    """One line that cannot steer a terminal."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
 def preview(table: Table) -> str:
     return "\n".join([*aligned_lines(table.head()), _summary(table)])
 
@@ -94,7 +99,7 @@ def _cell(value: object) -> str:
         return f"{value:.3f}" if abs(value) < 1000 else f"{value:.0f}"
     if isinstance(value, list | tuple):
         return ", ".join(map(_cell, value))
-    return _UNPRINTABLE.sub("\ufffd", str(value))
+    return printable(str(value))
 
 
 def _fitted(widths: list[int], is_text: list[bool], width: int) -> list[int]:

@@ -38,6 +38,7 @@ def artists_table(evidence: Evidence, everyone: bool = False) -> Table:
         "mbid": [mbid or None for mbid in artists.mbids[:size]],
         "status": [*map(str, artists.statuses), *[None] * (size - artists.size)],
         "artist_id": artists.ids[:size],
+        "possibly_mixed": np.isin(np.arange(size), list(artists.namesakes)),
     }
     return Table("artists", columns)
 

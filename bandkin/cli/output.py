@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import orjson
 import typer
 
-from analysis.export import format_of, save
+from analysis.export import format_of
 from crawler.progress import log
+from crawler.wording import counted
 
 if TYPE_CHECKING:
     from analysis.table import Table
@@ -27,8 +28,8 @@ def checked_output(output: Path | None) -> Path | None:
 def show(table: "Table", output: Path | None = None) -> None:
     """Save the table to `output`, or print it: fitted to a terminal, and whole into a pipe."""
     if output is not None:
-        written = ", ".join(map(str, save(table, output)))
-        log.info("Wrote %s (%s row%s).", written, f"{len(table):,}", "" if len(table) == 1 else "s")
+        table.save(output)
+        log_written(table, output)
         return
     from analysis.export.readable import aligned_lines
 
@@ -42,6 +43,10 @@ def show(table: "Table", output: Path | None = None) -> None:
         log.info(
             "… and %s more rows. `-o FILE.tsv` writes them all.", f"{len(table) - len(shown):,}"
         )
+
+
+def log_written(table: "Table", output: Path) -> None:
+    log.info("Wrote %s (%s).", output, counted(len(table), "row"))
 
 
 def show_json(value: object) -> None:

@@ -1,0 +1,69 @@
+"""The default answers to every question, as far as the evidence goes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from analysis.clusters import Taxonomy, cluster
+from analysis.evidence import Evidence
+from analysis.export.stored import roster
+from analysis.genres import classify
+from analysis.genres.given import Genres
+from analysis.similarity import neighbours
+from analysis.similarity.tables import similar_table
+from analysis.table import Table
+from crawler.errors import BandkinError, UsageError
+
+T = TypeVar("T")
+
+
+class Findings:
+    """Each result is worked out on first use, and raises if its evidence is missing."""
+
+    def __init__(self, evidence: Evidence, genres: Genres | None = None) -> None:
+        self.evidence = evidence
+        self.genre_names = genres
+        self.missing: list[str] = []  # why `if_possible` gave None, each reason once
+
+    def if_possible(self, result: Callable[[], T]) -> T | None:
+        try:
+            return result()
+        except UsageError:
+            raise
+        except BandkinError as error:
+            if str(error) not in self.missing:
+                self.missing.append(str(error))
+            return None
+
+    @cached_property
+    def similar(self) -> Table:
+        table = similar_table(self.evidence.artists, neighbours(self.evidence))
+        return replace(table, artists=roster(self.evidence))
+
+    @cached_property
+    def genres(self) -> Table:
+        """A row for each artist of the collection, in order."""
+        return classify(self.evidence, self.genre_names).table()
+
+    @cached_property
+    def taxonomy(self) -> Taxonomy:
+        return cluster(self.evidence)
+
+    @property
+    def clusters(self) -> Table:
+        return self.taxonomy.table()
+
+    def described_artists(self) -> Table:
+        """Each artist with its genre, cluster and position, for the nodes of a graph."""
+        columns = dict(roster(self.evidence).columns)
+        if (genres := self.if_possible(lambda: self.genres)) is not None:
+            columns |= genres.select("genre", "confidence").columns
+        if (clusters := self.if_possible(lambda: self.clusters)) is not None:
+            row_of = {id_: row for row, id_ in enumerate(clusters["artist_id"])}
+            columns |= clusters.take(
+                np.array([row_of[id_] for id_ in roster(self.evidence)["artist_id"]])
+            ).columns
+        return Table("artists", columns)

@@ -1,0 +1,82 @@
+// The land under the dots: each cluster owns the ground where its artists are the densest.
+
+import { isPlaced } from "./data.js";
+import { clamp } from "./dom.js";
+
+const SIDE = 300; // cells of the grid…
+const SHORE = 40; // …of which this many lie beyond the map on each side
+const CELLS_PER_UNIT = SIDE - 2 * SHORE;
+const BORDER = 1.18; // a cluster must be this much denser than a rival, which leaves a gap
+
+/** A Path2D in map units for each group. `population` is the number of dots on the map. */
+export function territories(groups, population) {
+  const spread = clamp((0.42 * CELLS_PER_UNIT) / Math.sqrt(population), 2, SHORE / 4);
+  const seaLevel = 0.4 * Math.max(1, population / 1500) ** 0.6;
+  const fields = groups.map((group) => density(group.members.filter(isPlaced), spread));
+  const [first, second] = [new Float32Array(SIDE * SIDE), new Float32Array(SIDE * SIDE)];
+  for (const field of fields) {
+    for (let cell = 0; cell < field.length; cell++) {
+      second[cell] = Math.max(second[cell], Math.min(first[cell], field[cell]));
+      first[cell] = Math.max(first[cell], field[cell]);
+    }
+  }
+  return fields.map((field) => {
+    const rival = (cell) => (field[cell] === first[cell] ? second[cell] : first[cell]);
+    return coastline(field.map((own, cell) => own - Math.max(seaLevel, BORDER * rival(cell))));
+  });
+}
+
+function density(members, spread) {
+  const field = new Float32Array(SIDE * SIDE);
+  const reach = Math.ceil(3 * spread);
+  for (const artist of members) {
+    const [x, y] = [artist.x * CELLS_PER_UNIT + SHORE, artist.y * CELLS_PER_UNIT + SHORE];
+    for (let row = Math.round(y) - reach; row <= y + reach; row++) {
+      for (let column = Math.round(x) - reach; column <= x + reach; column++) {
+        const distance = ((column - x) ** 2 + (row - y) ** 2) / spread ** 2;
+        field[row * SIDE + column] += Math.exp(-distance / 2);
+      }
+    }
+  }
+  return field;
+}
+
+/** Marching squares round the cells above zero. A crossing is keyed by the edge that it lies on. */
+function coastline(height) {
+  const steps = new Map();
+  for (let cell = 0; cell < height.length - SIDE - 1; cell++) {
+    const sum =
+      (height[cell] > 0) +
+      (height[cell + 1] > 0) +
+      (height[cell + SIDE] > 0) +
+      (height[cell + SIDE + 1] > 0);
+    if (sum % 4 === 0) continue;
+    const corners = [cell, cell + 1, cell + SIDE + 1, cell + SIDE];
+    const edges = corners
+      .map((from, side) => [from, corners[(side + 1) % 4]])
+      .filter(([from, to]) => height[from] > 0 !== height[to] > 0);
+    edges.forEach(([from, to], place) => {
+      if (height[from] <= 0) return;
+      const [nextFrom, nextTo] = edges[(place + 1) % edges.length];
+      const share = height[from] / (height[from] - height[to]);
+      const along = (coordinate) =>
+        (coordinate(from) + (coordinate(to) - coordinate(from)) * share - SHORE) / CELLS_PER_UNIT;
+      const [x, y] = [along((at) => at % SIDE), along((at) => Math.floor(at / SIDE))];
+      steps.set(`${from} ${to}`, { x, y, next: `${nextTo} ${nextFrom}` });
+    });
+  }
+  const path = new Path2D();
+  for (const [start] of steps) {
+    const ring = [];
+    for (let key = start; steps.has(key); key = ring.at(-1).next) {
+      ring.push(steps.get(key));
+      steps.delete(key);
+    }
+    const halfway = (a, b) => [(a.x + b.x) / 2, (a.y + b.y) / 2];
+    path.moveTo(...halfway(ring.at(-1), ring[0]));
+    ring.forEach((at, n) => {
+      path.quadraticCurveTo(at.x, at.y, ...halfway(at, ring[(n + 1) % ring.length]));
+    });
+  }
+  return path;
+}

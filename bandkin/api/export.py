@@ -1,0 +1,110 @@
+"""Everything stored or found as a table, and the report."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from analysis.evidence import Evidence, open_evidence
+from analysis.export import format_of, refuse_folder, stored
+from analysis.table import Table
+from crawler.config import ConfigLike
+from crawler.errors import UsageError, choose
+
+if TYPE_CHECKING:
+    from bandkin.api.genres import GenresLike, LabelsLike
+
+_STORED: dict[str, Callable[[Evidence, bool], Table]] = {
+    "artists": stored.artists_table,
+    "tags": stored.tags_table,
+    "track-tags": lambda evidence, everyone: stored.tags_table(evidence, everyone, of_tracks=True),
+    "clean-tags": stored.clean_tags_table,
+    "playlists": stored.playlists_table,
+    "listens": stored.listens_table,
+    "similar-lists": stored.similar_lists_table,
+}
+_FOUND = ("similar", "genres", "clusters")
+
+
+def export(
+    what: str,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    everyone: bool = False,
+    config: ConfigLike = None,
+) -> Table:
+    """A table of stored evidence, or of the default answers; saved too if `output` is given.
+
+    `what` is "artists", "tags", "track-tags", "clean-tags", "playlists", "listens",
+    "similar-lists" (the services' own), "similar", "genres" or "clusters". Evidence is about the
+    collection's artists, or with `everyone` about all that it names. It comes in full, with rows
+    whose terms forbid passing them on.
+
+        bandkin.export("similar", "artists.gexf")
+    """
+    choose("export", what, dict.fromkeys((*_STORED, *_FOUND)))
+    if everyone and what in _FOUND:
+        raise UsageError(f"--all widens stored evidence; {what} is about the collection only.")
+    extension = None if output is None else format_of(output)
+    with open_evidence(config) as evidence:
+        if what in _STORED:
+            table = _STORED[what](evidence, everyone)
+        else:
+            table = _found(evidence, what, as_graph=extension == ".gexf")
+    if output is not None:
+        table.save(output)
+    return table
+
+
+def _found(evidence: Evidence, what: str, *, as_graph: bool) -> Table:
+    from analysis.export.findings import Findings
+
+    findings = Findings(evidence)
+    if as_graph and what != "genres":
+        return replace(findings.similar, artists=findings.described_artists())
+    table: Table = getattr(findings, what)
+    return table
+
+
+def report(
+    output: str | os.PathLike[str] = "report.html",
+    *,
+    title: str | None = None,
+    genres: "GenresLike | None" = None,
+    truth: "LabelsLike | None" = None,
+    measures: Iterable[str] | str | None = None,
+    limit: int | None = None,
+    private: bool = False,
+    config: ConfigLike = None,
+) -> Path:
+    """Write one HTML page, which works offline, with a map and everything else that is known.
+
+    `genres` are the labels to classify into. With `truth`, a table or mapping of artist and
+    genre, the page shows how right the genres are. `measures` are shown side by side. Past
+    `limit` artists (20,000) only the most prominent appear. Raw rows whose terms forbid passing
+    them on are left out, unless the page is `private`.
+
+        bandkin.report("report.html", title="My records")
+    """
+    from analysis.export.findings import Findings
+    from analysis.report import Options, accuracy, write_report
+    from bandkin.api.genres import _genres, _labels, _listed
+
+    path = Path(output)
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"{path}: the report is a web page. Give a name that ends in .html.")
+    refuse_folder(path)
+    options = Options(
+        title=title or Options.title,
+        measures=_listed(measures),
+        limit=Options.limit if limit is None else limit,
+        private=private,
+    )
+    names, answers = _genres(genres), _labels(truth)
+    with open_evidence(config) as evidence:
+        evaluations = [accuracy.genre_accuracy(evidence, answers, names)] if answers else []
+        if answers and not names:
+            names = [(label,) for label in sorted({row.label for row in answers})]
+        write_report(Findings(evidence, names), path, replace(options, evaluations=evaluations))
+    return path
