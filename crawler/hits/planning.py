@@ -55,6 +55,7 @@ class Plan:
         self._scope = scope
         self._scope_id = scope.id
         self._needs_size = job.needs_size
+        self._is_pairs = job.others is None
         self._ledger = ledger = Ledger(db, backend.name, scope)
         self._listing = backend.listing() if ledger.symmetric else Listing()
         self._rows, self._columns = _by_key(job.terms), _by_key(job.columns)
@@ -152,10 +153,12 @@ class Plan:
         if ledger.symmetric:
             listed = [a for a, b in self._singles if ledger.pages((a, b)) is not None]
             asked += [(others, terms) for terms, others in asked] + [(listed, listed)]
-        open_pairs = {key: everything & ~self._bit.get(key, 0) for key in self._rows}
+        open_pairs = dict.fromkeys(self._rows, everything)
+        if ledger.symmetric or self._is_pairs:  # a term is not asked with itself
+            asked += [([key], [key]) for key in self._rows]
         for terms, others in asked:
             rest = ~self._set_of(others)
-            for key in open_pairs.keys() & terms:
+            for key in filter(open_pairs.__contains__, terms):
                 open_pairs[key] &= rest
         if ledger.symmetric:  # of (a, b) and (b, a), keep the first
             earlier = 0

@@ -77,6 +77,8 @@ class Wikipedia(Service):
             return answer.error("badvalue", 'Unrecognized value for parameter "action".')
         if request.params.get("list") == "search":
             self._search(request, answer)
+        if request.params.get("meta") == "siteinfo":
+            answer.query["statistics"] = {"articles": len(self._articles)}
         if request.params.keys() & {"titles", "pageids"}:
             self._pages(request, answer)
         return json_reply({key: value for key, value in answer.body.items() if value != {}})

@@ -1,0 +1,210 @@
+"""The source itself: its settings, its requests and its reading of search results."""
+
+import re
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from crawler.config.profiles import EVERYWHERE, Language
+from crawler.config.sources import SourceSettings
+from crawler.errors import UsageError
+from crawler.hits.jobs import SIZE, SNIPPETS, TOP_PAGES, TRIAL, Ask, Method
+from crawler.hits.planning import RANK, Listing
+from crawler.hits.search import Scope, Search, any_of
+from crawler.sources.base import Known, Service
+from crawler.sources.faults import Rejected
+from crawler.sources.messages import Reply, Request
+from crawler.sources.searching import Found, Hit, SearchSource, where, without_markup
+from crawler.sources.wikipedia import articles
+from crawler.sources.wikipedia.articles import GUESSES, LINKED, NAMED, PAGES, TITLES_PER_REQUEST
+from crawler.sources.wikipedia.envelope import api_request, opened
+from crawler.store import facts
+from crawler.store.answers import Answer
+from crawler.store.counts import forget_queries
+from crawler.store.members import read_members
+from crawler.store.queries import Query, State, count_new
+
+LONGEST_QUERY = 300
+LARGEST_PAGE = 500
+# A search for the 1,000th hit or a later one goes to a small pool for costly queries.
+POLITE_DEPTH, DEEPEST = 999, 10_000
+# The robot policy: after a reply that took over a second, wait five.
+SLOW_SECONDS, REST_SECONDS = 1, 5
+_EDITION = re.compile(r"(?<=://)[a-z-]+(?=\.wikipedia\.org/)")
+
+
+class WikipediaSettings(SourceSettings):
+    language: Language = ""  # the edition; by default that of `url`, else English
+    cirrus: bool = True  # false for a MediaWiki with only its built-in search
+    list_up_to: int = Field(POLITE_DEPTH, ge=0, le=DEEPEST)  # hits of a term, to intersect here
+
+
+class Wikipedia(SearchSource[WikipediaSettings]):
+    service = Service(
+        name="wikipedia",
+        title="Wikipedia",
+        url="https://en.wikipedia.org/w/api.php",
+        domains=("wikipedia.org",),
+        rate=2.8,
+        concurrency=1,
+        max_rate=200 / 60,
+        max_concurrency=1,
+        fetch=("articles",),
+        licence="CC BY-SA 4.0",
+        credit="Text and hit counts from Wikipedia, by its contributors",
+        homepage="https://www.wikipedia.org",
+        typical_bytes={LINKED: 12_000, NAMED: 6_000},
+    )
+    settings_type = WikipediaSettings
+    follows = ("musicbrainz", "wikidata")
+    unit = "articles"
+    filters = ("language",)
+    methods: ClassVar = {
+        **SearchSource.methods,
+        Method.DM: {TOP_PAGES: 1, PAGES: TITLES_PER_REQUEST},
+    }
+
+    @property
+    def language(self) -> str:
+        edition = _EDITION.search(self.settings.url)
+        return self.settings.language or (edition[0] if edition else "en")
+
+    @property
+    def _fetches_articles(self) -> bool:
+        return "articles" in self.settings.fetch and self.job is None
+
+    def kinds(self) -> Mapping[str, int]:
+        own = {LINKED: TITLES_PER_REQUEST, NAMED: TITLES_PER_REQUEST // GUESSES}
+        return {**(own if self._fetches_articles else {}), **super().kinds()}
+
+    def tidy(self, db: sqlite3.Connection) -> None:
+        """An article that was found by name gives way once Wikidata links one."""
+        if self._fetches_articles:
+            titles = facts.articles(db, self.language)
+            linked = (f"{m.key} {self.language}" for m in read_members(db) if m.mbid in titles)
+            forget_queries(db, self.name, NAMED, linked)
+
+    def wanted(self, known: Known) -> Iterator[Query]:
+        if self._fetches_articles:
+            yield from articles.linked_queries(known, self.language)
+            if known.settled:
+                yield from articles.named_queries(known, self.language)
+        yield from super().wanted(known)
+
+    def queries_to_come(self, known: Known) -> Mapping[str, int]:
+        named = articles.named_queries(known, self.language) if self._fetches_articles else ()
+        return {**count_new(known.db, self.name, named), **super().queries_to_come(known)}
+
+    def scope(self, wished: Scope) -> Scope:
+        if wished.site not in (EVERYWHERE, "wikipedia.org"):
+            raise UsageError(
+                f"Wikipedia cannot search the site {wished.site!r}. Use a profile without `sites`,"
+                " or another source."
+            )
+        language = wished.language or self.language
+        if language != self.language and not _EDITION.search(self.settings.url):
+            raise UsageError(
+                f"Wikipedia's url is a wiki in {self.language!r}, so it cannot search in the"
+                f" `language` {language!r}."
+            )
+        return super().scope(wished)._replace(site=EVERYWHERE, language=language)
+
+    def render(self, search: Search, scope: Scope) -> list[str]:
+        # Beside a required phrase, CirrusSearch ignores those that are joined by OR.
+        return [part.text() for part in search.disjoint_parts()]
+
+    def render_for_text(self, search: Search, scope: Scope) -> list[str]:
+        union = any_of(search.groups[0])
+        is_pure = self.settings.cirrus and len(search.groups) == 1 and not search.excluded
+        return [union] if is_pure and len(union) <= LONGEST_QUERY else self.render(search, scope)
+
+    def listing(self) -> Listing:
+        return Listing(LARGEST_PAGE, self.settings.list_up_to)
+
+    def size_ask(self, scope: Scope) -> Ask:
+        return Ask("the number of articles", where(scope))
+
+    def pause_after(self, reply: Reply) -> float:
+        is_slow = reply.seconds > SLOW_SECONDS and self.service.is_official(self.settings.url)
+        return REST_SECONDS if is_slow else 0
+
+    def request(self, queries: Sequence[Query]) -> Request:
+        first = queries[0]
+        if first.kind in (LINKED, NAMED, PAGES):
+            return api_request(
+                self._url(first.args["language"]),
+                titles="|".join(_titles(queries)),
+                prop="revisions|pageprops",
+                rvprop="content",
+                rvslots="main",
+                ppprop="disambiguation",
+                redirects=1,
+            )
+        ask = Ask(**first.args)
+        url = self._url(ask.where["language"])
+        if first.kind == SIZE:
+            return api_request(url, meta="siteinfo", siprop="statistics")
+        if len(ask.sent) > LONGEST_QUERY:
+            raise Rejected(f"the query is longer than the {LONGEST_QUERY} characters allowed")
+        options = {}
+        if not self.settings.cirrus:
+            options["srwhat"] = "text"
+        elif ask.hits and first.kind not in (TRIAL, SNIPPETS, TOP_PAGES):
+            options["srsort"] = "create_timestamp_asc"  # relevance shifts from page to page
+        return api_request(
+            url,
+            list="search",
+            srsearch=ask.sent,
+            srnamespace=0,
+            srlimit=ask.hits or 1,
+            sroffset=ask.offset,
+            srinfo="totalhits",
+            srprop="snippet" if first.kind in (TRIAL, SNIPPETS) else "",
+            **options,
+        )
+
+    def parse(self, queries: Sequence[Query], reply: Reply) -> Sequence[Answer]:
+        result, first = opened(reply), queries[0]
+        if first.kind in (LINKED, NAMED, PAGES):
+            pages = articles.pages_by_title(result, _titles(queries))
+            return [
+                articles.article_answer(query, pages)
+                if query.args["language"] == first.args["language"]
+                else _FROM_ANOTHER_EDITION
+                for query in queries
+            ]
+        if first.kind == SIZE:
+            return [self.answer(first, Found(result["statistics"]["articles"], True))]
+        language = first.args["where"]["language"]
+        if first.kind == TOP_PAGES:
+            return [Answer.of(follow_ups=[_page_query(h, language) for h in result["search"]])]
+        return [self.answer(first, _found(result, self._url(language)))]
+
+    def _url(self, language: str) -> str:
+        return _EDITION.sub(language, self.settings.url)
+
+
+_FROM_ANOTHER_EDITION = Answer(State.PENDING, note="it belongs to another edition")
+
+
+def _titles(queries: Sequence[Query]) -> list[str]:
+    return list(dict.fromkeys(title for query in queries for title in query.args["titles"]))
+
+
+def _page_query(hit: Mapping[str, Any], language: str) -> Query:
+    args = {"titles": [hit["title"]], "language": language}
+    return Query(PAGES, f"{hit['title']} {language}", args, RANK + 1)
+
+
+def _found(result: Mapping[str, Any], url: str) -> Found:
+    info, listed = result["searchinfo"], result["search"]
+    page = re.sub(r"(?<=://)[^/]*@|api\.php$", "", url) + "index.php?curid="  # no password
+    hits = [
+        Hit(hit["title"], f"{page}{hit['pageid']}", without_markup(hit["snippet"]))
+        for hit in listed
+        if "snippet" in hit
+    ]
+    exact = info.get("approximate_totalhits", False) is False
+    return Found(info["totalhits"], exact, hits, [hit["pageid"] for hit in listed])
