@@ -14,6 +14,7 @@ from crawler.files.inputs import MAX_LINE, Input
 Rows: TypeAlias = Iterator[tuple[int, list[str]]]  # line number and cells
 
 WORKBOOK_SUFFIXES = frozenset({".xlsx", ".xlsm", ".xls", ".ods"})
+RULED_LINES = ("---", "===", "```")
 QUOTED = re.compile(r'\s*"((?:[^"]|"")*+)"\s*')
 # Exports put an apostrophe before what a spreadsheet would take for a formula.
 _FORMULA_GUARD = re.compile(r"'(?='*[=+\-@\t\r\n])")
@@ -33,13 +34,17 @@ DIALECTS = (
     Dialect(";", quoting=True),
     Dialect("|", quoting=True),
 )
-WHOLE_LINES = Dialect("\n", quoting=False)
+_NO_SEPARATOR = "\0"  # text never holds it
+
+
+def one_column(source: Input) -> Dialect:
+    return Dialect(_NO_SEPARATOR, quoting=source.suffix == ".csv")
 
 
 def split_lines(source: Input, lines: Iterable[str], dialect: Dialect) -> Rows:
     """Cells may keep the white space around them."""
     separator, quoting = dialect
-    guarded = separator in ",;" or (dialect == WHOLE_LINES and source.suffix == ".csv")
+    guarded = separator in ",;" or source.suffix == ".csv"
     numbered = enumerate(lines, 1)
     for number, line in numbered:
         if '"' not in line:

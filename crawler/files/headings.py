@@ -10,7 +10,8 @@ _ARTIST = (
 )
 _COUNTS = "count, tag count, votes, frequency, plays, play count, listens, listen count, scrobbles"
 _NAMES = {
-    "artist": f"{_ARTIST}, band, band name, performer, musician, interpret, artiste, artista,"
+    "artist": f"{_ARTIST}, band, bands, band name, act, acts, performer, performers, musician,"
+    " musicians, interpret, artiste, artista,"
     " künstler, creator, album artist",
     "mbid": "mbid, artist mbid, musicbrainz id, musicbrainz artist id, mb artist id, artist mbids",
     "aliases": "aliases, alias, aka, also known as, synonyms",
@@ -55,7 +56,7 @@ KNOWN = frozenset(name for names in HEADINGS.values() for name in names)
 ARTIST = headings(_ARTIST)  # these are never the name of a band
 COUNTS = headings(f"{_COUNTS}, total plays, streams")  # these hold whole numbers
 # Where nothing better is there, one of these names the artist.
-HEADINGS["artist"] += headings("artist 1, artist a, name, source")
+HEADINGS["artist"] += headings("artist 1, artist a, name, names, source")
 
 
 def match_headings(cells: Iterable[str], wanted: Mapping[str, Sequence[str]]) -> dict[str, int]:

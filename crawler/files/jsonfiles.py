@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 import orjson
@@ -45,9 +44,10 @@ def json_objects(source: Input, *wrappers: str) -> Iterator[tuple[int, dict[str,
     An array may also stand under one of the keys `wrappers`. A Collection's item gets its key
     as `id`. The objects of a document have no line of their own, and get 0.
     """
+    envelopes = {*wrappers, "items"}
     for line, value in json_values(source):
         if type(value) is dict:
-            if "items" not in value and value.keys().isdisjoint(wrappers):
+            if envelopes.isdisjoint(value):
                 yield line, value
                 continue
             value = _unwrapped(value, wrappers)
@@ -59,7 +59,7 @@ def json_objects(source: Input, *wrappers: str) -> Iterator[tuple[int, dict[str,
 
 
 def _unwrapped(value: dict[str, Any], wrappers: tuple[str, ...]) -> object:
-    for key in chain(wrappers, ["items"]):
+    for key in (*wrappers, "items"):
         items = value.get(key)
         if isinstance(items, dict) and key == "items":
             return [

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from crawler.errors import BandkinError
 from crawler.files.cells import (
     DIALECTS,
-    WHOLE_LINES,
     WORKBOOK_SUFFIXES,
     Dialect,
     Rows,
+    one_column,
     sheets,
     split_lines,
 )
@@ -101,7 +101,7 @@ def _readings(source: Input) -> Iterator[tuple[str, Sample, Rows]]:
     lines = source.lines()
     head = list(islice(lines, SAMPLED_LINES))
     text = "".join(head)
-    for dialect in (WHOLE_LINES, *(d for d in DIALECTS if d.separator in text)):
+    for dialect in (one_column(source), *(d for d in DIALECTS if d.separator in text)):
         rows = split_lines(source, chain(head, lines), dialect)
         yield "", sample_rows(source, head, dialect), rows
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from unicodedata import normalize
 
 from crawler.files.credits import cell_credit
 from crawler.files.grouping import grouped
@@ -52,4 +53,4 @@ def _plays(source: Input) -> Iterator[_Play]:
         elif not count:
             table.skip("rows with no plays")
         else:
-            yield user or owner, (artist, mbid, count)
+            yield normalize("NFC", user) or owner, (artist, mbid, count)

@@ -5,11 +5,13 @@ from collections import Counter
 from crawler.files.cells import (
     DIALECTS,
     QUOTED,
+    RULED_LINES,
     WORKBOOK_SUFFIXES,
     sheets,
     unguarded,
     unquoted,
 )
+from crawler.files.headings import KNOWN, plain
 from crawler.files.inputs import Input
 from crawler.files.jsonfiles import is_json, json_values
 from crawler.files.layout import SAMPLED_LINES, sample_rows
@@ -34,12 +36,16 @@ def read_list(source: Input) -> list[str] | None:
     for line in filter(None, map(str.strip, source.lines())):
         if line.startswith(COMMENT):
             source.tally.skip("comments", repr(line[:40]))
+        elif line.startswith(RULED_LINES):
+            source.tally.skip("ruled lines")
         else:
             lines.append(line)
     if _has_columns(source, lines[:SAMPLED_LINES]):
         return None
     is_csv = source.suffix == ".csv"
     if is_csv:
+        if lines and plain(lines[0]) in KNOWN:
+            return None  # a table of something else
         lines = [line.rstrip(",;") for line in lines]
     if is_csv or _is_quoted(lines):
         lines = [unquoted(line).strip() for line in lines]

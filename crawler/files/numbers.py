@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 
 LARGEST = 3e38  # the store keeps 32-bit floats
@@ -26,7 +27,7 @@ class NumberReader:
         """None for a missing value; a ValueError says what else is wrong."""
         if text.lower() in _MISSING:
             return None
-        text = _SPACES.sub("", text)
+        text = _SPACES.sub("", unicodedata.normalize("NFKC", text))
         marks = _decimal_marks(text)
         if not marks or not any(map(str.isdecimal, text)):
             raise ValueError("is not a number of zero or more")

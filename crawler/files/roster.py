@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -51,7 +52,7 @@ class Roster:
     def __init__(self, keep: Iterable[str] = ()) -> None:
         self.tally = Tally()
         self._keep = {name_key(name) for name in keep}
-        self._artists: dict[tuple[str, str], Artist] = {}
+        self._artists: dict[tuple[str, str, str], Artist] = {}  # by name key, id and hint
 
     def add_name(self, name: str) -> None:
         self.add(listed_artist(shown(name)))
@@ -69,7 +70,7 @@ class Roster:
 
     def add(self, artist: Artist) -> bool:
         """Returns whether it named anyone."""
-        name = " ".join(artist.name.split())
+        name = unicodedata.normalize("NFC", " ".join(artist.name.split()))
         if len(name) > MAX_NAME:
             self.tally.skip(f"names of more than {MAX_NAME:,} characters", repr(name[:30]))
             return False
@@ -90,25 +91,24 @@ class Roster:
         if nobody and key not in self._keep:
             self.tally.skip("placeholders (--keep NAME adds a real act)", repr(artist.name))
             return False
-        self._artists[key, artist.mbid] = _merged(self._artists.get((key, artist.mbid)), artist)
+        identity = (key, artist.mbid, "" if artist.mbid else artist.hint)
+        self._artists[identity] = _merged(self._artists.get(identity), artist)
         return True
 
     def __iter__(self) -> Iterator[Artist]:
-        """In order of appearance. A bare name that also came with just one id is that artist."""
-        mbids = defaultdict(list)
-        for key, mbid in self._artists:
-            if mbid:
-                mbids[key].append(mbid)
+        """In order of appearance. A bare name that also came with one id or hint is that artist."""
+        identified = defaultdict(list)
+        for identity in self._artists:
+            if any(identity[1:]):
+                identified[identity[0]].append(identity)
         artists = dict(self._artists)
-        for key, (mbid, *others) in mbids.items():
-            bare = artists.get((key, ""))
-            if bare and not others and not bare.hint:
-                artists[key, mbid] = _merged(artists[key, mbid], artists.pop((key, "")))
+        for key, (identity, *namesakes) in identified.items():
+            if not namesakes and (key, "", "") in artists:
+                artists[identity] = _merged(artists[identity], artists.pop((key, "", "")))
         return iter(artists.values())
 
 
 def _merged(known: Artist | None, again: Artist) -> Artist:
-    if known is None or not (again.aliases or again.hint):
+    if known is None or not again.aliases:
         return known or again
-    aliases = list(dict.fromkeys([*known.aliases, *again.aliases]))
-    return known._replace(aliases=aliases, hint=known.hint or again.hint)
+    return known._replace(aliases=list(dict.fromkeys([*known.aliases, *again.aliases])))

@@ -5,7 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 from typing import TypeAlias
 
@@ -178,12 +178,14 @@ def _free_name(location: str, origins: list[Origin]) -> str:
 def _counting(
     records: Iterable[object], counts: Counter[str], sources: list[Input], kind: str
 ) -> Iterator[object]:
-    for record in records:
-        noun, part, parts = _NOUNS[type(record)]
-        counts[noun] += 1
-        if part:
-            counts[part] += len(getattr(record, parts))
-        yield record
+    for record_type, run in groupby(records, type):
+        noun, part, parts = _NOUNS[record_type]
+        number = size = 0
+        for record in run:
+            number += 1
+            size += len(getattr(record, parts, ()))
+            yield record
+        counts += Counter({noun: number, part: size})
     if not counts:  # raised inside the import, so that an earlier set stays
         where = sources[0].name + (f" and {len(sources) - 1:,} more" if sources[1:] else "")
         raise BandkinError(" ".join([f"{where}: found no {kind}.", *sources[0].tally.lines()]))

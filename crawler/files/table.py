@@ -1,12 +1,13 @@
 """The one table reader: CSV, TSV, workbooks, JSON Lines, JSON arrays and Collections."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from operator import itemgetter
 
 from crawler.errors import BandkinError, UsageError, did_you_mean
-from crawler.files.cells import WORKBOOK_SUFFIXES
+from crawler.files.cells import RULED_LINES, WORKBOOK_SUFFIXES
 from crawler.files.headings import COUNTS, HEADINGS, plain
 from crawler.files.inputs import Input, PathLike, as_input
 from crawler.files.jsonfiles import JSON_SUFFIXES, is_json, json_objects
@@ -15,7 +16,8 @@ from crawler.files.numbers import NumberReader
 from crawler.files.objects import ObjectReader
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab"}) | WORKBOOK_SUFFIXES | JSON_SUFFIXES
-_RULES = ("---", "===")
+_TOTALS = frozenset({"Total", "TOTAL", "total", "Totals", "Grand Total", "Sum", "SUM"})
+_NUMBERS = re.compile(r"\s*\d[\d\s.,]*")
 _REMEMBERED_NUMBERS = 1 << 16
 
 Row = tuple[str, ...]
@@ -66,7 +68,7 @@ class TableReader:
             self.line = line
             if "" in row[:needed]:
                 self.skip(f"rows with no {filled[row.index('')]}")
-            elif row == header or row[0].startswith(_RULES):
+            elif row == header or row[0].startswith(RULED_LINES):
                 self.skip("repeated headers and ruled lines")
             else:
                 yield row
@@ -109,6 +111,7 @@ class TableReader:
         # An absent role reads the empty cell that is added to each row; so does the spare index,
         # which makes itemgetter return a tuple even for one role.
         pick = itemgetter(*(columns.get(role, -1) for role in self.roles), -1)
+        total = None
         for line, cells in rows:
             if len(cells) != width:
                 if "".join(cells[width:]).strip():
@@ -120,8 +123,17 @@ class TableReader:
                 cells += [""] * (width - len(cells))
             cells.append("")
             row = tuple(map(str.strip, pick(cells)[:-1]))
-            if row[0] or "".join(cells).strip():
+            if not (row[0] or "".join(cells).strip()):
+                continue
+            if total:  # it was not the last row, so it was the band Total
+                yield total
+                total = None
+            if cells[0] in _TOTALS and _NUMBERS.fullmatch("".join(cells[1:])):
+                total = line, row
+            else:
                 yield line, row
+        if total:
+            self.source.tally.skip("totals", f"line {total[0]}")
 
     def _json_rows(self) -> Iterator[tuple[int, Row]]:
         objects = ObjectReader(self._wanted, self.roles, self.headings)

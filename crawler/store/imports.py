@@ -1,22 +1,26 @@
 """Storing an import: in chunks under a hidden origin, which replaces the old one at the end."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import groupby, islice
+from operator import length_hint
 from pathlib import Path
 
 from filelock import FileLock
 
-from crawler.records import Document, Listens, Playlist, Tags, Track
+from crawler.records import Credit, Document, Listens, Playlist, Tags, Track
 from crawler.store.database import mark_changed, transaction, writing
 from crawler.store.origins import delete_hidden, new_origin
-from crawler.store.packing import PACKERS
-from crawler.store.writer import RecordWriter
+from crawler.store.packing import PACKERS, Row
+from crawler.store.writer import execute_values
 
-CHUNK_RECORDS = 1_000
+CHUNK_RECORDS = 10_000
 CHUNK_BYTES = 4 << 20
-ENTRY_BYTES = 64  # roughly, for a name and a title
-REMEMBERED_CREDITS = 2_000_000
+CHUNK_CREDITS = 50_000
+RESERVED_IDS = 10_000
+_MARKER = "reserved"  # in place of a MusicBrainz id
 
 
 def import_lock(state: Path) -> FileLock:
@@ -78,23 +82,43 @@ def count_records(db: sqlite3.Connection, origin: int) -> int:
 
 
 def _write(db: sqlite3.Connection, origin: int, records: Iterable[object]) -> None:
-    writer = RecordWriter(db, origin, REMEMBERED_CREDITS)
-    # Reading happens between transactions, which gives a running harvest its turns.
-    for chunk in _chunks(records):
+    """Reading and packing happen between transactions, which gives a running harvest its turns."""
+    # A credit gets its id at once and its row at the end: nobody sees the origin before that.
+    ids: defaultdict[Credit, int] = defaultdict(_reserved_ids(db, origin).__next__)
+    for kind, run in groupby(records, type):
+        table, columns, pack = PACKERS[kind]
+        insert = f"INSERT INTO {table} (origin, {columns}) {{values}}"
+        for chunk in _chunks((origin, *pack(record, ids)) for record in run):
+            with transaction(db):
+                execute_values(db, insert, chunk)
+
+    with_ids = (
+        (id_, origin, credit, "") if isinstance(credit, str) else (id_, origin, *credit)
+        for credit, id_ in ids.items()
+    )
+    while credits := list(islice(with_ids, CHUNK_CREDITS)):
         with transaction(db):
-            writer.add(chunk)
-            writer.flush()
+            execute_values(db, "INSERT INTO credits {values}", credits)
+    with transaction(db):
+        db.execute("DELETE FROM credits WHERE (origin, mbid) = (?, ?)", (origin, _MARKER))
 
 
-def _chunks(records: Iterable[object]) -> Iterator[list[object]]:
-    chunk: list[object] = []
+def _reserved_ids(db: sqlite3.Connection, origin: int) -> Iterator[int]:
+    """Credit ids that no other writer will take, because a marker row stands above them."""
+    while True:
+        with transaction(db):
+            (last,) = db.execute("SELECT coalesce(max(id), 0) FROM credits").fetchone()
+            marker = last + RESERVED_IDS
+            db.execute("INSERT INTO credits VALUES (?, ?, ?, ?)", (marker, origin, marker, _MARKER))
+        yield from range(last + 1, marker)
+
+
+def _chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    chunk: list[Row] = []
     size = 0
-    for record in records:
-        chunk.append(record)
-        if type(record) is Document:
-            size += len(record.text)
-        else:
-            size += ENTRY_BYTES * len(getattr(record, "artists", ()))
+    for row in rows:
+        chunk.append(row)
+        size += sum(map(length_hint, row))
         if len(chunk) == CHUNK_RECORDS or size >= CHUNK_BYTES:
             yield chunk
             chunk, size = [], 0

@@ -65,7 +65,7 @@ def json_playlists(source: Input) -> Iterator[Playlist]:
         return
     for number, (line, item) in enumerate(chain([first], objects), 1):
         try:
-            yield _playlist(_inside(item, "playlist"), number, source.tally)
+            yield _playlist(item, number, source.tally)
         except _Malformed as problem:
             raise source.error(f"playlist {number}: {problem}.", line) from None
 
@@ -97,46 +97,45 @@ def _track_keys(keys: tuple[str, ...]) -> list[str]:
 
 
 def _playlist(item: dict[str, Any], number: int, tally: Tally) -> Playlist:
+    if "playlist" in item:
+        item = _inside(item, "playlist")
     keys = _list_keys(tuple(item))
-    key = cell_text(item.get(keys.key)) or str(number)
-    title = cell_text(item.get(keys.title))
+    key = cell_text(item.get(keys.key, number))
+    title = cell_text(item[keys.title]) if keys.title else ""
     if not keys.artists:
         tracks = _list(item, keys.tracks or keys.songs) or []
         return _regular_tracks(key, title, tracks) or playlist(
             key, title, map(_track, range(len(tracks)), tracks), tally
         )
-
-    artists = _list(item, keys.artists) or []
-    titles = _parallel(item, keys.titles, artists)
-    if not (keys.songs or keys.positions or keys.mbids or keys.length) and _plain(artists, titles):
+    artists, titles = item[keys.artists], item.get(keys.titles)
+    if not (keys.songs or keys.positions or keys.mbids) and _plain(artists, titles):
         return Playlist(key, artists, titles, title)
-    blanks = [None] * len(artists)
-    songs = _parallel(item, keys.songs, artists) or blanks
-    mbids = _parallel(item, keys.mbids, artists) or blanks
-    positions = _parallel(item, keys.positions, artists) or range(len(artists))
-    entries = (
-        Entry(
-            _position(position),
-            _credits(artist, mbid),
-            cell_text(name) or cell_text(song).removeprefix(f"{artist} - "),
-        )
-        for position, artist, mbid, name, song in zip(
-            positions, artists, mbids, titles or blanks, songs, strict=True
-        )
-    )
     # Beside positions a length counts entries; elsewhere it may be a duration.
     length = _position(item.get(keys.length) or 0) if keys.positions else 0
-    return playlist(key, title, entries, tally, length=length)
+    return playlist(key, title, _parallel_entries(item, keys), tally, length=length)
 
 
-def _plain(artists: list[Any], titles: list[Any] | None) -> bool:
-    """Whether all are texts and no artist is missing, which is usual and needs no more work."""
+def _parallel_entries(item: dict[str, Any], keys: _Keys) -> Iterator[Entry]:
+    artists = _list(item, keys.artists) or []
+    titles, songs, mbids, positions = (
+        _parallel(item, key, artists) or [None] * len(artists)
+        for key in (keys.titles, keys.songs, keys.mbids, keys.positions)
+    )
+    for place, artist in enumerate(artists):
+        position = place if positions[place] is None else _position(positions[place])
+        song = cell_text(titles[place]) or cell_text(songs[place]).removeprefix(f"{artist} - ")
+        yield Entry(position, _credits(artist, mbids[place]), song)
+
+
+def _plain(artists: Any, titles: Any) -> bool:
+    """Whether these are parallel lists of texts with no artist missing, as is usual."""
     try:
         "".join(artists)
-        "".join(titles or ())
+        if titles is not None and not ("".join(titles) and type(titles) is list):
+            return False
     except TypeError:
         return False
-    return all(artists)
+    return type(artists) is list and all(artists) and len(titles or artists) == len(artists)
 
 
 def _regular_tracks(key: str, title: str, tracks: list[Any]) -> Playlist | None:

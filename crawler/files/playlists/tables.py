@@ -1,6 +1,7 @@
 """Long tables, with a row for each entry. A table without a playlist column is one playlist."""
 
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from crawler.files.credits import cell_credit, listed_artists, lists_artists
 from crawler.files.grouping import grouped
@@ -71,7 +72,8 @@ def _rows(table: TableReader) -> Iterator[tuple[_Key, _Row]]:
             # Without a playlist column, a user is whoever added the track.
             owner = user if key else ""
             size = whole(length) or 0 if positioned and length.isdecimal() else 0
-            yield (owner, key or only_list, title, size), (place, artist, mbid, uris, song)
+            playlist_key = (owner, normalize("NFC", key) or only_list, title, size)
+            yield playlist_key, (place, artist, mbid, uris, song)
 
 
 def _positions(rows: list[_Row], length: int) -> list[int]:
