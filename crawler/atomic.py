@@ -1,6 +1,7 @@
 """Replacing a file so that a reader sees the old one or the new one, never half of one."""
 
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
     try:
         with partial.open("wb") as file:
+            if path.exists():  # a file kept private, as one with keys may be, stays so
+                shutil.copymode(path, partial)
             yield file
         partial.replace(path)
     finally:

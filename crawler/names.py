@@ -19,7 +19,10 @@ _UNDECOMPOSED_LETTERS = str.maketrans(
 _LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 _ARTICLE = re.compile(r"^the (?=.)|, the$")
 _AND = re.compile(r" [&+] ")
-_GUEST_MARK = re.compile(r"\s+[(\[]?(?:feat\.|ft\.|featuring)\s+|\s+[(\[](?:feat|ft)\s+", re.I)
+# After a number, "ft." may well mean feet.
+_GUEST_MARK = re.compile(
+    r" (?:[(\[]?(?:feat\.|featuring)|(?<!\d )ft\.|[(\[](?:feat|ft\.?)) +", re.IGNORECASE
+)
 _MBID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _PLACEHOLDERS = frozenset(
     {
@@ -75,7 +78,7 @@ def split_guests(credit: str) -> list[str]:
     main, *guests = _GUEST_MARK.split(credit)
     if guests and credit[len(main) :].lstrip()[0] in "([":
         guests[-1] = guests[-1].removesuffix(")").removesuffix("]")
-    return [main, *guests]
+    return [main.rstrip(), *guests] if guests else [main]
 
 
 def find_mbid(text: str) -> str:

@@ -32,7 +32,7 @@ class Client:
     def __init__(self, gate: Gate, user_agent: str, timeout: float) -> None:
         self._gate = gate
         self._timeout = timeout
-        self._proxy_for = cache(_proxy_for)
+        self._proxy_for = cache(proxy_for)
         trace = aiohttp.TraceConfig()
         # This is the only hook that also sees the GET that aiohttp resends on its own when a
         # kept-alive connection drops, and it runs when the connection is already there.
@@ -116,7 +116,7 @@ def _redirected(url: URL, location: str) -> URL:
     raise Barred(f"it redirects to {target.origin()}; if that is right, put it in `url`")
 
 
-def _proxy_for(scheme: str, host: str) -> str | None:
+def proxy_for(scheme: str, host: str) -> str | None:
     if _is_loopback(host) or urllib.request.proxy_bypass(host):
         return None
     proxies = urllib.request.getproxies()

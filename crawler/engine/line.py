@@ -19,7 +19,7 @@ from crawler.store.queries import Query
 
 MAX_REASON_LENGTH = 300
 LONGEST_GUESSED_PAUSE = 3_600
-_SHAPE_ERRORS = (AttributeError, LookupError, TypeError, ValueError, OverflowError)
+SHAPE_ERRORS = (AttributeError, LookupError, TypeError, ValueError, OverflowError)
 
 
 class Line:
@@ -51,7 +51,7 @@ class Line:
             if pause := self.source.pause_after(reply):
                 await self.gate.block(pause, "the service's rules ask for a rest")
             return self.source.parse(queries, reply)
-        except _SHAPE_ERRORS:
+        except SHAPE_ERRORS:
             reply.check_status()
             raise Retry("a reply of an unknown shape") from None
 

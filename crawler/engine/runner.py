@@ -67,7 +67,8 @@ class Runner:
         self._busy = 0
         self._finished = False
         self._asleep = False
-        self._planned_for: tuple[str, bool] | None = None
+        self._planned_at = ""  # the store's revision
+        self._planned_settled = False
         self._next_planning = 0.0
         self._task = Task(self.source.service.title)
 
@@ -123,7 +124,12 @@ class Runner:
 
     def _expects_more(self) -> bool:
         """Whether a half-full batch should wait for what another source is about to find."""
+        if self._is_settled():  # but what the others found last may not be planned yet
+            return bool(self.upstream) and not self._planned_settled
         return any(not (runner._finished or runner._asleep) for runner in self.upstream)
+
+    def _is_settled(self) -> bool:
+        return all(runner._finished for runner in self.upstream)
 
     async def _turn(self) -> bool:
         """Wait until the next request may start; False if that is too far off."""
@@ -162,21 +168,21 @@ class Runner:
         if self._busy or postponed is not None:
             await self._until_changed(postponed)
             return True
-        settled = all(runner._finished for runner in self.upstream)
-        if not settled and (rest := self._next_planning - time.monotonic()) > 0:
+        if not self._is_settled() and (rest := self._next_planning - time.monotonic()) > 0:
             await self._until_changed(rest)
             return True
-        return await self._plan() or not settled
+        await self._plan()
+        # Other sources keep changing the store, so only a job is a reason to go on.
+        if job := await self._backlog.next(full_batches_only=self._expects_more()):
+            self._backlog.postpone(job)
+        return job is not None or not self._planned_settled
 
-    async def _plan(self) -> bool:
-        """Queue what the source wants now; False if nothing has changed since the last time."""
-        started = time.monotonic()
-        settled = all(runner._finished for runner in self.upstream)
-        situation = (await self._checkpoints.run(revision), settled)
-        changed = situation != self._planned_for
-        pending = 0
-        if changed:
-            self._planned_for = situation
+    async def _plan(self) -> None:
+        """Queue what the source wants now, unless nothing has changed since the last time."""
+        started, settled = time.monotonic(), self._is_settled()
+        now_at = await self._checkpoints.run(revision)
+        if (now_at, settled) != (self._planned_at, self._planned_settled):
+            self._planned_at, self._planned_settled = now_at, settled
             pending = await self._checkpoints.run(
                 plan_queries, self._state, self.source, settled=settled
             )
@@ -184,15 +190,6 @@ class Runner:
             self._task.total = self._workers.finished_queries + pending
         rest = max((time.monotonic() - started) / PLANNING_SHARE, SLEEP_SLICE_SECONDS)
         self._next_planning = time.monotonic() + rest
-        # Other sources keep changing the store, so a change alone is no reason to go on.
-        return pending > 0 and self._has_work(
-            await self._backlog.next(full_batches_only=not settled)
-        )
-
-    def _has_work(self, job: Job | None) -> bool:
-        if job:
-            self._backlog.postpone(job)
-        return job is not None
 
     async def _wait_out_outage(self) -> None:
         """Ask a known query until it works. If the first does, the faults were the queries' own."""

@@ -17,6 +17,16 @@ MIN_LISTENERS = 20
 MIN_TAG_VOTES = 10
 
 _USERS_OWN = (Status.GIVEN, Status.SETTLED)
+_UNTELLING = {"a", "and", "artist", "band", "from", "music", "of", "the", "united"}
+# MusicBrainz gives countries as ISO codes.
+_SAME_PLACE = {
+    "uk": "gb",
+    "british": "gb",
+    "kingdom": "gb",
+    "usa": "us",
+    "american": "us",
+    "states": "us",
+}
 
 
 def decide_identities(db: sqlite3.Connection) -> None:
@@ -89,4 +99,5 @@ def _best_for_hint(hint: str, candidates: Sequence[Candidate]) -> Candidate | No
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", loose_key(name_key(text)))) - {"the", "a", "and", "of", "from"}
+    words = re.findall(r"\w+", loose_key(name_key(text)))
+    return {_SAME_PLACE.get(word, word) for word in words} - _UNTELLING

@@ -1,0 +1,86 @@
+"""The map from credits to artists."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import bandkin
+from analysis.evidence import open_evidence
+from analysis.evidence.playlists import playlists
+from crawler.names import loose_key, name_key, split_guests
+from crawler.records import Artist, Identified, Playlist
+
+ONE, TWO = (f"00000000-0000-4000-8000-00000000000{n}" for n in (1, 2))
+
+
+def mapped(stock, members, credits):
+    """The name of each credit's artist, with a star if it is outside the collection."""
+    stock(members, playlists=[Playlist("p", credits)])
+    with open_evidence() as evidence:
+        artists = evidence.artists
+        return [
+            artists.names[a] + "*" * (a >= artists.size)
+            for a in playlists(evidence).artists.tolist()
+        ]
+
+
+@pytest.mark.parametrize(
+    ("members", "credits", "expected"),
+    [
+        (["Guns N’ Roses", "a‐ha"], ["GUNS N' ROSES", "A-ha"], ["Guns N’ Roses", "a‐ha"]),
+        (["The Prodigy", "Björk"], ["Prodigy", "Bjork"], ["The Prodigy", "Björk"]),
+        (
+            ["Sigur Rós", "Sigur Ros"],
+            ["Sigur Ro\u0301s", "sigur ros", "Sigur Ròs"],
+            ["Sigur Rós", "Sigur Ros", "Sigur Ròs*"],
+        ),
+        (
+            ["A"],
+            ["A feat. B", "A (ft. B)", "Little Feat", "A & B"],
+            ["A", "B*", "A", "B*", "Little Feat*", "A & B*"],
+        ),
+        (["A"], ["Various Artists", "VA", "[unknown]", "-", "A"], ["A"]),
+        (["VA"], ["VA"], ["VA"]),
+        ([Artist("Prince", aliases=["TAFKAP"])], ["tafkap"], ["Prince"]),
+        (
+            [Artist("N", ONE)],
+            [Identified("Other", ONE), Identified("N", TWO), "N"],
+            ["N", "N*", "N"],
+        ),
+        (["N"], [Identified("N", ONE)], ["N"]),
+        (["N"], [Identified("N", ONE), Identified("N", TWO)], ["N*", "N*"]),
+        ([], ["LOW", "Low", "low"], ["Low"] * 3),
+    ],
+)
+def test_credits_find_their_artists(stock, members, credits, expected):
+    assert mapped(stock, members, credits) == expected
+
+
+def test_one_name_with_and_without_an_id_is_one_artist(stock):
+    stock(["Low", Artist("low", ONE)])
+    with open_evidence() as evidence:
+        assert (evidence.artists.names, evidence.artists.mbids) == (["Low"], [ONE])
+
+
+def test_finding_an_artist_suggests_or_asks_for_an_id(stock):
+    stock(["Radiohead", Artist("N", ONE), Artist("N", TWO)])
+    with open_evidence() as evidence:
+        find = evidence.artists.find
+        assert evidence.artists.mbids[find(TWO)] == TWO
+        with pytest.raises(bandkin.BandkinError, match="Did you mean 'Radiohead'"):
+            find("Radiohed")
+        with pytest.raises(bandkin.BandkinError, match="can mean 2 artists"):
+            find("N")
+
+
+@given(st.text())
+def test_names_of_any_kind_have_keys(name):
+    key = name_key(name)
+    assert name_key(f" {name}\t") == key
+    assert bool(loose_key(key)) == bool(key)
+    assert name.startswith(split_guests(name)[0])
+
+
+def test_marks_in_other_scripts_are_not_accents():
+    assert loose_key("パン") != loose_key("ハン")
+    assert loose_key("й") != loose_key("и")
