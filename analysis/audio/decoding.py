@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 Samples = NDArray[np.float32]
 
-RATE = 16_000
 WINDOW_SECONDS = 30
 MAX_WINDOWS = 3
 MIN_SECONDS = 5
 SILENCE = 1e-4  # −80 dB of full scale: just above the dither of 16-bit audio
+LOUDEST = 2.0**32  # some programs write floats on the scale of integers
 # Stereo whose sum holds less than this share of its difference's power is out of phase.
 CANCELLED = 0.1
 
@@ -27,20 +27,24 @@ class Unusable(Exception):
     """A file that cannot be analysed; the message is the reason."""
 
 
-def windows(path: str) -> Iterator[Samples]:
-    """Up to `MAX_WINDOWS` stretches of sound at `RATE`, spread evenly over the track."""
+class Unreadable(Unusable):
+    """One that may do better another time: with a newer decoder, or once its disk is back."""
+
+
+def windows(path: str, rate: int) -> Iterator[Samples]:
+    """Up to `MAX_WINDOWS` stretches of sound at `rate`, spread evenly over the track."""
     try:
         found = False
         with _open(path) as container:
             for start in _starts(container):
-                for window in islice(_stretches(container, start), 1):
-                    if len(window) >= MIN_SECONDS * RATE:
+                for window in islice(_stretches(container, start, rate), 1):
+                    if len(window) >= MIN_SECONDS * rate:
                         found = True
                         yield window
         if not found:
-            yield _first_sound(path)
+            yield _first_sound(path, rate)
     except av.FFmpegError as error:
-        raise Unusable(f"not readable as audio ({error.strerror})") from None
+        raise Unreadable(f"not readable as audio ({error.strerror})") from None
 
 
 def _open(path: str) -> InputContainer:
@@ -62,23 +66,23 @@ def _starts(container: InputContainer) -> list[float]:
     return [gap + n * (gap + WINDOW_SECONDS) for n in range(count)]
 
 
-def _first_sound(path: str) -> Samples:
+def _first_sound(path: str, rate: int) -> Samples:
     """Read from the start: for tracks that are mostly silent, or shorter than they claim."""
     longest = -1
     with _open(path) as container:
-        for window in _stretches(container, 0):
-            if len(window) >= MIN_SECONDS * RATE:
+        for window in _stretches(container, 0, rate):
+            if len(window) >= MIN_SECONDS * rate:
                 return window
             longest = max(longest, len(window))
     if longest < 0:
         raise Unusable("holds no sound")
     if not longest:
         raise Unusable("silent")
-    seconds = longest * 100 // RATE / 100
+    seconds = longest * 100 // rate / 100
     raise Unusable(f"too short: {seconds:g} s of sound, and the minimum is {MIN_SECONDS} s")
 
 
-def _stretches(container: InputContainer, start: float) -> Iterator[Samples]:
+def _stretches(container: InputContainer, start: float, rate: int) -> Iterator[Samples]:
     """One window after another from `start`, each without its leading and trailing silence."""
     pending, layout = av.AudioFifo(), None
     for frame in _frames(container, start):
@@ -86,20 +90,20 @@ def _stretches(container: InputContainer, start: float) -> Iterator[Samples]:
         this_layout = (frame.sample_rate, frame.layout.nb_channels, frame.format.name)
         if this_layout != layout:  # streams that were joined together change it midway
             if joined := pending.read():
-                yield _mono(joined)
+                yield _mono(joined, rate)
             pending, layout = av.AudioFifo(), this_layout
         pending.write(frame)
         while full := pending.read(WINDOW_SECONDS * frame.sample_rate):
-            yield _mono(full)
+            yield _mono(full, rate)
     if rest := pending.read():
-        yield _mono(rest)
+        yield _mono(rest, rate)
 
 
 def _frames(container: InputContainer, start: float) -> Iterator[av.AudioFrame]:
     """The frames from `start` on. Damaged packets are passed over, as a player does."""
     stream = container.streams.audio[0]
     if stream.codec_context is None:
-        raise Unusable("no decoder for its codec; `pip install --upgrade av` may bring one")
+        raise Unreadable("no decoder for its codec; `pip install --upgrade av` may bring one")
     try:
         if start:
             container.seek(int(start * av.time_base))
@@ -112,20 +116,20 @@ def _frames(container: InputContainer, start: float) -> Iterator[av.AudioFrame]:
         return  # a truncated file ends here; FFmpeg says "not permitted" of a seek past the end
 
 
-def _mono(frame: av.AudioFrame) -> Samples:
+def _mono(frame: av.AudioFrame, rate: int) -> Samples:
     if frame.format.name != "fltp":
         (frame,) = av.AudioResampler("fltp").resample(frame)
     channels = [np.frombuffer(plane, np.float32, frame.samples) for plane in frame.planes]
+    if not all(np.abs(channel).max() <= LOUDEST for channel in channels):
+        raise Unusable("damaged: some samples are out of range or not numbers")
     mix = sum(channels[1:], channels[0])
     if len(channels) == 2:
         difference = channels[0] - channels[1]
         if mix @ mix < CANCELLED * (difference @ difference):
             mix = difference
-    if not np.isfinite(mix).all():
-        raise Unusable("damaged: some samples are not numbers")
     audible = np.abs(mix) > SILENCE * len(channels)
     if not audible.any():
         return np.empty(0, np.float32)
     sound = mix[audible.argmax() : len(mix) - audible[::-1].argmax()]
-    resampled: Samples = soxr.resample(sound, frame.sample_rate, RATE)
+    resampled: Samples = soxr.resample(sound / len(channels), frame.sample_rate, rate)
     return resampled

@@ -1,0 +1,176 @@
+"""Scoring models on tracks, and by default artists, that they were not fitted to."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+from analysis.audio.extraction import Extractor
+from analysis.audio.features import CLASSIC, FULL, GROUPS, FeatureSet
+from analysis.audio.features.arrays import Array
+from analysis.audio.labelled import Labelled, artist_keys, examples_of
+from analysis.audio.models import Model, Nearest
+from analysis.audio.scorecard import AudioEvaluation, GenreRates, ModelScores
+from analysis.audio.training import Examples, Settings, fit_classic, fit_linear
+from analysis.genres import metrics
+from crawler.errors import BandkinError, UsageError, choose
+from crawler.progress import log, progress
+
+FITTED_SPLITS = frozenset({"train", "training", "valid", "validation", "val", "dev"})
+TESTED_SPLITS = frozenset({"test", "testing"})
+MOST_NEIGHBOURS = 15
+
+Fold: TypeAlias = tuple[Array, Array]  # the rows to fit to, and those to score
+
+
+@dataclass(frozen=True)
+class Protocol:
+    folds: int = 5
+    random: bool = False  # ignore artists and repeated recordings
+    split: bool = False  # use the table's own
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.folds < 2:
+            raise UsageError(f"--folds must be at least 2, not {self.folds}.")
+        if self.random and self.split:
+            raise UsageError("Give --split or --random-folds, not both.")
+
+
+class _Candidate(NamedTuple):
+    features: FeatureSet
+    fit: Callable[[Examples], Model]
+
+
+def _linear(examples: Examples, settings: Settings | None = None) -> Model:
+    return fit_linear(examples, settings).model
+
+
+CANDIDATES = {
+    "linear": _Candidate(FULL, _linear),
+    **{
+        group: _Candidate(FULL, partial(_linear, settings=Settings.of([group]))) for group in GROUPS
+    },
+    "classic": _Candidate(CLASSIC, fit_classic),
+}
+
+
+def evaluate(
+    tracks: list[Labelled], extractor: Extractor, protocol: Protocol, methods: Sequence[str] = ()
+) -> AudioEvaluation:
+    """All `methods` (by default every candidate) see the same tracks in the same folds."""
+    candidates = {name: choose("method", name, CANDIDATES) for name in methods or CANDIDATES}
+    if protocol.split:
+        tracks = _in_split(tracks)
+    first, *others = dict.fromkeys(candidate.features for candidate in candidates.values())
+    vectors = extractor.vectors([track.file for track in tracks], first)
+    examples, usable = examples_of(tracks, vectors), [tracks[place] for place in vectors.usable]
+    rows = {first: vectors.rows}
+    for features in others:
+        more = extractor.vectors([track.file for track in usable], features)
+        if more.skipped:
+            raise BandkinError("Some files could be read only once. Run the command again.")
+        rows[features] = more.rows
+    folds, description = _folds(usable, examples, protocol)
+    scores = []
+    with progress("Evaluating", len(candidates)) as task:
+        for name, (features, fit) in candidates.items():
+            scores.append(_scored(name, fit, examples._replace(vectors=rows[features]), folds))
+            task.done += 1
+    sizes = np.bincount(examples.labels[np.concatenate([tested for _, tested in folds])])
+    return AudioEvaluation(
+        tracks=int(sizes.sum()),
+        skipped=vectors.skipped,
+        protocol=description,
+        genres=list(examples.genres),
+        majority_genre=examples.genres[sizes.argmax()],
+        majority_baseline=float(sizes.max() / sizes.sum()),
+        methods=scores,
+    )
+
+
+def _in_split(tracks: list[Labelled]) -> list[Labelled]:
+    kept = [track for track in tracks if track.split in FITTED_SPLITS | TESTED_SPLITS]
+    if len({track.split in TESTED_SPLITS for track in kept}) < 2:
+        raise BandkinError("--split needs a table whose `split` column has `train` and `test`.")
+    if len(kept) < len(tracks):
+        log.info("Left out, as neither train, valid nor test: %s.", f"{len(tracks) - len(kept):,}")
+    return kept
+
+
+def _folds(
+    tracks: list[Labelled], examples: Examples, protocol: Protocol
+) -> tuple[list[Fold], str]:
+    if protocol.split:
+        tested = np.array([track.split in TESTED_SPLITS for track in tracks])
+        if tested.all() or not tested.any():
+            raise BandkinError("One side of the split has no usable track.")
+        known = np.isin(examples.groups[tested], examples.groups[~tested]).sum()
+        leak = f", in which {known:,} test tracks share an artist or recording with training"
+        return [(np.flatnonzero(~tested), np.flatnonzero(tested))], "the given split" + leak * bool(
+            known
+        )
+    if protocol.random:
+        how = "random folds, which overstate accuracy on new artists"
+    elif any(artist_keys(track.artist) for track in tracks):
+        how = "folds grouped by artist and recording"
+    else:
+        how = "folds grouped by recording; no artists are known, so new ones will score lower"
+    folds = list(cross_validation(examples, protocol))
+    return folds, f"{len(folds)} {how}"
+
+
+def cross_validation(examples: Examples, protocol: Protocol) -> Iterator[Fold]:
+    """Folds with like shares of each genre; fewer than asked for if there is too little data."""
+    groups = np.arange(len(examples.labels)) if protocol.random else examples.groups
+    count = min(protocol.folds, len(np.unique(groups)), np.bincount(examples.labels).max())
+    if count < 2:
+        raise BandkinError(
+            "All tracks share an artist or a recording, so none can be held out."
+            " Add other artists, or use --random-folds."
+        )
+    kind = StratifiedKFold if protocol.random else StratifiedGroupKFold
+    splitter = kind(int(count), shuffle=True, random_state=protocol.seed)
+    with warnings.catch_warnings(action="ignore"):  # that a small genre is not in every fold
+        folds = list(splitter.split(examples.labels, examples.labels, groups))
+    return (fold for fold in folds if len(fold[0]) and len(fold[1]))
+
+
+def _scored(
+    name: str, fit: Callable[[Examples], Model], examples: Examples, folds: list[Fold]
+) -> ModelScores:
+    chances, on_training, by_k = [], [], []
+    for fitted, tested in folds:
+        training, vectors = examples.take(fitted), examples.vectors[tested]
+        model = fit(training)
+        chances.append(model.probabilities(vectors))
+        on_training.append(model.probabilities(training.vectors).argmax(1) == training.labels)
+        if isinstance(model, Nearest):
+            others = (replace(model, k=k) for k in range(1, MOST_NEIGHBOURS + 1))
+            by_k.append([other.probabilities(vectors).argmax(1) for other in others])
+    truth = examples.labels[np.concatenate([tested for _, tested in folds])]
+    probabilities = np.concatenate(chances)
+    predicted = probabilities.argmax(1)
+    confusion = metrics.confusion_matrix(truth, predicted, len(examples.genres))
+    right, sizes, said = metrics.margins(confusion)
+    precision, recall, f1 = metrics.precision_recall_f1(right, sizes, said).tolist()
+    hits_by_k = (np.hstack(by_k) == truth).mean(1).tolist() if by_k else []
+    return ModelScores(
+        method=name,
+        accuracy=float(right.sum() / len(truth)),
+        accuracy_interval=metrics.wilson(int(right.sum()), len(truth)),
+        training_accuracy=float(np.concatenate(on_training).mean()),
+        macro_recall=float(np.mean(recall, where=sizes > 0)),
+        calibration_error=metrics.calibration_error(probabilities.max(1), predicted == truth),
+        accuracy_by_k=dict(enumerate(hits_by_k, 1)),
+        per_genre=[
+            GenreRates(genre, int(sizes[n]), precision[n] if said[n] else None, recall[n], f1[n])
+            for n, genre in enumerate(examples.genres)
+            if sizes[n]
+        ],
+        confusion=confusion[:, :-1].tolist(),
+    )

@@ -1,0 +1,60 @@
+"""A window of sound as a vector. Columns are named `group.block.number`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from analysis.audio.features import classic, spectra
+from analysis.audio.features.arrays import Array, Blocks
+from analysis.audio.features.harmony import harmony
+from analysis.audio.features.rhythm import rhythm
+from analysis.audio.features.timbre import timbre
+
+GROUPS = {"timbre": timbre, "rhythm": rhythm, "harmony": harmony}
+_PROBE_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    """Models and cached vectors refer to a set by name, so new definitions need a new name."""
+
+    name: str
+    rate: int
+    width: int
+    blocks: Callable[[Array], Blocks]
+
+    def vector(self, samples: Array) -> Array:
+        values = map(np.ravel, self.blocks(samples).values())
+        return np.concatenate(list(values), dtype=np.float32)
+
+    @cached_property
+    def layout(self) -> dict[str, slice]:
+        """The columns of each block."""
+        probe = np.random.default_rng(0).random(_PROBE_SECONDS * self.rate, np.float32)
+        layout, start = {}, 0
+        for name, values in self.blocks(probe).items():
+            layout[name] = slice(start, start := start + np.size(values))
+        return layout
+
+    def column_names(self) -> list[str]:
+        return [
+            f"{block}.{number}"
+            for block, columns in self.layout.items()
+            for number in range(columns.stop - columns.start)
+        ]
+
+
+def _full_blocks(samples: Array) -> Blocks:
+    series = spectra.spectra_of(samples)
+    return {
+        f"{group}.{name}": values
+        for group, describe in GROUPS.items()
+        for name, values in describe(series).items()
+    }
+
+
+FULL = FeatureSet("full-1", spectra.RATE, 1912, _full_blocks)
+CLASSIC = FeatureSet("classic-1", classic.RATE, 37, classic.blocks)
+FEATURE_SETS = {features.name: features for features in (FULL, CLASSIC)}

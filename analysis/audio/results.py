@@ -1,0 +1,47 @@
+"""The tables of `audio classify` and `audio features`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from analysis.audio.extraction import Extractor
+from analysis.audio.features import FeatureSet
+from analysis.audio.features.arrays import Array
+from analysis.audio.models import Model
+from analysis.table import Column, Table
+from crawler.files.inputs import shown
+
+
+def heard(
+    files: Sequence[Path], model: Model, extractor: Extractor
+) -> tuple[Array, dict[int, str]]:
+    """File × genre probabilities; and, by place, why some files have only zeros."""
+    probabilities, reasons = np.zeros((len(files), len(model.genres))), {}
+    for place, outcome in extractor.outcomes(files, model.features):
+        if isinstance(outcome, str):
+            reasons[place] = outcome
+        else:
+            probabilities[place] = model.probabilities(outcome[None])
+    return probabilities, reasons
+
+
+def genre_table(files: Sequence[Path], model: Model, extractor: Extractor, top: int) -> Table:
+    """The best `top` genres of each file. A skipped file has one row, with the reason."""
+    probabilities, reasons = heard(files, model, extractor)
+    rows: list[tuple[object, ...]] = []
+    for place, (file, chances) in enumerate(zip(files, probabilities, strict=True)):
+        if place in reasons:
+            rows.append((shown(file), None, None, None, reasons[place]))
+        for rank, genre in enumerate(np.argsort(-chances, kind="stable")[:top], 1):
+            if chance := float(chances[genre]):
+                rows.append((shown(file), model.genres[genre], round(chance, 4), rank, None))
+    names = ("file", "genre", "confidence", "rank", "skipped")
+    return Table("audio genres", dict(zip(names, map(list, zip(*rows, strict=True)), strict=True)))
+
+
+def feature_table(files: Sequence[Path], features: FeatureSet, extractor: Extractor) -> Table:
+    vectors = extractor.vectors(files, features)
+    columns: dict[str, Column] = {"file": [shown(files[place]) for place in vectors.usable]}
+    columns.update(zip(features.column_names(), vectors.rows.T, strict=True))
+    return Table("audio features", columns)

@@ -1,0 +1,179 @@
+"""Genres from sound, models of your own genres, and music files as evidence about artists.
+
+Functions that decode take `workers`, the number of processes (by default one per core), or `cluster`,
+the address of a Dask scheduler whose workers see the same files. Results are saved file by file,
+so an interrupted call resumes. Each imports what it alone needs: labelling one file stays quick.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from analysis.audio import results
+from analysis.audio.extraction import Extractor
+from analysis.audio.features import FULL
+from analysis.audio.models import METHODS, Model, built_in_model, load_model, save_model
+from analysis.audio.scorecard import AudioEvaluation, Trained
+from analysis.table import Table
+from crawler.config import ConfigLike, load_config
+from crawler.errors import BandkinError, UsageError, choose
+from crawler.files.inputs import PathLike
+from crawler.files.music import AUDIO_SUFFIXES, audio_files
+from crawler.progress import log
+from crawler.wording import counted
+
+if TYPE_CHECKING:
+    from crawler.files.sets import Imported
+
+
+def audio_classify(
+    *paths: PathLike,
+    model: PathLike | None = None,
+    top: int = 1,
+    workers: int | None = None,
+    cluster: str | None = None,
+    config: ConfigLike = None,
+) -> Table:
+    """The `top` likeliest genres of each file, and of each audio file under a folder.
+
+    `model` is a file from `audio_train`; the built-in one knows ten broad genres. A file that
+    cannot be analysed has a row with no genre, and the reason under `skipped`.
+
+        bandkin.audio_classify("Music", top=3).save("genres.tsv")
+    """
+    if top < 1:
+        raise UsageError(f"--top must be at least 1, not {top}.")
+    extractor = _extractor(config, workers, cluster)
+    return results.genre_table(_files(paths), _model(model), extractor, top)
+
+
+def audio_features(
+    *paths: PathLike,
+    method: str = "linear",
+    workers: int | None = None,
+    cluster: str | None = None,
+    config: ConfigLike = None,
+) -> Table:
+    """A row for each usable file, with the features that `method` ("linear" or "classic") reads."""
+    features = choose("method", method, METHODS).features
+    return results.feature_table(_files(paths), features, _extractor(config, workers, cluster))
+
+
+def audio_train(
+    labels: PathLike,
+    *,
+    model: PathLike,
+    method: str = "linear",
+    workers: int | None = None,
+    cluster: str | None = None,
+    config: ConfigLike = None,
+) -> Trained:
+    """Learn your own genres and write the file `model`.
+
+    `labels` is a folder with one folder for each genre, or a table of file, genre and optionally
+    artist. `method` is "linear", or "classic" for the 37-feature nearest-neighbour recipe.
+    """
+    from analysis.audio.labelled import read_labelled, train
+
+    kind = choose("method", method, METHODS)
+    path = Path(model).expanduser()
+    if path.exists():
+        try:
+            load_model(path)
+        except (BandkinError, IsADirectoryError):
+            raise BandkinError(f"{path} exists and is not a model. Give another name.") from None
+    fitted, summary = train(read_labelled(labels), kind, _extractor(config, workers, cluster))
+    save_model(fitted, path)
+    return summary
+
+
+def audio_evaluate(
+    labels: PathLike,
+    *,
+    method: str | Iterable[str] | None = None,
+    folds: int = 5,
+    random_folds: bool = False,
+    split: bool = False,
+    seed: int = 0,
+    workers: int | None = None,
+    cluster: str | None = None,
+    config: ConfigLike = None,
+) -> AudioEvaluation:
+    """Cross-validate on `labels`, as for `audio_train`, with no artist or recording on both sides.
+
+    `method` is any of "linear", its groups "timbre", "rhythm" and "harmony", and "classic"; by
+    default all are compared. With `split`, the table's `split` column says what is `train`,
+    `valid` (fitted to as well) and `test`. `random_folds` ignores artists, as most papers do.
+    """
+    from analysis.audio.evaluation import Protocol, evaluate
+    from analysis.audio.labelled import read_labelled
+
+    protocol = Protocol(folds, random_folds, split, seed)
+    methods = [method] if isinstance(method, str) else list(method or ())
+    return evaluate(read_labelled(labels), _extractor(config, workers, cluster), protocol, methods)
+
+
+def import_audio(
+    *paths: PathLike,
+    name: str | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    config: ConfigLike = None,
+) -> "list[Imported]":
+    """Make the sound of music files evidence for `similar` and `classify`.
+
+    A path is a file or folder, whose tags name the artists, or a table of file and artist. Each
+    becomes a set, or all become the one set `name`. Import again after files have changed.
+    """
+    from analysis.audio.tracks import read_tracks, stored_tracks
+    from analysis.evidence import open_evidence
+    from crawler.files.sets import import_sets
+
+    extractor = _extractor(config, workers, cluster)
+    sets = import_sets(extractor.state, "audio", paths, read_tracks, AUDIO_SUFFIXES, name=name)
+    names = {imported.name for imported in sets}
+    with open_evidence(config) as stored:
+        origins = [origin for origin in stored.origins("tracks") if origin.name in names]
+        files = [track.file for track in stored_tracks(stored.db, origins)]
+    usable = sum(not isinstance(outcome, str) for _, outcome in extractor.outcomes(files, FULL))
+    log.info("Analysed the sound of %s of %s.", f"{usable:,}", counted(len(files), "file"))
+    return sets
+
+
+def audio_propose(
+    *,
+    genres: PathLike | None = None,
+    train: PathLike | None = None,
+    model: PathLike | None = None,
+    config: ConfigLike = None,
+) -> Table:
+    """For each imported track: its present genre, a proposed one, a confidence and the reason.
+
+    The proposal is the artist's genre by `classify`, whose `genres` and `train` these are. A track
+    with no such artist is judged by its own sound, with `model`. No file is changed.
+    """
+    from analysis.audio.proposals import propose
+    from analysis.evidence import open_evidence
+    from crawler.files.labels import read_labels, read_terms
+
+    listed = read_terms(genres) if genres else None
+    given = read_labels(train) if train else []
+    fitted = _model(model)
+    if model and not listed and not given:
+        listed = [(genre,) for genre in fitted.genres]
+    with open_evidence(config) as stored:
+        return propose(stored, fitted, listed, given)
+
+
+def _extractor(config: ConfigLike, workers: int | None, cluster: str | None) -> Extractor:
+    return Extractor(load_config(config).state, workers, cluster)
+
+
+def _model(path: PathLike | None) -> Model:
+    return built_in_model() if path is None else load_model(Path(path).expanduser())
+
+
+def _files(paths: tuple[PathLike, ...]) -> list[Path]:
+    if not paths:
+        raise UsageError("Give at least one audio file or folder.")
+    return audio_files(*paths)
