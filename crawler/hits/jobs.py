@@ -14,6 +14,8 @@ COUNT_KINDS = (SINGLES, MORE_PAGES, PAIRS, SIZE)
 SNIPPETS, TOP_PAGES = "snippets", "top pages"
 TRIAL = "trial"
 
+CORPUS = "corpus"  # the source of counts that is no service: the stored documents
+
 
 class Method(StrEnum):
     """Where counts come from (Geleijnse & Korst 2006)."""

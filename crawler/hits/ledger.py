@@ -43,6 +43,9 @@ class Ledger:
         known = [count[0] for count in counts if count is not None]
         return sum(known) if counts and len(known) == len(counts) else None
 
+    def is_exact(self, cell: Cell) -> bool:
+        return all(part.exact for part in self.parts(cell))
+
     def pages(self, cell: Cell) -> set[int] | None:
         """The ids of a term's hits, if all are listed and every reply agrees on their number."""
         found: set[int] = set()

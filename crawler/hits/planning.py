@@ -5,7 +5,7 @@ of terms whose hits are all listed can be counted locally; only the rest are ask
 """
 
 import sqlite3
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import islice
@@ -80,7 +80,7 @@ class Plan:
         blocks = islice(self._blocks(self._without(open_pairs, waiting)), at_once)
         return self._size() + [q for block in blocks for q in self._queries(PAIRS, *block)]
 
-    def to_come(self) -> Counter[str]:
+    def pairs_to_come(self) -> int:
         """At most how many queries follow those of `queries`."""
         _, width = self._backend.block_shape(self._scope)
         by_synonyms: defaultdict[int, list[str]] = defaultdict(list)
@@ -95,7 +95,7 @@ class Plan:
                     total += blocks * len(parts)
         # Later pages are only asked in place of more pairs, so they are within the total.
         now = sum(query.kind in (PAIRS, MORE_PAGES) for query in self.queries())
-        return Counter({PAIRS: max(total - now, 0)})
+        return max(total - now, 0)
 
     def _singles_are_in(self) -> bool:
         parts = map(self._ledger.parts, self._singles)

@@ -35,7 +35,7 @@ class Scope(NamedTuple):
     country: str = ""
     region: str = ""
     file_type: str = ""
-    index: str = ""
+    corpus: str = ""  # which of a server's indexes
 
     @classmethod
     def of(cls, profile: Profile, site: str) -> "Scope":

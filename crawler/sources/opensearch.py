@@ -60,7 +60,7 @@ class OpenSearch(SearchSource[OpenSearchSettings]):
     }
 
     def scope(self, wished: Scope) -> Scope:
-        return super().scope(wished)._replace(index=self.settings.index)
+        return super().scope(wished)._replace(corpus=self.settings.index)
 
     def block_shape(self, scope: Scope) -> tuple[int, int]:
         # A pattern ties an other's query to the term beside it.
@@ -94,7 +94,7 @@ class OpenSearch(SearchSource[OpenSearchSettings]):
             body = {**orjson.loads(ask.sent), "size": ask.hits, "track_total_hits": True}
             if ask.hits:
                 body |= self._hit_options(whole=query.kind == TOP_PAGES)
-            lines += [{"index": ask.where["index"]}, body]
+            lines += [{"index": ask.where["corpus"]}, body]
         return self.lines_request("_msearch", lines)
 
     def lines_request(self, path: str, lines: Iterable[object]) -> Request:

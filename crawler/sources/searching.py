@@ -4,13 +4,12 @@ import copy
 import html
 import re
 from abc import abstractmethod
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 from crawler.config.profiles import EVERYWHERE
 from crawler.errors import UsageError
-from crawler.hits.jobs import COUNT_KINDS, SNIPPETS, TOP_PAGES, TRIAL, Ask, Job, Method
+from crawler.hits.jobs import COUNT_KINDS, PAIRS, SNIPPETS, TOP_PAGES, TRIAL, Ask, Job, Method
 from crawler.hits.planning import RANK, Listing, Plan
 from crawler.hits.search import Scope, Search, Term, digest
 from crawler.hits.texts import DOCUMENTS_PER_TERM, SNIPPETS_PER_SEARCH, text_searches
@@ -21,7 +20,11 @@ from crawler.store.counts import HitCounts, open_jobs
 from crawler.store.queries import Query, State
 
 LARGEST_COUNT = 2**53
-_WHERE = ("site", "language", "country", "region", "file_type", "index")
+_TEXT_QUERIES = {
+    Method.PM: (SNIPPETS, SNIPPETS_PER_SEARCH),
+    Method.DM: (TOP_PAGES, DOCUMENTS_PER_TERM),
+}
+_WHERE = ("site", "language", "country", "region", "file_type", "corpus")
 _WEB_SITE = re.compile(r"[\w-]+(\.[\w-]+)*(/[\w./%-]*)?")
 _TAG = re.compile(r"<[^<>]*>")
 
@@ -92,15 +95,20 @@ class SearchSource(Source[S]):
         return {kind: n for method in methods for kind, n in self.methods[method].items()}
 
     def wanted(self, known: Known) -> Iterator[Query]:
-        for job, scope in self._work(known):
-            if job.method is Method.HITS:
-                yield from Plan(known.db, self, job, scope).queries()
-            else:
-                yield from self._text_queries(job, scope)
+        for plan in self._plans(known):
+            yield from plan.queries()
+        yield from self.text_queries(known)
 
     def queries_to_come(self, known: Known) -> Mapping[str, int]:
-        counting = ((job, scope) for job, scope in self._work(known) if job.method is Method.HITS)
-        return sum((Plan(known.db, self, *work).to_come() for work in counting), Counter[str]())
+        return {PAIRS: sum(plan.pairs_to_come() for plan in self._plans(known))}
+
+    def text_queries(self, known: Known) -> Iterator[Query]:
+        for job, scope in self._work(known, _TEXT_QUERIES):
+            kind, hits = _TEXT_QUERIES[job.method]
+            for search in text_searches(job, scope):
+                for text in self.render_for_text(search, scope):
+                    ask = Ask(text, where(scope), hits=hits)
+                    yield Query(kind, f"{search.groups[0][0]} {digest(*ask)}", ask._asdict(), RANK)
 
     def trials(self, scope: Scope, term: Term, other: Term, hits: int) -> list[Query]:
         """Queries whose one record is a `Found`; they are for asking, never for storing."""
@@ -120,17 +128,12 @@ class SearchSource(Source[S]):
         pages = found.pages if query.args["hits"] else None
         return Answer(state, [HitCounts([found.total], found.exact, pages)])
 
-    def _work(self, known: Known) -> Iterator[tuple[Job, Scope]]:
-        jobs = [self.job] if self.job else open_jobs(known.db, self.name)
-        return ((job, site.scope) for job in jobs for site in job.sites)
+    def _plans(self, known: Known) -> Iterator[Plan]:
+        return (Plan(known.db, self, *work) for work in self._work(known, [Method.HITS]))
 
-    def _text_queries(self, job: Job, scope: Scope) -> Iterator[Query]:
-        is_dm = job.method is Method.DM
-        kind, hits = (TOP_PAGES, DOCUMENTS_PER_TERM) if is_dm else (SNIPPETS, SNIPPETS_PER_SEARCH)
-        for search in text_searches(job, scope):
-            for text in self.render_for_text(search, scope):
-                ask = Ask(text, where(scope), hits=hits)
-                yield Query(kind, f"{search.groups[0][0]} {digest(*ask)}", ask._asdict(), RANK)
+    def _work(self, known: Known, methods: Container[Method]) -> Iterator[tuple[Job, Scope]]:
+        jobs = [self.job] if self.job else open_jobs(known.db, self.name)
+        return ((job, site.scope) for job in jobs if job.method in methods for site in job.sites)
 
 
 def where(scope: Scope) -> dict[str, str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import orjson
 
-from crawler.hits.jobs import COUNT_KINDS, Ask, Job
+from crawler.hits.jobs import COUNT_KINDS, SNIPPETS, TOP_PAGES, Ask, Job
 from crawler.store.database import mark_changed, transaction
 from crawler.store.origins import SOURCE, tables_with
 from crawler.store.packing import CreditIds, Row, pack_ints, pack_json, packs
@@ -21,6 +21,10 @@ _ORIGIN = f"(SELECT id FROM origins WHERE live AND (name, kind) = (:source, '{SO
 _OF_KINDS = "source = :source AND kind IN (SELECT value FROM json_each(:kinds))"
 # A count's key is its scope's id, a space and more; "!" follows the space.
 _IN_SCOPE = "key > :scope || ' ' AND key < :scope || '!'"
+_UNANSWERED = (
+    f"(kind IN {(*COUNT_KINDS, SNIPPETS, TOP_PAGES)} AND answered_at IS NULL"
+    " AND NOT (state = 'failed' AND permanent))"
+)
 
 
 class HitCounts(NamedTuple):
@@ -102,14 +106,17 @@ def cancel_jobs(db: Db, source: str) -> int:
         return db.execute(cancel, {"source": source}).rowcount
 
 
-def drop_unanswered(db: Db, source: str, kinds: Iterable[str]) -> None:
-    """Empty the queue of kinds that open jobs will ask for again. Hold the harvest's lock."""
+def drop_unanswered(db: Db, source: str) -> None:
+    """Take out of the queue what open jobs will ask for again. Hold the harvest's lock."""
     with transaction(db):
-        db.execute(
-            f"DELETE FROM queries WHERE {_OF_KINDS} AND answered_at IS NULL"
-            " AND NOT (state = 'failed' AND permanent)",
-            {"source": source, "kinds": pack_json(list(kinds))},
-        )
+        db.execute(f"DELETE FROM queries WHERE source = ? AND {_UNANSWERED}", (source,))
+
+
+def hide_unanswered(view: Db) -> None:
+    """Make a snapshot look as it would after `drop_unanswered`. The database is not changed."""
+    view.execute("PRAGMA query_only = OFF")
+    view.execute(f"CREATE TEMP VIEW queries AS SELECT * FROM main.queries WHERE NOT {_UNANSWERED}")
+    view.execute("PRAGMA query_only = ON")
 
 
 def forget_counts(db: Db, source: str, scope: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -13,6 +14,7 @@ from crawler.errors import UsageError
 from crawler.hits.jobs import SIZE, SNIPPETS, TOP_PAGES, TRIAL, Ask, Method
 from crawler.hits.planning import RANK, Listing
 from crawler.hits.search import Scope, Search, any_of
+from crawler.hits.texts import DOCUMENTS_PER_TERM
 from crawler.sources.base import Known, Service
 from crawler.sources.faults import Rejected
 from crawler.sources.messages import Reply, Request
@@ -24,7 +26,7 @@ from crawler.store import facts
 from crawler.store.answers import Answer
 from crawler.store.counts import forget_queries
 from crawler.store.members import read_members
-from crawler.store.queries import Query, State, count_new
+from crawler.store.queries import Query, State, count_new, count_pending
 
 LONGEST_QUERY = 300
 LARGEST_PAGE = 500
@@ -95,7 +97,13 @@ class Wikipedia(SearchSource[WikipediaSettings]):
 
     def queries_to_come(self, known: Known) -> Mapping[str, int]:
         named = articles.named_queries(known, self.language) if self._fetches_articles else ()
-        return {**count_new(known.db, self.name, named), **super().queries_to_come(known)}
+        to_come = count_new(known.db, self.name, named) + Counter(super().queries_to_come(known))
+        searches = (query for query in self.text_queries(known) if query.kind == TOP_PAGES)
+        to_come[PAGES] = DOCUMENTS_PER_TERM * (
+            count_new(known.db, self.name, searches).total()
+            + count_pending(known.db, self.name, [TOP_PAGES])
+        )
+        return {kind: n for kind, n in to_come.items() if kind in self.kinds()}
 
     def scope(self, wished: Scope) -> Scope:
         if wished.site not in (EVERYWHERE, "wikipedia.org"):
