@@ -56,7 +56,7 @@ class Affinity:
     def centrality(self) -> Floats:
         """The percentage of artists whose affinity to the genre is no higher."""
         ranks = [np.searchsorted(np.sort(column), column, "right") for column in self.scores.T]
-        return 100 * np.array(ranks).T / len(self.rows)
+        return np.array(ranks, np.float64).T * (100 / len(self.rows))
 
     def roles(self) -> NDArray[np.intp]:
         """0 for a genre's most central own artists, 1 where an outsider is most central, or -1."""
@@ -86,7 +86,7 @@ class Affinity:
         )
 
     def summary(self) -> Table:
-        """A row for each genre: its core, its bridges, and the genre that it correlates with most."""
+        """A row for each genre: its core, its bridges, and the genre that correlates best."""
         roles, names = self.roles(), self.artists.names
         core, bridges = (
             [
@@ -96,7 +96,7 @@ class Affinity:
             for role in (0, 1)
         )
         with np.errstate(invalid="ignore", divide="ignore"):
-            correlations = np.nan_to_num(np.corrcoef(self.scores.T))
+            correlations = np.nan_to_num(np.atleast_2d(np.corrcoef(self.scores.T)))
         np.fill_diagonal(correlations, -np.inf)
         return Table(
             "affinity summary",

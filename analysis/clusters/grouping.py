@@ -16,14 +16,16 @@ Tree = NDArray[np.float64]  # a SciPy linkage
 MOST_LEAVES = 2_000  # a tree holds every pair of its leaves
 MOST_BROAD = 14
 FEW = 20  # so many clusters are allowed to any collection in which they stand out
-NEARLY_AS_DISTINCT = 0.75  # of the best silhouette
+STANDS_OUT = 0.5  # the silhouette from which the data, and not their size, set the count
+NEARLY_AS_DISTINCT = 0.93  # of the best silhouette
 CUTS_TRIED = 24
+ALIKE = 1e-3  # the height of a tree over equal vectors
 SETTLING_ROUNDS = 8
-COMMUNITIES_PER_CLUSTER = 2
+RESOLUTION_PER_CLUSTER = 0.5
 
 
 def usual_count(artists: int) -> int:
-    return max(round(sqrt(2 * artists)), 1)
+    return max(min(round(sqrt(2 * artists)), artists // 3), 1)
 
 
 def ward_tree(vectors: Vectors, group: Numbers) -> tuple[Tree, Numbers]:
@@ -37,28 +39,28 @@ def ward_tree(vectors: Vectors, group: Numbers) -> tuple[Tree, Numbers]:
     return linkage(leaves, "ward"), (np.cumsum(copies) - 1)[group]
 
 
-def communities(graph: sparse.csr_array, vectors: Vectors, clusters: int, seed: int) -> Numbers:
-    """Leiden communities (Traag, Waltman and van Eck 2019), more of them than `clusters`.
+def communities(graph: sparse.csr_array, vectors: Vectors, clusters: int) -> Numbers:
+    """Louvain communities (Blondel and others 2008), more of them than `clusters`.
 
     A link counts by how alike its two artists are.
     """
-    from sknetwork.clustering import Leiden
+    from sknetwork.clustering import Louvain
 
     rows, weighted = row_of_each_cell(graph), sparse.csr_matrix(graph, copy=True)
     for block in row_blocks(graph.nnz, vectors.shape[1]):
         alike = np.einsum("ij,ij->i", vectors[rows[block]], vectors[graph.indices[block]])
         weighted.data[block] *= alike.clip(0.01) ** 2
-    resolution = COMMUNITIES_PER_CLUSTER * clusters / 10
-    leiden = Leiden(resolution, return_probs=False, return_aggregate=False, random_state=seed)
-    found = leiden.fit_predict(weighted)
-    # Leiden numbers them by size. The smallest join the most similar of those that are kept.
-    kept = found < MOST_LEAVES // 2
+    resolution = RESOLUTION_PER_CLUSTER * clusters
+    louvain = Louvain(resolution, return_probs=False, return_aggregate=False)
+    found = louvain.fit_predict(weighted)
+    # Louvain numbers them by size. The smallest join the most similar of those that are kept.
+    kept = found < max(MOST_LEAVES // 2, clusters)
     centres = unit(sums_by(found[kept], vectors[kept]))
     return renumbered(np.where(kept, found, _nearest(vectors, centres)))
 
 
 def cut(tree: Tree, leaf: Numbers, vectors: Vectors, count: int | None) -> Numbers:
-    """`count` groups; by default the most, up to √(2n), that are nearly as distinct as any."""
+    """`count` groups; by default √(2n), unless the groups of another cut clearly stand out."""
 
     def groups(count: int) -> Numbers:
         return renumbered(fcluster(tree, count, "maxclust")[leaf])
@@ -68,13 +70,13 @@ def cut(tree: Tree, leaf: Numbers, vectors: Vectors, count: int | None) -> Numbe
     usual = usual_count(len(leaf))
     most = max(usual, min(len(leaf) // 2, FEW))
     tried = {*range(2, min(most, FEW) + 1), *np.geomspace(2, max(usual, 2), CUTS_TRIED).round()}
-    distinct = {int(count): _silhouette(vectors, groups(int(count))) for count in sorted(tried)}
-    best = max(distinct, key=distinct.__getitem__)
-    if distinct[best] <= 0:
-        return groups(1)
-    bar = NEARLY_AS_DISTINCT * distinct[best]
-    good = [count for count, value in distinct.items() if value >= bar and count <= usual]
-    return groups(max(best, *good) if good else best)
+    counts = np.array(sorted(tried), np.intp)
+    distinct = np.array([_silhouette(vectors, groups(count)) for count in counts])
+    if distinct.max() < STANDS_OUT:
+        return groups(usual if tree[-1, 2] > ALIKE else 1)
+    # Of several natural levels, the finest: the last peak that is nearly as high as any.
+    peaks = np.diff(distinct, prepend=-1) > 0
+    return groups(counts[peaks & (distinct >= NEARLY_AS_DISTINCT * distinct.max())][-1])
 
 
 def broad_groups(vectors: Vectors, fine: Numbers) -> Numbers:

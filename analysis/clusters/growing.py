@@ -51,12 +51,12 @@ def grow(
         placed = _placed(linked | (np.diff(used.weights.indptr) > 0))
         graph = graph[placed][:, placed]
         vectors = artist_vectors(graph, used.weights[placed], rng)
-        fine = _fine_groups(graph, vectors, method, count, seed)
+        fine = _fine_groups(graph, vectors, method, count)
 
     fine, parents = _in_order(fine, grouping.broad_groups(vectors, fine))
     words = words._replace(weights=words.weights[placed])
-    renown = (np.diff(graph.indptr) + np.diff(words.weights.indptr)) ** RENOWN
-    arrays = {
+    renown = (NEIGHBOURS + graph.sum(axis=1) + np.diff(words.weights.indptr)) ** RENOWN
+    arrays: dict[str, NDArray[Any]] = {
         "parents": parents,
         "positions": _spread(positions(vectors, fine, parents, rng).round(5), placed, size),
     }
@@ -96,12 +96,12 @@ def _pachet(scores: sparse.csr_array, count: int | None) -> tuple[Vectors, Numbe
 
 
 def _fine_groups(
-    graph: sparse.csr_array, vectors: Vectors, method: str, count: int | None, seed: int
+    graph: sparse.csr_array, vectors: Vectors, method: str, count: int | None
 ) -> Numbers:
     start = np.arange(len(vectors))
     if method == "graph" and graph.nnz:
         clusters = count or grouping.usual_count(len(vectors))
-        start = grouping.communities(graph, vectors, clusters, seed)
+        start = grouping.communities(graph, vectors, clusters)
     tree, leaf = grouping.ward_tree(vectors, start)
     return grouping.settled(vectors, grouping.cut(tree, leaf, vectors, count))
 

@@ -16,7 +16,9 @@ SPIRAL = 0.55  # the radius of an island, over the root of its size
 STRAIT, SEA = 0.3, 0.9  # gaps within and between broad clusters, over the mean radius
 LEAST_GAP = 1.0
 ARRANGING_STEPS, PACKING_STEPS = 150, 200
-PULL = 0.03
+KINSHIP = 0.25  # shortens the distances within a broad cluster
+PULL = 0.015  # of a broad cluster towards the middle, in each step
+COHESION = 10  # times as strong is the pull of an island towards its broad cluster
 
 
 def positions(vectors: Vectors, fine: Numbers, broad: Numbers, rng: np.random.Generator) -> Floats:
@@ -46,7 +48,7 @@ def _island_centres(
     width = 2 * np.sqrt(np.sum(np.square(radii + gaps.mean() / 2)))
 
     # Stress majorisation (de Leeuw 1977) finds who lies beside whom…
-    wanted = width * np.sqrt((1 - means @ means.T).clip(0)) * np.where(related, 0.4, 1)
+    wanted = width * np.sqrt((1 - means @ means.T).clip(0)) * np.where(related, KINSHIP, 1)
     centres = width * _plane(means - means.mean(axis=0), rng)
     centres += rng.normal(size=len(radii)) + 1j * rng.normal(size=len(radii))
     for _ in range(ARRANGING_STEPS):
@@ -55,7 +57,7 @@ def _island_centres(
     # …and then islands drift together, and push one another off.
     family = related * radii**2 / (related @ radii**2)[:, None]
     for pull in np.linspace(PULL, -PULL / 4, PACKING_STEPS).clip(0):
-        centres += pull * (2 * (family @ centres - centres) - family @ centres / 2)
+        centres += pull * (COHESION * (family @ centres - centres) - family @ centres)
         apart = centres[:, None] - centres
         centres += (np.sign(apart) * (clearance - np.abs(apart)).clip(0)).sum(axis=1) / 2
     distances = np.abs(centres[:, None] - centres) + np.eye(len(radii))

@@ -13,6 +13,7 @@ SEPARATOR = " / "
 CANDIDATES = 12
 LEAST_SHARE = 0.3  # of a cluster's described members, for a word to name it
 SECOND_WORD = 0.4  # of the first word's merit, for another to join it
+NEARLY_AS_GOOD = 0.7
 MOST_WORDS = 3
 
 
@@ -37,16 +38,27 @@ def _best_words(group: Numbers, descriptions: Descriptions) -> Iterator[list[tup
         merit = inside * np.log1p(inside / np.maximum(overall, 1e-9))
         merit *= bearers[[cluster]].toarray()[0] >= LEAST_SHARE * described[cluster]
         best = np.argsort(-merit, kind="stable")[: min(CANDIDATES, np.count_nonzero(merit))]
-        chosen: list[tuple[Tag, float]] = []
-        for word in best:
-            if not any(_implies(earlier, words[word], vocabulary) for earlier, _ in chosen):
-                chosen.append((words[word], merit[word] / merit[best[0]]))
-        yield [(tag.name, relative) for tag, relative in chosen]
+        ranked = [(words[word], merit[word] / merit[best[0]]) for word in best]
+        yield _without_repeats(ranked, vocabulary)
 
 
-def _implies(tag: Tag, other: Tag, vocabulary: Vocabulary) -> bool:
-    """After "thrash metal", "metal" adds nothing."""
-    return other.name in vocabulary.lineage(tag) or other.name in tag.name.split()
+def _without_repeats(
+    ranked: list[tuple[Tag, float]], vocabulary: Vocabulary
+) -> list[tuple[str, float]]:
+    """A genre gives way to a subgenre that is nearly as good: "metal" to "thrash metal"."""
+
+    def implies(tag: Tag, other: Tag) -> bool:
+        return other.name in vocabulary.lineage(tag) or other.name in tag.name.split()
+
+    chosen: list[tuple[Tag, float]] = []
+    for tag, merit in ranked:
+        narrower = (m for other, m in ranked if other is not tag and implies(other, tag))
+        if max(narrower, default=0) >= NEARLY_AS_GOOD * merit:
+            continue
+        # A subgenre that only some members play is kept back, to tell equal names apart.
+        refines = any(implies(tag, earlier) for earlier, _ in chosen)
+        chosen.append((tag, 0 if refines else merit))
+    return [(tag.name, merit / chosen[0][1]) for tag, merit in chosen]
 
 
 def _choices(words: list[tuple[str, float]], members: Sequence[str]) -> Iterator[str]:

@@ -50,7 +50,7 @@ def _company(step: sparse.csr_array, rng: np.random.Generator) -> Vectors:
     for _ in range(WALK_STEPS):
         ends = (ends + 3 * (step @ ends)) / 4
     linked = np.diff(step.indptr) > 0
-    return unit(ends - ends.mean(axis=0)) * linked[:, None]
+    return unit((ends - ends.mean(axis=0)) * linked[:, None])
 
 
 def main_directions(matrix: Any, count: int, rng: np.random.Generator) -> Vectors:

@@ -85,7 +85,7 @@ def meant_as_names(found: Matches, phrases: Phrases, tallies: NDArray[np.int32])
         ).clip(LEAST_SHARE)[phrase]
         kept = ~doubtful | judged & (share * pooled > 1 - share)
         certain = ~doubtful | kept & (share > TRUSTED_SHARE)
-    return found[kept]
+    return found.compress(kept)
 
 
 def _uses(found: Matches) -> NDArray[np.intp]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,8 +52,12 @@ class Mentions:
     def of(self, term: int) -> "Mentions":
         """The mentions of one term, which becomes term 0."""
         own = np.flatnonzero(self.term == term)
-        arrays = (array[own] for array in (self.document, self.position, self.size, self.offset))
-        return Mentions(self.term[own] - term, *arrays, self.lengths, self.searchable[[term]])
+        arrays = {
+            name: getattr(self, name)[own] for name in ("document", "position", "size", "offset")
+        }
+        return replace(
+            self, term=self.term[own] - term, searchable=self.searchable[[term]], **arrays
+        )
 
     def places(self) -> NDArray[np.int64]:
         """Document and position as one rising number; differences are distances in words."""

@@ -45,6 +45,7 @@ _FUNCTION_WORDS = hashes_of(
     "a after although an and as at because before both but by during even for from if in like"
     " of on once only or since so than that the then though to unlike until when while with"
 )
+_THE, _I, _POSSESSIVE = hashes_of("the"), hashes_of("i"), hashes_of("s")
 
 
 def among(buckets: Buckets, words: NDArray[np.uint64]) -> Mask:
@@ -57,7 +58,8 @@ def unbroken(found: Matches, phrases: Phrases, *, names: bool) -> Matches:
     if names:  # long names are often typed without their commas
         breaks[phrases.sizes > 2] = STOP | BRACKET
     own, gaps = phrases.inner_gaps[found["phrase"]], found["inner_gaps"]
-    return found[(gaps & breaks[found["phrase"]] & ~own == 0) & (own & AND & ~gaps == 0)]
+    whole = (gaps & breaks[found["phrase"]] & ~own == 0) & (own & AND & ~gaps == 0)
+    return found.compress(whole)
 
 
 def outermost(found: Matches, phrases: Phrases) -> Mask:
@@ -88,13 +90,15 @@ class Names:
 
     def is_ordinary(self, words: Buckets, share: float = ORDINARY_SHARE) -> Mask:
         lower, capitalised = self.tallies[IN_LOWER_CASE, words], self.tallies[CAPITALISED, words]
-        return (lower > share * (lower + capitalised)) | among(words, _FUNCTION_WORDS)
+        often: Mask = lower > share * (lower + capitalised)
+        return often | among(words, _FUNCTION_WORDS)
 
     def is_proper(self, words: Buckets) -> Mask:
-        return ~self.is_ordinary(words) & (self.tallies[CAPITALISED, words] >= PROPER_COUNT)
+        attested: Mask = self.tallies[CAPITALISED, words] >= PROPER_COUNT
+        return attested & ~self.is_ordinary(words)
 
     @cached_property
-    def spelled(self) -> tuple[NDArray[np.uint16], NDArray[np.uint16]]:
+    def spelled(self) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
         """The case of each name's first word after any article, and of its last word."""
         phrases = self.phrases
         first, last = phrases.first_word, phrases.first_word + phrases.sizes - 1
@@ -107,7 +111,7 @@ class Names:
             return cases
         # In a list that is all in one case, the case of a name says nothing about it.
         elided = (shapes[last - 1] & GAP == APOSTROPHE) & (phrases.sizes > 1)
-        return np.full_like(cases[0], CASE), np.where(elided, LOWER, CASE).astype(np.uint16)
+        return np.full_like(cases[0], CASE), np.where(elided, LOWER, CASE)
 
     def in_case(self, found: Matches) -> Mask:
         """A name that could be ordinary words needs its capitals."""
@@ -141,7 +145,7 @@ class Names:
     def _with_first_name(self, found: Matches, extended: Mask) -> Mask:
         """Where the name is a surname with one usual bearer, as "Monet" is with "Claude"."""
         phrase, count = found["phrase"], len(self.ordinary)
-        asked = extended & self.one_word[phrase] & ~self.ordinary[phrase]
+        asked: Mask = extended & self.one_word[phrase] & ~self.ordinary[phrase]
         asked &= ~self.is_ordinary(found["before"])
         _, pair, uses = np.unique(
             places(phrase[asked], found["before"][asked]), return_inverse=True, return_counts=True
@@ -152,6 +156,3 @@ class Names:
         )
         asked[asked] = uses[pair] >= needed[phrase[asked]]
         return asked
-
-
-_THE, _I, _POSSESSIVE = hashes_of("the"), hashes_of("i"), hashes_of("s")

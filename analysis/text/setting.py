@@ -103,13 +103,13 @@ def _cues(hashes: Hashes, shapes: Shapes, first: Indices, last: Indices) -> NDAr
     after, beyond = (last + 1) % len(shapes), (last + 2) % len(shapes)
     leads_in = (shapes[before - 1] & (UPPER | GAP)) == UPPER | SPACE
     leads_on = (shapes[beyond] & UPPER != 0) & (shapes[after] & GAP == SPACE)
-    left = _cue(shapes[before] & GAP, hashes[before], shapes[before], leads_in)
-    right = _cue(shapes[last] & GAP, hashes[after], shapes[after], leads_on)
+    left = _cue(shapes[before], hashes[before], shapes[before], leads_in)
+    right = _cue(shapes[last], hashes[after], shapes[after], leads_on)
     return bucket(mix(np.stack([left, mix(right + np.uint64(1))], axis=1)))
 
 
-def _cue(gap: Shapes, word: Hashes, shape: Shapes, capital_beyond: NDArray[np.bool_]) -> Hashes:
+def _cue(earlier: Shapes, word: Hashes, shape: Shapes, capital_beyond: NDArray[np.bool_]) -> Hashes:
     """The gap, the word across it, and whether a capital comes next, as in "Live at Leeds"."""
     spelled = np.where(shape & CASE == LOWER, word + capital_beyond, shape & CASE)
-    same_sentence = gap & (STOP | LINE) == 0
-    return mix(mix(spelled * same_sentence) + gap)
+    same_sentence = earlier & (STOP | LINE) == 0
+    return mix(mix(spelled * same_sentence) + (earlier & GAP))

@@ -108,8 +108,8 @@ def mix(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
 @cache
 def _powers(bits: int) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
     return (
-        np.cumprod(np.full(1 << bits, _BASE, np.uint64)),
-        np.cumprod(np.full(1 << bits, pow(_BASE, -1, 1 << 64), np.uint64)),
+        np.cumprod(np.full(1 << bits, _BASE, np.uint64), dtype=np.uint64),
+        np.cumprod(np.full(1 << bits, pow(_BASE, -1, 1 << 64), np.uint64), dtype=np.uint64),
     )
 
 

@@ -7,6 +7,7 @@ import typer
 
 import bandkin
 from bandkin.cli.common import ImportName, config_of, import_commands
+from bandkin.cli.files import Encoding, Licence
 
 commands = typer.Typer()
 
@@ -16,8 +17,8 @@ def import_documents(
     context: typer.Context,
     paths: Annotated[list[Path], typer.Argument(help="Files, folders or zip archives.")],
     name: ImportName = None,
-    licence: Annotated[str, typer.Option(help="The licence, to be named in exports.")] = "",
-    encoding: Annotated[str | None, typer.Option(help="Such as cp1252; else detected.")] = None,
+    licence: Licence = "",
+    encoding: Encoding = None,
 ) -> None:
     """Import text files, JSON Lines or Wikipedia's search dumps, compressed or not.
 
