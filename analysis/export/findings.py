@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from analysis.clusters import Taxonomy, cluster
+from analysis.counts import stored_tables
 from analysis.evidence import Evidence
 from analysis.export.stored import roster
 from analysis.genres import classify
@@ -55,6 +56,13 @@ class Findings:
     @property
     def clusters(self) -> Table:
         return self.taxonomy.table()
+
+    @property
+    def counts(self) -> Table:
+        """The scores of the latest count."""
+        for tables in stored_tables(self.evidence):
+            return tables.scores
+        raise BandkinError("No hit counts are stored. Get some with `bandkin counts`.")
 
     def described_artists(self) -> Table:
         """Each artist with its genre, cluster and position, for the nodes of a graph."""

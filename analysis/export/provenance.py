@@ -11,7 +11,7 @@ from crawler.sources.registry import SERVICES
 from crawler.store.origins import SOURCE, Origin, live_origins
 from crawler.store.queries import State, tally
 
-EVIDENCE_TABLES = ("tags", "similar", "playlists", "listens", "documents", "tracks")
+EVIDENCE_TABLES = ("tags", "similar", "playlists", "listens", "documents", "tracks", "hit_counts")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Evaluations in the shape that `page/accuracy.js` draws."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from analysis.genres import Recipe, evaluate, metrics
 from analysis.genres.given import Genres
 from crawler.files.labels import Label
 from crawler.wording import counted
+
+if TYPE_CHECKING:
+    from analysis.audio.scorecard import AudioEvaluation
 
 MOST_VOTERS = 10
 NO_ANSWER = "no answer"
@@ -28,6 +31,16 @@ def genre_accuracy(
     )
     curve = {"axis": "k neighbours voting", "points": list(enumerate(voted.accuracy_by_k))}
     return _content("Genres of artists", about, result.genres, alone.confusion, curve)
+
+
+def audio_accuracy(result: "AudioEvaluation") -> dict[str, Any]:
+    """The first method in detail. The curve is that of the classic nearest-neighbour recipe."""
+    first = result.methods[0]
+    confusion = np.pad(first.confusion, ((0, 0), (0, 1)))
+    by_k = next((scores.accuracy_by_k for scores in result.methods if scores.accuracy_by_k), None)
+    curve = by_k and {"axis": "k nearest tracks, in the classic recipe", "points": [*by_k.items()]}
+    about = f"The {first.method} model, on {counted(result.tracks, 'track')}: {result.protocol}."
+    return _content("Genres from audio", about, result.genres, confusion, curve or None)
 
 
 def _content(

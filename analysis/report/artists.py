@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from analysis.clusters import Taxonomy
 from analysis.evidence import Evidence
 from analysis.export.findings import Findings
-from analysis.tags import clean_tags
+from analysis.tags import Kind, clean_tags
 
 TAGS_PER_ARTIST = 12
+FEWEST_TAGS = 3
 PLACES_OF_A_POSITION = 5
 
 
@@ -48,10 +49,14 @@ def _tags(evidence: Evidence, shown: NDArray[np.intp]) -> tuple[list[list[int]],
     """Each artist's strongest tags, as numbers into a list of only those that are used."""
     cleaned = clean_tags(evidence)
     weights, names = cleaned.weights[shown], cleaned.tags
+    # Tags of no known kind are often private jokes or a fan's own name.
+    is_other = np.array([kind is Kind.OTHER for kind in cleaned.kinds], bool)
+    strength = weights.data - is_other[weights.indices]
     number_of: defaultdict[int, int] = defaultdict(count().__next__)
     strongest = []
     for start, stop in pairwise(weights.indptr.tolist()):
-        order = np.argsort(-weights.data[start:stop], kind="stable")[:TAGS_PER_ARTIST]
+        order = np.argsort(-strength[start:stop], kind="stable")
+        order = order[: np.clip((strength[start:stop] > 0).sum(), FEWEST_TAGS, TAGS_PER_ARTIST)]
         strongest.append([number_of[tag] for tag in weights.indices[start + order].tolist()])
     return strongest, [names[tag] for tag in number_of]
 

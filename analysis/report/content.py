@@ -11,6 +11,7 @@ from analysis.evidence import Evidence
 from analysis.export.findings import Findings
 from analysis.export.provenance import provenance, shareable, withheld_note
 from analysis.report.artists import artist_content
+from analysis.report.counts import count_content
 from analysis.report.measures import measure_content
 from analysis.similarity.kinds import collection_vectors, stored_kinds
 from crawler import VERSION
@@ -50,7 +51,7 @@ def report_content(findings: Findings, options: Options) -> dict[str, Any]:
         "total": evidence.artists.size,
         **measure_content(findings, shown, options.measures, kinds),
         **artist_content(findings, shown, evidence if options.private else shareable(evidence)),
-        "counts": [],
+        "counts": count_content(evidence, private=options.private),
         "evaluations": options.evaluations,
         "coverage": {kind: int(np.count_nonzero(counts)) for kind, counts in items.items()},
         "sources": [asdict(source) for source in provenance(evidence)],

@@ -24,7 +24,7 @@ _STORED: dict[str, Callable[[Evidence, bool], Table]] = {
     "listens": stored.listens_table,
     "similar-lists": stored.similar_lists_table,
 }
-_FOUND = ("similar", "genres", "clusters")
+_FOUND = ("similar", "genres", "clusters", "counts")
 
 
 def export(
@@ -37,9 +37,9 @@ def export(
     """A table of stored evidence, or of the default answers; saved too if `output` is given.
 
     `what` is "artists", "tags", "track-tags", "clean-tags", "playlists", "listens",
-    "similar-lists" (the services' own), "similar", "genres" or "clusters". Evidence is about the
-    collection's artists, or with `everyone` about all that it names. It comes in full, with rows
-    whose terms forbid passing them on.
+    "similar-lists" (the services' own), "similar", "genres", "clusters" or "counts" (the latest).
+    Evidence is about the collection's artists, or with `everyone` about all that it names. It
+    comes in full, with the rows whose terms forbid passing them on.
 
         bandkin.export("similar", "artists.gexf")
     """
@@ -61,7 +61,7 @@ def _found(evidence: Evidence, what: str, *, as_graph: bool) -> Table:
     from analysis.export.findings import Findings
 
     findings = Findings(evidence)
-    if as_graph and what != "genres":
+    if as_graph and what in ("similar", "clusters"):
         return replace(findings.similar, artists=findings.described_artists())
     table: Table = getattr(findings, what)
     return table
@@ -73,6 +73,7 @@ def report(
     title: str | None = None,
     genres: "GenresLike | None" = None,
     truth: "LabelsLike | None" = None,
+    audio_truth: str | os.PathLike[str] | None = None,
     measures: Iterable[str] | str | None = None,
     limit: int | None = None,
     private: bool = False,
@@ -81,9 +82,10 @@ def report(
     """Write one HTML page, which works offline, with a map and everything else that is known.
 
     `genres` are the labels to classify into. With `truth`, a table or mapping of artist and
-    genre, the page shows how right the genres are. `measures` are shown side by side. Past
-    `limit` artists (20,000) only the most prominent appear. Raw rows whose terms forbid passing
-    them on are left out, unless the page is `private`.
+    genre, the page shows how right the genres are; `audio_truth` does the same for labelled
+    tracks, as in `audio_evaluate`. `measures` are shown side by side. Past `limit` artists
+    (20,000) only the most prominent appear. Raw rows whose terms forbid passing them on are left
+    out, unless the page is `private`.
 
         bandkin.report("report.html", title="My records")
     """
@@ -104,6 +106,11 @@ def report(
     names, answers = _genres(genres), _labels(truth)
     with open_evidence(config) as evidence:
         evaluations = [accuracy.genre_accuracy(evidence, answers, names)] if answers else []
+        if audio_truth is not None:
+            from bandkin.api.audio import audio_evaluate
+
+            scored = audio_evaluate(audio_truth, method=("linear", "classic"), config=config)
+            evaluations.append(accuracy.audio_accuracy(scored))
         if answers and not names:
             names = [(label,) for label in sorted({row.label for row in answers})]
         write_report(Findings(evidence, names), path, replace(options, evaluations=evaluations))

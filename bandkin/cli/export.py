@@ -20,7 +20,7 @@ def export(
         str,
         typer.Argument(
             help="artists, tags, track-tags, clean-tags, playlists, listens, similar-lists,"
-            " similar, genres or clusters."
+            " similar, genres, clusters or counts."
         ),
     ],
     output: Output = None,
@@ -55,6 +55,10 @@ def report(
         Path | None,
         typer.Option(help="Artists and their genres: show the accuracy.", metavar="FILE"),
     ] = None,
+    audio_truth: Annotated[
+        Path | None,
+        typer.Option(help="Labelled tracks, as for `audio evaluate`.", metavar="LABELS"),
+    ] = None,
     measure: Annotated[
         list[str] | None, typer.Option(help="A measure to show; may be repeated.", metavar="NAME")
     ] = None,
@@ -75,6 +79,7 @@ def report(
         title=title,
         genres=genres,
         truth=truth,
+        audio_truth=audio_truth,
         measures=measure,
         limit=limit,
         private=private,

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,6 +44,16 @@ def show(table: "Table", output: Path | None = None) -> None:
         log.info(
             "… and %s more rows. `-o FILE.tsv` writes them all.", f"{len(table) - len(shown):,}"
         )
+
+
+def show_sections(headline: str, sections: Mapping[str, "Table"]) -> None:
+    """A sentence, then each table under its title."""
+    from analysis.export.readable import printable
+
+    typer.echo(printable(headline))
+    for title, table in sections.items():
+        typer.secho(f"\n{printable(title)}", underline=True)
+        show(table)
 
 
 def log_written(table: "Table", output: Path) -> None:

@@ -107,7 +107,6 @@ function evaluation(result) {
 }
 
 export function accuracyView() {
-  const lede =
-    "The answers beside labels that were kept from them. No answer counts as a wrong one.";
+  const lede = "How the answers compare with known labels. A missing answer is a wrong answer.";
   return el("div.scrolls", {}, sheet("Accuracy", lede, report.evaluations.map(evaluation)));
 }

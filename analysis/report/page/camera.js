@@ -35,7 +35,7 @@ export class Camera {
 
   /** The view that fits a box, or centres it where that would take more than `largestScale`. */
   framing(box, largestScale = Infinity) {
-    const margin = Math.min(this.width, this.height) * (box === this.world ? 0.07 : 0.16);
+    const margin = Math.min(this.width, this.height) * (box === this.world ? 0.03 : 0.16);
     const fit = (room, size) => (room - 2 * margin) / Math.max(size, 0.001);
     const scale = Math.min(
       fit(this.width, box.right - box.left),

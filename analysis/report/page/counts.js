@@ -1,52 +1,55 @@
 import { report } from "./data.js";
-import { decimal, el, fill, grid, sheet, switcher, whole } from "./dom.js";
+import { decimal, el, fill, grid, sheet, switcher, whole, withCode } from "./dom.js";
 
 const UNKNOWN = "–";
 
-function scoreCells(scores) {
-  const best = Math.max(0, ...scores);
+/** Shaded by how near each score is to the row's best. A row of equal scores has no best. */
+function scoreCells(scores, best, isDistance) {
+  const known = scores.filter((score) => score !== null);
+  const worst = isDistance ? Math.max(...known) : Math.min(0, ...known);
   return scores.map((score) => {
     if (score === null) return UNKNOWN;
-    const heat = { "--heat": best > 0 ? Math.max(score / best, 0) : 0 };
-    const isBest = best > 0 && score === best;
-    return el("td.heat", heat, isBest ? el("strong.best", {}, decimal(score)) : decimal(score));
+    const heat = best === worst ? 0 : (score - worst) / (best - worst);
+    const text = score === 0 ? "0" : decimal(score);
+    return el("td.heat", { "--heat": heat }, heat === 1 ? el("strong.best", {}, text) : text);
   });
 }
 
+function termGrid(table, name, cellsOf) {
+  const rows = table.terms.map((term, row) => [term, ...cellsOf(row)]);
+  return [
+    grid(`${table.title}: ${name}`, ["", ...table.others], rows, "numbers"),
+    table.note && el("p.quiet", {}, withCode(table.note)),
+  ];
+}
+
 const FACES = {
-  scores: scoreCells,
-  counts: (counts) => counts.map((count) => (count === null ? UNKNOWN : whole(count))),
-  queries: (queries) => queries.map((query) => el("td.query", {}, query ?? UNKNOWN)),
+  scores: (table) =>
+    termGrid(table, "scores", (row) =>
+      scoreCells(table.scores[row], table.best[row], table.distance),
+    ),
+  counts: (table) =>
+    termGrid(table, "counts", (row) =>
+      table.counts[row].map((count) => (count === null ? UNKNOWN : whole(count))),
+    ),
+  queries: ({ title, queries: { headings, rows, total } }) => [
+    grid(`${title}: queries`, headings, rows, "queries-sent"),
+    rows.length < total && el("p.quiet", {}, `The first ${whole(rows.length)} of ${whole(total)}.`),
+  ],
+  settings: ({ title, settings }) =>
+    grid(`${title}: settings`, ["setting", "value"], Object.entries(settings)),
 };
 
 function countTable(table) {
   const holder = el("div");
-  const show = (face) => {
-    const rows = table.terms.map((term, row) => [term, ...FACES[face](table[face][row])]);
-    fill(holder, grid(`${table.title}: ${face}`, ["", ...table.others], rows, "numbers"));
-  };
+  const show = (face) => fill(holder, FACES[face](table));
+  const faces = Object.keys(FACES).filter((face) => table[face]);
+  const choices = Object.fromEntries(
+    faces.map((face) => [face, face[0].toUpperCase() + face.slice(1)]),
+  );
   show("scores");
-  const faces = {
-    scores: "Scores",
-    counts: "Counts",
-    ...(table.queries && { queries: "Queries" }),
-  };
-  const settings = Object.entries(table.settings).map(([name, value]) =>
-    el("li", {}, el("span.quiet", {}, `${name} `), value),
-  );
-  return el(
-    "section",
-    {},
-    el("h3", {}, table.title),
-    el(
-      "div.toolbar",
-      {},
-      switcher("Show", faces, "scores", show),
-      el("ul.chips", { "aria-label": "Settings" }, settings),
-    ),
-    holder,
-    table.note && el("p.quiet", {}, table.note),
-  );
+  const toolbar = el("div.toolbar", {}, switcher("Show", choices, "scores", show));
+  return el("section", {}, el("h3", {}, table.title), toolbar, holder);
 }
 
 export function countsView() {

@@ -1,11 +1,15 @@
 // The report's data as linked objects. Artists come most prominent first.
 
-import { byId } from "./dom.js";
+import { byId, clamp } from "./dom.js";
 import { dress, PLAIN } from "./palette.js";
 
 export const report = JSON.parse(byId("data").textContent);
 const columns = report.artists;
 const namesakes = new Set(report.namesakes);
+
+// The map is stretched a little towards the shape of the window, to leave more room for names.
+const aspect = clamp((0.85 * innerWidth) / innerHeight, 0.68, 1.45) || 1;
+const stretched = (place, factor) => (place === null ? null : place * Math.min(factor, 1));
 
 const newGroup = (kind, key, name) => ({
   kind,
@@ -35,8 +39,8 @@ export const artists = columns.name.map((name, rank) => {
     name,
     id: columns.id[rank],
     mbid: columns.mbid[rank],
-    x: columns.x[rank],
-    y: columns.y[rank],
+    x: stretched(columns.x[rank], aspect),
+    y: stretched(columns.y[rank], 1 / aspect),
     genre: allGenres[columns.genre[rank]],
     subgenre: columns.subgenre[rank],
     confidence: columns.confidence[rank],
@@ -47,6 +51,10 @@ export const artists = columns.name.map((name, rank) => {
   for (const group of [artist.genre, ...lineage(artist.cluster)]) group?.members.push(artist);
   return artist;
 });
+
+/** How many artists have each tag. */
+export const tagUse = new Map();
+for (const tag of artists.flatMap(({ tags }) => tags)) tagUse.set(tag, (tagUse.get(tag) ?? 0) + 1);
 
 export const isPlaced = (artist) => artist.x !== null;
 export const placed = artists.filter(isPlaced);
@@ -82,8 +90,13 @@ export const colourings = {
   cluster: bySize(clusters.filter((cluster) => !cluster.parent)),
   genre: bySize(allGenres),
 };
-for (const groups of Object.values(colourings)) dress(groups);
+dress(colourings.cluster);
 for (const cluster of clusters) cluster.look = cluster.top.look;
+// A genre takes the colour of the cluster where most of it lies, so the two maps look alike.
+dress(colourings.genre, ({ members }) => {
+  const homes = Map.groupBy(members, (artist) => lookOf(artist, "cluster"));
+  return [...homes].sort(([, a], [, b]) => b.length - a.length)[0][0].colour;
+});
 
 export function lookOf(artist, colouring) {
   return (colouring === "genre" ? artist.genre : artist.cluster)?.look ?? PLAIN;

@@ -34,7 +34,7 @@ export function svg(tag, attributes = {}, ...children) {
 
 export const byId = (id) => document.getElementById(id);
 export const whole = (number) => number.toLocaleString("en");
-export const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const counted = (number, noun) => `${whole(number)}\u00a0${noun}${number === 1 ? "" : "s"}`;
 export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
@@ -43,6 +43,11 @@ export function decimal(number) {
   if (size >= 100) return whole(Math.round(number));
   if (size === 0 || size >= 0.1) return number.toFixed(size >= 10 ? 1 : 2);
   return size >= 0.001 ? number.toFixed(3) : number.toExponential(0);
+}
+
+/** A message whose `commands` are set as code. */
+export function withCode(message) {
+  return message.split("`").map((part, place) => (place % 2 ? el("code", {}, part) : part));
 }
 
 export function iconButton(label, outline, onclick) {

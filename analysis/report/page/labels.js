@@ -1,4 +1,4 @@
-const CELL = 4;
+const CELL = 3;
 const LONGEST_NAME = 32;
 
 /** Writes names on the map, each only where nothing has been written yet. */
@@ -15,40 +15,43 @@ export class Labels {
     this.height = height;
     this.columns = Math.ceil(width / CELL) + 1;
     this.taken = new Uint8Array(this.columns * (Math.ceil(height / CELL) + 1));
+    this.dotted = new Uint8Array(this.taken.length);
     this.written = [];
   }
 
-  /** Keep a box free of names, if it is free now. */
-  claim({ left, top, right, bottom }) {
-    if (left < 0 || top < 0 || right > this.width || bottom > this.height) return false;
-    const [from, to] = [Math.floor(left / CELL), Math.ceil(right / CELL)];
-    const rows = [];
-    for (let row = Math.floor(top / CELL); row < bottom / CELL; row++) {
-      rows.push(this.taken.subarray(row * this.columns + from, row * this.columns + to));
-      if (rows.at(-1).includes(1)) return false;
-    }
-    for (const row of rows) row.fill(1);
-    return true;
+  /** Keep a box free of names. */
+  claim(box) {
+    for (const row of this.#rows(this.taken, box)) row.fill(1);
+  }
+
+  /** Names would rather not cover a dot. */
+  avoid(x, y, radius) {
+    for (const row of this.#rows(this.dotted, boxAround(x, y, radius, radius))) row.fill(1);
   }
 
   /**
-   * Write `lines` at the first of `places(width, height)` that is free; each place is a centre.
-   * The style gives `font`, `size`, `colour`, `halo`, and the `air` to keep round the text.
+   * Write `lines` at whichever of `places(width, height)` is free and hides the fewest dots.
+   * A place is a centre and, if it is second best, a cost. The style gives `font`, `size`,
+   * `colour`, `halo`, the `air` to keep round the text, and the share of it that `mayHide` dots.
    */
   write(owner, lines, style, places) {
     const shown = lines.map(shortened);
     const width = Math.max(...shown.map((line) => this.#measure(line, style.font)));
     const height = style.size * 1.15 * lines.length;
-    for (const [x, y] of places(width, height)) {
-      const [across, down] = [width / 2 + style.air, height / 2 + style.air / 2];
-      const box = { left: x - across, top: y - down, right: x + across, bottom: y + down };
-      if (this.claim(box)) {
-        this.#paint(shown, style, x, y);
-        this.written.push({ owner, x, y, width, height });
-        return true;
+    let best = { cost: Infinity };
+    for (const [x, y, detour = 0] of places(width, height)) {
+      const box = boxAround(x, y, width / 2 + style.air, height / 2 + style.air / 2);
+      if (!this.#isFree(box)) continue;
+      const hidden = this.#dottedShare(boxAround(x, y, width / 2 - 2, height / 2 - 3));
+      if (hidden <= style.mayHide && hidden + detour < best.cost) {
+        best = { cost: hidden + detour, box, x, y };
       }
     }
-    return false;
+    if (!best.box) return false;
+    this.claim(best.box);
+    this.#paint(shown, style, best.x, best.y);
+    this.written.push({ owner, x: best.x, y: best.y, width, height });
+    return true;
   }
 
   /** Whose name is written at a place. */
@@ -56,6 +59,31 @@ export class Labels {
     const covers = ({ x, y, width, height }) =>
       Math.abs(place.x - x) <= width / 2 && Math.abs(place.y - y) <= height / 2;
     return this.written.find(covers)?.owner;
+  }
+
+  #rows(cells, { left, top, right, bottom }) {
+    const from = Math.max(Math.floor(left / CELL), 0);
+    const to = Math.min(Math.ceil(right / CELL), this.columns);
+    const rows = [];
+    for (let row = Math.max(Math.floor(top / CELL), 0); row < bottom / CELL && from < to; row++) {
+      rows.push(cells.subarray(row * this.columns + from, row * this.columns + to));
+    }
+    return rows;
+  }
+
+  #isFree(box) {
+    if (box.left < 0 || box.top < 0 || box.right > this.width || box.bottom > this.height)
+      return false;
+    return !this.#rows(this.taken, box).some((row) => row.includes(1));
+  }
+
+  #dottedShare(box) {
+    let [dotted, all] = [0, 0];
+    for (const row of this.#rows(this.dotted, box)) {
+      for (const cell of row) dotted += cell;
+      all += row.length;
+    }
+    return dotted / (all || 1);
   }
 
   #measure(text, font) {
@@ -81,6 +109,10 @@ export class Labels {
   }
 }
 
+export function boxAround(x, y, across, down) {
+  return { left: x - across, top: y - down, right: x + across, bottom: y + down };
+}
+
 function shortened(name) {
   return name.length > LONGEST_NAME ? `${[...name].slice(0, LONGEST_NAME - 1).join("")}…` : name;
 }
@@ -89,6 +121,7 @@ function shortened(name) {
 export function wrapped(name, longest) {
   if (name.length <= longest) return [name];
   const offCentre = (gap) => Math.abs(gap.index - name.length / 2) - (gap[0].length > 1 ? 6 : 0);
-  const [gap] = [...name.matchAll(/ [·/] |, | /g)].sort((a, b) => offCentre(a) - offCentre(b));
-  return gap ? [name.slice(0, gap.index), name.slice(gap.index + gap[0].length)] : [name];
+  const [gap] = [...name.matchAll(/ \/ | /g)].sort((a, b) => offCentre(a) - offCentre(b));
+  const end = gap && gap.index + gap[0].length;
+  return gap ? [name.slice(0, end - 1), name.slice(end)] : [name];
 }

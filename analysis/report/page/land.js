@@ -6,12 +6,18 @@ import { clamp } from "./dom.js";
 const SIDE = 300; // cells of the grid…
 const SHORE = 40; // …of which this many lie beyond the map on each side
 const CELLS_PER_UNIT = SIDE - 2 * SHORE;
+const SMALLEST_LAKE = 0.003; // of the map's area
 const BORDER = 1.18; // a cluster must be this much denser than a rival, which leaves a gap
+
+/** How far the land reaches beyond the dots, in map units. */
+export function shoreWidth(population) {
+  return clamp(0.62 / Math.sqrt(population), 0.024, SHORE / CELLS_PER_UNIT / 2);
+}
 
 /** A Path2D in map units for each group. `population` is the number of dots on the map. */
 export function territories(groups, population) {
-  const spread = clamp((0.42 * CELLS_PER_UNIT) / Math.sqrt(population), 2, SHORE / 4);
-  const seaLevel = 0.4 * Math.max(1, population / 1500) ** 0.6;
+  const spread = (shoreWidth(population) * CELLS_PER_UNIT) / 2;
+  const seaLevel = 0.4 * Math.max(1, population / 700);
   const fields = groups.map((group) => density(group.members.filter(isPlaced), spread));
   const [first, second] = [new Float32Array(SIDE * SIDE), new Float32Array(SIDE * SIDE)];
   for (const field of fields) {
@@ -39,6 +45,15 @@ function density(members, spread) {
     }
   }
   return field;
+}
+
+/** A small hole in the land. Holes run the other way round than coasts do. */
+function isPond(ring) {
+  const area = ring.reduce(
+    (sum, a, n) => sum + (ring.at(n - 1).x * a.y - a.x * ring.at(n - 1).y) / 2,
+    0,
+  );
+  return area < 0 && -area < SMALLEST_LAKE;
 }
 
 /** Marching squares round the cells above zero. A crossing is keyed by the edge that it lies on. */
@@ -72,6 +87,7 @@ function coastline(height) {
       ring.push(steps.get(key));
       steps.delete(key);
     }
+    if (isPond(ring)) continue;
     const halfway = (a, b) => [(a.x + b.x) / 2, (a.y + b.y) / 2];
     path.moveTo(...halfway(ring.at(-1), ring[0]));
     ring.forEach((at, n) => {

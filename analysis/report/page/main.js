@@ -76,7 +76,7 @@ function writeMargins() {
   };
   const stated = Object.entries(sizes).filter(([noun, size]) => size || noun === "artist");
   fill(byId("summary"), stated.map(([noun, size]) => counted(size, noun)).join(" · "));
-  const credited = report.sources.filter(({ credit, gave }) => credit && gave.length);
+  const credited = report.sources.filter(({ credit, updated }) => credit && updated);
   fill(
     byId("credits"),
     report.banner && el("a.banner", leadsTo({ view: "sources" }), report.banner),

@@ -1,6 +1,7 @@
 import { Camera, steer, ZOOM_STEP } from "./camera.js";
 import { artists, bounds, isPlaced, neighboursOf, placed, report } from "./data.js";
 import { counted, el, fill, iconButton, perFrame, whole } from "./dom.js";
+import { shoreWidth } from "./land.js";
 import { legend } from "./legend.js";
 import { Painter } from "./painter.js";
 import { go, state, watch } from "./state.js";
@@ -8,14 +9,14 @@ import { go, state, watch } from "./state.js";
 const REACH = 12; // pixels from a dot within which the pointer means it
 const SLOW_FRAME_MS = 12;
 const SETTLED_MS = 120;
-const CLOSE_UP_ROOM = 75; // pixels between dots, at which flying to an artist stops
+const CLOSE_UP_ROOM = 150; // pixels between dots, at which flying to an artist stops
 const HELP =
   "Map of the artists. Arrow keys move, plus and minus zoom, Enter selects at the centre.";
 
 export function mapView() {
   const canvas = el("canvas", { tabindex: 0, role: "application", "aria-label": HELP });
   const tip = el("div.tip", { hidden: "" });
-  const camera = new Camera(bounds(placed), perFrame(follow));
+  const camera = new Camera(widened(bounds(placed), shoreWidth(placed.length)), perFrame(follow));
   const painter = new Painter(canvas, camera);
   const controls = el(
     "div.zoom",
@@ -134,6 +135,10 @@ export function mapView() {
   watch(["colouring", "measure"], paint);
   addEventListener("themechange", paint);
   return el("div.with-legend", {}, legend(), frame);
+}
+
+function widened({ left, top, right, bottom }, margin) {
+  return { left: left - margin, top: top - margin, right: right + margin, bottom: bottom + margin };
 }
 
 function boxOf({ offsetLeft: left, offsetTop: top, offsetWidth, offsetHeight }) {

@@ -1,21 +1,24 @@
-import { colourings, isPlaced, lookOf, neighboursOf, placed } from "./data.js";
+import { bySize, colourings, isPlaced, lookOf, neighboursOf, placed } from "./data.js";
 import { clamp } from "./dom.js";
-import { Labels, wrapped } from "./labels.js";
+import { boxAround, Labels, wrapped } from "./labels.js";
 import { territories } from "./land.js";
 import { inkwell, traceMark } from "./palette.js";
 import { state } from "./state.js";
 
-const PIXELS_PER_NAME = 7500; // of the canvas, for each artist's name
+const PIXELS_PER_NAME = 6000; // of the canvas, for each artist's name
 const NAMES_TRIED = 900;
 const DIMMED = 0.16;
 const OUTLINED_FROM = 3; // smaller dots have no room for an outline
+const CROWD = 400; // artists
+const SPARSE_FROM = 3; // the smallest dot's radius, from which names keep clear of dots
 const OPENS_AT = 330; // pixels across, from which a cluster's parts are named instead of it
 
 /** Draws the map: land, dots, the links of the selected artist, then names. */
 export class Painter {
   #ink = inkwell();
   #lands = territories(colourings.cluster, placed.length);
-  #typeface = getComputedStyle(document.body);
+  #sans = getComputedStyle(document.body).getPropertyValue("--sans");
+  #serif = getComputedStyle(document.body).getPropertyValue("--serif");
 
   constructor(canvas, camera) {
     this.pen = canvas.getContext("2d", { alpha: false });
@@ -26,10 +29,8 @@ export class Painter {
   /** A dot grows with the room that there is for each, and with the artist's prominence. */
   radius(artist) {
     const room = this.camera.scale / Math.sqrt(placed.length + 30);
-    return (
-      clamp(0.42 * room ** 0.6, 0.9, 5.5) *
-      (0.8 + 0.9 / Math.sqrt(1 + (artist.rank * 60) / placed.length))
-    );
+    const prominence = 1 / Math.sqrt(1 + (artist.rank * 60) / placed.length);
+    return clamp(0.4 * room ** 0.6, 0.9, 5.5) * (0.85 + 0.7 * prominence);
   }
 
   /** `covered` are the boxes of the controls that lie over the canvas. */
@@ -56,15 +57,34 @@ export class Painter {
         inSight.filter((artist) => !members.has(artist)),
         DIMMED,
       );
-    this.#paintDots(lit, selected ? 0.5 : 0.92);
+    this.#paintDots(lit, selected ? 0.55 : this.#isSparse() ? 0.92 : 0.66);
     if (selected) this.#paintKin(selected, near);
-    for (const artist of kin) this.#nameArtist(artist, artist === selected ? 700 : 600, "--ink");
+    this.#paintNames(kin, lit);
+  }
+
+  #isSparse() {
+    return placed.length < CROWD || this.radius(placed.at(-1)) >= SPARSE_FROM;
+  }
+
+  #paintNames(kin, lit) {
+    const { camera } = this;
+    const sparse = this.#isSparse();
+    for (const artist of sparse ? lit : kin) {
+      this.labels.avoid(camera.across(artist), camera.down(artist), 0.6 * this.radius(artist));
+    }
+    for (const artist of kin) {
+      this.#nameArtist(artist, { weight: 600, colour: "--ink", mayHide: 1, air: 2 });
+    }
     this.#nameClusters(colourings.cluster);
+    // First the best-known artist of each cluster, which spreads the names; in a crowd, no more.
+    const leads = (artist) => artist.cluster?.members[0] === artist;
+    const { true: leaders = [], false: others = [] } = Object.groupBy(lit, leads);
+    const style = { weight: 450, colour: kin.length ? "--faint" : "--soft", air: sparse ? 2 : 9 };
     let room = (camera.width * camera.height) / PIXELS_PER_NAME;
-    for (const artist of lit.slice(0, NAMES_TRIED)) {
+    for (const artist of [...leaders, ...others.slice(0, sparse ? NAMES_TRIED : 0)]) {
       if (room <= 0) break;
-      if (!kin.includes(artist))
-        room -= this.#nameArtist(artist, 450, selected ? "--faint" : "--soft");
+      if (kin.includes(artist)) continue;
+      room -= this.#nameArtist(artist, { ...style, mayHide: leads(artist) ? 1 : 0.03 });
     }
   }
 
@@ -121,47 +141,52 @@ export class Painter {
     Object.assign(pen, { strokeStyle: this.#ink("--ink"), lineWidth: 1.5 });
     traceMark(pen, {}, x, y, ring);
     pen.stroke();
-    this.labels.claim({ left: x - ring, top: y - ring, right: x + ring, bottom: y + ring });
+    this.labels.claim(boxAround(x, y, ring, ring));
   }
 
-  #nameArtist(artist, weight, colour) {
+  #style(font, size, colour, rest) {
+    return { font, size, colour: this.#ink(colour), halo: this.#ink("--paper"), ...rest };
+  }
+
+  #nameArtist(artist, { weight, colour, ...placing }) {
     const selected = artist === state.artist;
     const size = selected ? 14.5 : 11.5;
-    const font = `${weight} ${size}px ${this.#typeface.getPropertyValue("--sans")}`;
-    const style = { font, size, colour: this.#ink(colour), halo: this.#ink("--paper"), air: 2 };
+    const font = `${weight} ${size}px ${this.#sans}`;
     const [x, y] = [this.camera.across(artist), this.camera.down(artist)];
-    const gap = this.radius(artist) + (selected ? 13 : 3.5);
+    const gap = this.radius(artist) + (selected ? 14 : 4);
+    const style = this.#style(font, size, colour, placing);
     return this.labels.write(artist, [artist.name], style, (width, height) => [
       [x + gap + width / 2, y],
       [x - gap - width / 2, y],
-      [x, y - gap - height / 2],
-      [x, y + gap + height / 2],
+      [x, y - gap - height / 2 + 2, 0.01],
+      [x, y + gap + height / 2 - 2, 0.01],
     ]);
   }
 
+  /** Name the clusters that are small on the screen, and the parts of those that are large. */
   #nameClusters(siblings) {
     const { camera } = this;
     const opens = ({ span, children }) =>
       children.length > 1 && camera.zoom > 1.6 && span * camera.scale > OPENS_AT;
-    for (const cluster of siblings.filter((cluster) => !opens(cluster))) {
-      const share = Math.sqrt(cluster.members.length / placed.length);
-      const size = Math.round(
-        clamp(13 + 20 * share * Math.sqrt(camera.zoom), 14, 22) *
-          clamp(camera.width / 640, 0.78, 1),
-      );
-      const font = `italic 700 ${size}px ${this.#typeface.getPropertyValue("--serif")}`;
-      const colour = this.#ink(
-        state.artist || (state.group && state.group.top !== cluster.top) ? "--soft" : "--ink",
-      );
-      const style = { font, size, colour, halo: this.#ink("--paper"), air: 5 };
-      const y = camera.down(cluster);
-      if (!camera.sees(cluster)) continue;
-      this.labels.write(cluster, wrapped(cluster.name, 14), style, (width, height) => {
-        const x = clamp(camera.across(cluster), width / 2 + 6, camera.width - width / 2 - 6);
-        return [0, -0.6, 0.6, -1.1, 1.1].map((shift) => [x, y + shift * height]);
-      });
+    for (const cluster of siblings) {
+      if (!opens(cluster) && camera.sees(cluster)) this.#nameCluster(cluster);
     }
     const parts = siblings.filter(opens).flatMap(({ children }) => children);
-    if (parts.length) this.#nameClusters(parts);
+    if (parts.length) this.#nameClusters(bySize(parts));
+  }
+
+  #nameCluster(cluster) {
+    const { camera } = this;
+    const bulk = Math.sqrt((cluster.members.length / placed.length) * camera.zoom);
+    const size = Math.round(clamp(13 + 22 * bulk, 14, 23) * clamp(camera.width / 640, 0.78, 1));
+    const aside = state.artist || (state.group && state.group.top !== cluster.top);
+    const font = `italic 700 ${size}px ${this.#serif}`;
+    const style = this.#style(font, size, aside ? "--faint" : "--ink", { air: 5, mayHide: 1 });
+    this.labels.write(cluster, wrapped(cluster.name, 16), style, (width, height) => {
+      const x = clamp(camera.across(cluster), width / 2 + 6, camera.width - width / 2 - 6);
+      const reach = Math.max(0.62 * cluster.span * camera.scale + height / 2, height);
+      const shifts = [0, -0.2, 0.2, -0.4, 0.4, -0.6, 0.6, -0.8, 0.8, -1, 1];
+      return shifts.map((shift) => [x, camera.down(cluster) + shift * reach, Math.abs(shift) / 40]);
+    });
   }
 }

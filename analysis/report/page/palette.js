@@ -25,19 +25,28 @@ const SHAPES = [
 ];
 export const PLAIN = { colour: "--plain", corners: null };
 
-/** Give each group a look. Those that must share a colour lie far apart on the map. */
-export function dress(groups) {
-  const wearers = Array.from({ length: COLOURS }, () => []);
-  groups.forEach((group, rank) => {
-    const round = Math.floor(rank / COLOURS);
-    if (round >= SHAPES.length) return;
-    const apart = (other) => Math.hypot(other.x - group.x, other.y - group.y) || 0;
-    const room = wearers.map((others) =>
-      others.length > round ? -1 : Math.min(...others.map(apart)),
-    );
-    const colour = room.indexOf(Math.max(...room));
-    wearers[colour].push(group);
-    group.look = { colour: `--colour-${colour + 1}`, corners: SHAPES[round] };
+const COLOUR_NAMES = Array.from({ length: COLOURS }, (_, place) => `--colour-${place + 1}`);
+
+/**
+ * Give each group a look of its own, a shape for every eight in order. A group gets the colour
+ * it wishes for if that is free, or else the one whose other wearers lie farthest away.
+ */
+export function dress(groups, wishOf = () => null) {
+  SHAPES.forEach((corners, round) => {
+    const batch = groups.slice(round * COLOURS, (round + 1) * COLOURS);
+    const free = new Set(COLOUR_NAMES);
+    for (const group of batch) {
+      const colour = wishOf(group);
+      if (free.delete(colour)) group.look = { colour, corners };
+    }
+    for (const group of batch.filter(({ look }) => look === PLAIN)) {
+      const apart = (other) => Math.hypot(other.x - group.x, other.y - group.y) || 0;
+      const room = [...free].map((colour) =>
+        Math.min(...groups.filter(({ look }) => look.colour === colour).map(apart)),
+      );
+      group.look = { colour: [...free][room.indexOf(Math.max(...room))], corners };
+      free.delete(group.look.colour);
+    }
   });
 }
 

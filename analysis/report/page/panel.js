@@ -1,5 +1,5 @@
 import { barChart } from "./bars.js";
-import { isPlaced, lineage, neighboursOf, report } from "./data.js";
+import { artists, isPlaced, lineage, neighboursOf, report, tagUse } from "./data.js";
 import { byId, counted, el, fill, iconButton, percent } from "./dom.js";
 import { swatch } from "./palette.js";
 import { go, leadsTo, state } from "./state.js";
@@ -63,13 +63,19 @@ function facts({ genre, subgenre, confidence, cluster }) {
   );
 }
 
-/** What two artists share. The counts were taken for the first measure's neighbours. */
+/** Shared tags, the rare and strong first; then counts, which only the first measure has. */
 function reason(artist, other, place) {
-  const tags = artist.tags.filter((tag) => other.tags.includes(tag)).slice(0, TAGS_IN_A_REASON);
+  const telling = (tag) =>
+    Math.log(artists.length / tagUse.get(tag) + 1) /
+    (4 + artist.tags.indexOf(tag) + other.tags.indexOf(tag)) ** 0.5;
+  const tags = artist.tags
+    .filter((tag) => other.tags.includes(tag))
+    .sort((a, b) => telling(b) - telling(a))
+    .slice(0, TAGS_IN_A_REASON);
   const counts = Object.entries(state.measure === report.measures[0] ? report.shared : {})
     .filter(([, pairs]) => pairs[artist.rank][place] > 0)
     .map(([noun, pairs]) => counted(pairs[artist.rank][place], noun));
-  return [tags.join(", "), counts.join(", ")].filter(Boolean).join(" · ");
+  return [tags.join(", "), counts.join(", ")].filter(Boolean).join("\n");
 }
 
 function onward(artist) {

@@ -1,7 +1,12 @@
 import { report } from "./data.js";
-import { el, percent, sheet, whole } from "./dom.js";
+import { el, percent, sheet, whole, withCode } from "./dom.js";
 
-const EVIDENCE_NAMES = { similar: "similar artists", tracks: "audio" };
+const EVIDENCE_NAMES = {
+  similar: "similar artists",
+  tracks: "audio",
+  hit_counts: "hit counts",
+  hits: "hit counts",
+};
 const evidenceName = (kind) => EVIDENCE_NAMES[kind] ?? kind;
 
 export function creditLine({ credit, homepage }) {
@@ -48,7 +53,7 @@ export function sourcesView() {
     el(
       "div",
       {},
-      el("dt", {}, `${whole(count)} with ${name}`),
+      el("dt", {}, `${whole(count)} with ${evidenceName(name)}`),
       el("dd", {}, percent(count / report.total)),
     ),
   );
@@ -58,7 +63,7 @@ export function sourcesView() {
     sheet(
       "Sources",
       `What is known about the ${whole(report.total)} artists, where it came from, and on what terms.`,
-      report.notes.map((note) => el("p.notice", {}, note)),
+      report.notes.map((note) => el("p.notice", {}, withCode(note))),
       report.total > 0 && el("dl.tiles", {}, tiles),
       el("div.wall.wide", {}, report.sources.map(sourceCard)),
     ),
