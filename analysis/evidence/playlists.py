@@ -1,7 +1,8 @@
 """Playlists as flat arrays of entries."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -31,14 +32,27 @@ class Playlists:
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def membership(self) -> sparse.csr_array:
-        """Artist × playlist: 1 where the list holds the artist, however often."""
+    @cached_property
+    def holders(self) -> sparse.csr_array:
+        """Artist × playlist: true where the list holds the artist, however often."""
         lists = sparse.csc_array(
             (np.ones(len(self.artists), np.bool_), self.artists, self.starts.astype(np.int32)),
             shape=(self.artist_count, len(self)),
         ).tocsr()
         lists.sum_duplicates()
-        return lists.astype(np.float32)
+        return lists
+
+    def membership(self) -> sparse.csr_array:
+        """`holders` as numbers."""
+        return self.holders.astype(np.float32)
+
+    def entries(self, kept: NDArray[np.bool_]) -> "Playlists":
+        """The same lists with only some of their entries, at their original positions."""
+        places = np.flatnonzero(kept)
+        starts = np.searchsorted(places, self.starts)
+        return replace(
+            self, starts=starts, artists=self.artists[places], positions=self.positions[places]
+        )
 
 
 class PlaylistText(NamedTuple):

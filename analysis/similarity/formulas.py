@@ -102,9 +102,21 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
 
 def squared_lengths(matrix: sparse.csr_array) -> Counts:
     if matrix.dtype == np.bool_:
-        return np.diff(matrix.indptr).astype(np.float64)
+        return row_sizes(matrix).astype(np.float64)
     squares = np.square(matrix.data, dtype=np.float64)
     return np.bincount(row_of_each_cell(matrix), squares, matrix.shape[0]).astype(np.float64)
+
+
+def with_idf(counts: sparse.csr_array) -> sparse.csr_array:
+    """Weights times ln((n + 1) / (m + ½)), where m of the n non-empty rows have the column."""
+    described = np.count_nonzero(row_sizes(counts))
+    idf = np.log((described + 1) / (column_sizes(counts) + 0.5)).astype(np.float32)
+    return with_values(counts, counts.data * idf[counts.indices])
+
+
+def row_sizes(matrix: sparse.csr_array) -> NDArray[np.int64]:
+    """How many columns each row has."""
+    return np.diff(matrix.indptr).astype(np.int64)
 
 
 def column_sizes(matrix: sparse.csr_array) -> NDArray[np.int64]:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.evidence import Evidence
 from analysis.evidence.playlists import Playlists, playlists
-from analysis.similarity.formulas import unit_rows
-from analysis.similarity.kinds import collection_vectors
+from analysis.similarity.formulas import row_sizes, unit_rows
+from analysis.similarity.kinds import collection_vectors, first_rows
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,31 @@ class Items:
     def weights(self) -> sparse.csr_array:
         """Item × list with the stored weights. Several kinds are first brought to one scale."""
         parts = [self.vectors(kind) for kind in self.kinds]
-        if len(parts) > 1:
-            parts = [unit_rows(sparse.csr_array(part, dtype=np.float32)) for part in parts]
-        return _side_by_side(parts)
+        return _side_by_side([unit_rows(part) for part in parts] if len(parts) > 1 else parts)
+
+    def amounts(self) -> NDArray[np.int64]:
+        """How many lists hold each item."""
+        return np.sum([row_sizes(self.vectors(kind)) for kind in self.kinds], axis=0)  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class InPlaylists(Items):
+    """The first `count` items of other playlists than the stored ones."""
+
+    lists: Playlists
+    count: int
+
+    @property
+    def size(self) -> int:
+        return self.count
+
+    def playlists(self) -> Playlists:
+        return self.lists
+
+    def vectors(self, kind: str) -> sparse.csr_array:
+        if kind == "playlists":
+            return first_rows(self.lists.holders, self.count)
+        return super().vectors(kind)
 
 
 def _side_by_side(parts: list[sparse.csr_array]) -> sparse.csr_array:

@@ -3,13 +3,17 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+import numpy as np
 from scipy import sparse
 
+from analysis.audio import evidence as audio
+from analysis.counts import Hits, has_hits, hit_pairs
 from analysis.evidence import Evidence, per_evidence
 from analysis.evidence.matrices import listens, similar_lists
 from analysis.evidence.playlists import playlists
+from analysis.similarity.formulas import row_sizes
 from analysis.tags import clean_tags
-from analysis.text import mentions
+from analysis.text import RULES_VERSION, mentions
 from crawler.errors import BandkinError, choose
 
 
@@ -33,29 +37,48 @@ def _text(evidence: Evidence) -> sparse.csr_array:
 
 
 @per_evidence
-def _playlists(evidence: Evidence) -> sparse.csr_array:
-    return playlists(evidence).membership().astype(bool)
+def stored_hits(evidence: Evidence) -> Hits:
+    hits = hit_pairs(evidence)
+    assert hits is not None  # `stored_kinds` has checked
+    return hits
+
+
+def _audio(evidence: Evidence) -> sparse.csr_array:
+    sound = audio.artist_sound(evidence)
+    vectors = np.zeros((len(evidence.artists), sound.vectors.shape[1]), np.float32)
+    vectors[sound.artists] = sound.vectors
+    return sparse.csr_array(vectors)
 
 
 def _similar(evidence: Evidence) -> sparse.csr_array:
     """A service's list for an artist is a list that holds the artist and its neighbours."""
     lists = []
     for scores in similar_lists(evidence).values():
-        listed = scores[scores.sum(axis=1) > 0].astype(bool)
-        owners = sparse.eye_array(scores.shape[0], dtype=bool, format="csr")[scores.sum(axis=1) > 0]
-        lists.append((listed + owners).T)
+        with_owners = scores.astype(bool) + sparse.eye_array(scores.shape[0], dtype=bool)
+        lists.append(with_owners[row_sizes(scores) > 0].T)
     return sparse.hstack(lists, format="csr")
 
 
 KINDS = {
     "tags": Kind(_in_table("tags"), _tags, "`bandkin harvest` or `bandkin import tags FILE`"),
-    "playlists": Kind(_in_table("playlists"), _playlists, "`bandkin import playlists FILE`"),
+    "playlists": Kind(
+        _in_table("playlists"), lambda e: playlists(e).holders, "`bandkin import playlists FILE`"
+    ),
     "listens": Kind(
         _in_table("listens"), lambda e: listens(e).plays, "`bandkin import listens FILE`"
     ),
     "text": Kind(_in_table("documents"), _text, "`bandkin import documents PATH`"),
+    "hits": Kind(has_hits, lambda e: stored_hits(e).counts, "`bandkin counts --pairs`"),
     "similar": Kind(_in_table("similar"), _similar, "`bandkin harvest`"),
+    "audio": Kind(audio.has_sound, _audio, "`bandkin import audio FOLDER`"),
 }
+# The kinds whose columns are lists of artists: those with a tag, in a playlist, in a document…
+LISTS = ("tags", "playlists", "listens", "text", "similar")
+
+
+def made_from(evidence: Evidence) -> object:
+    """A cache key for whatever is derived from these matrices."""
+    return evidence.revision, evidence.config.tags, evidence.config.profiles, RULES_VERSION
 
 
 def stored_kinds(evidence: Evidence, asked: Iterable[str] | None = None) -> list[str]:
@@ -73,5 +96,11 @@ def stored_kinds(evidence: Evidence, asked: Iterable[str] | None = None) -> list
 
 
 def collection_vectors(evidence: Evidence, kind: str) -> sparse.csr_array:
-    vectors, size = KINDS[kind].vectors(evidence), evidence.artists.size
-    return vectors if size == vectors.shape[0] else vectors[:size]
+    return first_rows(KINDS[kind].vectors(evidence), evidence.artists.size)
+
+
+def first_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
+    """`matrix[:count]` without a copy."""
+    end = matrix.indptr[count]
+    cells = (matrix.data[:end], matrix.indices[:end], matrix.indptr[: count + 1])
+    return sparse.csr_array(cells, shape=(count, matrix.shape[1]))

@@ -8,18 +8,19 @@ import numpy as np
 from scipy import sparse
 
 from analysis.similarity import formulas
-from analysis.similarity.formulas import Formula
+from analysis.similarity.formulas import Counts, Formula
 from analysis.similarity.fusion import fused
+from analysis.similarity.fusion.candidates import likeliest
 from analysis.similarity.items import Items
 from analysis.similarity.kernel import pair_scores, top_pairs, top_products
-from analysis.similarity.ranking import Neighbours, row_blocks
-from analysis.similarity.sequences import association, lists_by_gap
-from crawler.errors import BandkinError
+from analysis.similarity.kinds import LISTS, stored_hits
+from analysis.similarity.ranking import Neighbours, row_blocks, row_of_each_cell
+from analysis.similarity.sequences import distance_weights, lists_by_gap
+from crawler.errors import BandkinError, UsageError, choose
 
 MOST_FOR_CORRELATION = 15_000
 CORRELATION_DECIMALS = 5  # beyond these lies the noise of adding up
 
-LISTS = ("tags", "playlists", "listens", "text", "similar")
 CO_OCCURRENCES = ("playlists", "text", "hits")
 ORDERED = ("playlists",)
 
@@ -30,16 +31,51 @@ class Measure(NamedTuple):
     usual_kinds: Sequence[str] = ()  # with no evidence named, only these if any is stored
 
 
+def measure_of(measure: str | Formula) -> Measure:
+    """The measure of that name, or one that ranks by a user's formula."""
+    if isinstance(measure, str):
+        return choose("measure", measure, MEASURES)
+
+    def checked(both: Counts, first: Counts, second: Counts, total: float) -> Counts:
+        scores = np.asarray(measure(both.copy(), first.copy(), second.copy(), total), np.float64)
+        if scores.shape != both.shape:
+            raise UsageError("A measure must return an array with one score for each pair.")
+        return np.nan_to_num(scores, posinf=float(np.finfo(np.float32).max))
+
+    return counting(checked, symmetric=False)
+
+
 def counting(formula: Formula, *, symmetric: bool, usual: Sequence[str] = ()) -> Measure:
     """A measure of how many lists hold two items."""
     return Measure(partial(_counted, formula, symmetric), (*LISTS, "hits"), usual)
 
 
 def _counted(formula: Formula, symmetric: bool, items: Items, top: int) -> Neighbours:
+    if "hits" in items.kinds:
+        return _from_hits(formula, items, top)
     return top_products(items.holders(), formula, top, symmetric=symmetric)
 
 
+def _from_hits(formula: Formula, items: Items, top: int) -> Neighbours:
+    """An artist that was not counted alone takes the sum of its pairs; N is the sum of all.
+
+    Estimated counts can put a pair above one of its artists; it is lowered to that artist's.
+    """
+    pairs, own, _ = stored_hits(items.evidence)
+    own = np.where(np.isnan(own), pairs.sum(axis=1), own)
+    possible = pairs.copy()
+    possible.data = np.minimum(
+        pairs.data, np.minimum(own[row_of_each_cell(pairs)], own[pairs.indices])
+    )
+    possible.eliminate_zeros()
+    return top_pairs(possible, formula, own, own.sum(), top)
+
+
 def _cosine(items: Items, top: int) -> Neighbours:
+    if "hits" in items.kinds:
+        return _from_hits(formulas.cosine, items, top)
+    if "audio" in items.kinds:
+        return likeliest(items.weights().toarray(), sparse.csr_array((items.size,) * 2), top)
     return top_products(items.weights(), formulas.cosine, top, symmetric=True)
 
 
@@ -82,8 +118,13 @@ def _pachet_indirect(items: Items, top: int) -> Neighbours:
     return found
 
 
+def association(items: Items) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Baccigalupo's W among the items, and the counts behind it."""
+    return distance_weights(items.playlists(), items.size)
+
+
 def _baccigalupo(items: Items, top: int, *, normalised: bool) -> Neighbours:
-    weights, counts = association(items.playlists(), items.size)
+    weights, counts = association(items)
     found = Neighbours.empty(items.size, top, counted=True)
     scores = formulas.popularity_normalised(weights) if normalised else weights.data
     found.fill_from_sparse(0, counts, scores)

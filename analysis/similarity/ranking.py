@@ -30,6 +30,7 @@ class Neighbours:
 
     @classmethod
     def empty(cls, size: int, top: int, *, counted: bool = False) -> Self:
+        """Room for `top` neighbours of each of `size` items."""
         shape = (size, max(min(top, size - 1), 1))
         if shape[0] * shape[1] > MOST_PAIRS:
             raise UsageError(

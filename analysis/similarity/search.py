@@ -6,55 +6,81 @@ from analysis.evidence import Evidence
 from analysis.evidence.cache import Arrays
 from analysis.similarity.formulas import Formula
 from analysis.similarity.items import Items
-from analysis.similarity.kinds import KINDS, stored_kinds
-from analysis.similarity.measures import DEFAULT_MEASURE, MEASURES, Measure, counting
+from analysis.similarity.kinds import KINDS, LISTS, made_from, stored_kinds
+from analysis.similarity.measures import DEFAULT_MEASURE, measure_of
 from analysis.similarity.ranking import Neighbours
-from crawler.errors import BandkinError, UsageError, choose
+from analysis.similarity.songs import songs_of
+from crawler.errors import BandkinError, UsageError
 
 DEFAULT_TOP = 10
 # At least this many are kept, so that asking for a few more costs no second build.
 KEPT_TOP = 30
+MEASURES_VERSION = 1  # part of the cache key
 
 
 def neighbours(
     evidence: Evidence,
     *,
-    kinds: Iterable[str] | None = None,
+    kinds: str | Iterable[str] | None = None,
     measure: str | Formula = DEFAULT_MEASURE,
     top: int = DEFAULT_TOP,
+    songs: bool = False,
 ) -> Neighbours:
-    """The best `top` neighbours of each artist of the collection, among the collection."""
-    if top < 1:
-        raise UsageError(f"--top must be at least 1, not {top}.")
-    items = Items(evidence, kinds_for(evidence, measure, kinds))
+    """The best `top` neighbours of each artist of the collection, among the collection.
+
+    With `songs`, rows and neighbours are the numbers of `songs_of(evidence)`.
+    """
+    check_top(top)
+    used = kinds_for(evidence, measure, kinds, songs=songs)
+
+    def rank(depth: int) -> Neighbours:
+        items = songs_of(evidence).items if songs else Items(evidence, used)
+        return measure_of(measure).rank(items, depth)
+
     if not isinstance(measure, str):
-        return _measure(measure).rank(items, top)
+        return rank(top)
     depth = max(top, KEPT_TOP)
 
     def build() -> Arrays:
-        found = vars(MEASURES[measure].rank(items, depth))
-        return {name: array for name, array in found.items() if array is not None}
+        return {name: array for name, array in vars(rank(depth)).items() if array is not None}
 
-    made_from = (evidence.revision, evidence.config.tags, items.kinds, depth)
-    return Neighbours(**evidence.cache.get(f"similar-{measure}", made_from, build)).cut(top)
+    name = "-".join(["songs" if songs else "similar", measure, *used])
+    key = (MEASURES_VERSION, made_from(evidence), depth)
+    return Neighbours(**evidence.cache.get(name, key, build)).cut(top)
 
 
-def kinds_for(evidence: Evidence, measure: str | Formula, asked: Iterable[str] | None) -> list[str]:
+def check_top(top: int) -> None:
+    if top < 1:
+        raise UsageError(f"--top must be at least 1, not {top}.")
+
+
+def kinds_for(
+    evidence: Evidence,
+    measure: str | Formula,
+    asked: str | Iterable[str] | None,
+    *,
+    songs: bool = False,
+) -> list[str]:
     """The kinds of evidence that a measure will read."""
-    _, possible, usual = _measure(measure)
+    _, possible, usual = measure_of(measure)
     name = measure if isinstance(measure, str) else "A formula"
-    asked = list(asked or ())
+    asked = [asked] if isinstance(asked, str) else list(dict.fromkeys(asked or ()))
+    if songs:
+        name, possible, asked = "--songs", ["playlists"], asked or ["playlists"]
     for kind in asked:
         if kind in KINDS and kind not in possible:
             raise UsageError(f"{name} cannot use {kind}. It reads {', '.join(possible)}.")
     kinds = [kind for kind in stored_kinds(evidence, asked) if kind in possible]
     if not kinds:
-        remedy = KINDS[possible[0]].remedy
-        raise BandkinError(f"{name} needs {' or '.join(possible)}. Get some with {remedy}.")
-    return kinds if asked else [kind for kind in kinds if kind in usual] or kinds
-
-
-def _measure(measure: str | Formula) -> Measure:
-    if isinstance(measure, str):
-        return choose("measure", measure, MEASURES)
-    return counting(measure, symmetric=False)
+        wanted = (usual or possible)[0]
+        raise BandkinError(f"{name} needs {wanted}. Get some with {KINDS[wanted].remedy}.")
+    if not asked:
+        kinds = [kind for kind in kinds if kind in usual] or kinds
+    if measure == DEFAULT_MEASURE:
+        return kinds
+    # Lists of several kinds can be counted together; hit counts and sound are not lists.
+    together = [kind for kind in kinds if kind in LISTS] or kinds[:1]
+    if asked and together != kinds:
+        alone = next(kind for kind in kinds if kind not in together)
+        raise UsageError(f"{name} reads {alone} only on its own. {DEFAULT_MEASURE} combines them.")
+    return together

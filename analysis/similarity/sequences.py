@@ -14,7 +14,7 @@ CHUNK_ENTRIES = 1 << 18
 PARTS_BY_GAP = (25, 20, 16)  # whole numbers add up exactly, so equal scores tie
 
 
-def association(lists: Playlists, size: int) -> tuple[sparse.csr_array, sparse.csr_array]:
+def distance_weights(lists: Playlists, size: int) -> tuple[sparse.csr_array, sparse.csr_array]:
     """Baccigalupo's W = d₀ + 0.8 d₁ + 0.64 d₂, and d₀ + d₁ + d₂ in the same cells.
 
     d_h counts the playlists in which h songs separate the two, in either order.

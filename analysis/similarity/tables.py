@@ -1,28 +1,49 @@
 """Neighbours as result tables."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.similarity.ranking import Neighbours
+from analysis.similarity.songs import Songs
 from analysis.table import Coded, Column, Table
 from crawler.identity.artists import Artists
 
 
-def similar_table(artists: Artists, found: Neighbours, only: int | None = None) -> Table:
-    """A row for each pair. The labels of the coded columns are the whole collection."""
-    shown = found.others >= 0
+def similar_table(
+    artists: Artists,
+    found: Neighbours,
+    only: int | None = None,
+    *,
+    songs: Songs | None = None,
+    why: Sequence[str] | None = None,
+) -> Table:
+    """A row for each pair, or for those of the artist `only`."""
+    items = np.arange(len(found.others), dtype=np.int32)
+    wanted: slice | NDArray[Any] = slice(None)
     if only is not None:
-        shown &= (np.arange(len(shown)) == only)[:, None]
-    rows = np.repeat(np.arange(len(shown), dtype=np.int32), shown.sum(axis=1))
-    others = found.others[shown]
+        wanted = (songs.artists if songs else items) == only
+    shown = found.others[wanted] >= 0
+    rows, others = np.repeat(items[wanted], shown.sum(axis=1)), found.others[wanted][shown]
+    first, second = (songs.artists[rows], songs.artists[others]) if songs else (rows, others)
     names, ids = artists.names[: artists.size], artists.ids[: artists.size]
     columns: dict[str, Column] = {
-        "artist": Coded(rows, names),
-        "neighbour": Coded(others, names),
-        "score": found.scores[shown],
+        "artist": Coded(first, names),
+        "neighbour": Coded(second, names),
+        "score": found.scores[wanted][shown],
         "rank": np.broadcast_to(np.arange(1, found.top + 1, dtype=np.int32), shown.shape)[shown],
-        "artist_id": Coded(rows, ids),
-        "neighbour_id": Coded(others, ids),
+        "artist_id": Coded(first, ids),
+        "neighbour_id": Coded(second, ids),
     }
     if found.counts is not None:
-        columns["count"] = found.counts[shown].astype(np.int64)
-    return Table("similar", columns)
+        columns["count"] = np.ceil(found.counts[wanted][shown]).astype(np.int64)
+    if why is not None:
+        columns["why"] = why
+    if songs:
+        titles = {"song": Coded(rows, songs.titles), "neighbour_song": Coded(others, songs.titles)}
+        return Table("similar_songs", columns | titles)
+    about = slice(None) if only is None else slice(only, only + 1)
+    everyone = Table("artists", {"artist": names[about], "artist_id": ids[about]})
+    return Table("similar", columns, everyone)

@@ -22,7 +22,7 @@ def fused(items: Items, top: int) -> Neighbours:
         testimonies = []
         for kind in items.kinds:
             task.note = kind
-            testimonies.append(WITNESSES[kind](items.evidence))
+            testimonies.append(WITNESSES[kind](items))
             task.done += 1
     vectors, links = joined(testimonies)
     known = renown(testimonies)

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.similarity.formulas import column_sizes, unit_rows, with_values
+from analysis.similarity.formulas import column_sizes, row_sizes, unit_rows
 
 Vectors: TypeAlias = NDArray[np.float32]
 
-OUTSIDERS = 10_000  # the best-described artists outside the collection help to find the axes
+ENOUGH_ROWS = 2_000  # to find the axes; the best-described outsiders fill up a small collection
+AXES_PER_ROOT = 3
 SPARE_AXES = 16
 ROUNDS = 2
 # A few artists say little about what is usual, so their mean is only partly taken away.
@@ -19,32 +20,39 @@ MEAN_PRIOR = 20
 LEAST_SHARE = 0.01
 
 
-def with_idf(counts: sparse.csr_array) -> sparse.csr_array:
-    """Weights times ln((n + 1) / (m + ½)), where m of the n described artists have the column."""
-    described = np.count_nonzero(np.diff(counts.indptr))
-    idf = np.log((described + 1) / (column_sizes(counts) + 0.5)).astype(np.float32)
-    return with_values(counts, counts.data * idf[counts.indices])
+def embedded(
+    descriptions: sparse.csr_array, size: int, axes: int, *, broad: bool = False
+) -> Vectors:
+    """The first `size` rows along the main axes of all (latent semantic analysis), centred.
 
-
-def embedded(descriptions: sparse.csr_array, size: int, axes: int) -> Vectors:
-    """The first `size` rows along the main axes of all (latent semantic analysis), centred."""
-    sizes = np.diff(descriptions.indptr)
-    outsiders = size + np.argsort(-sizes[size:], kind="stable")[:OUTSIDERS]
+    `broad` stretches each axis by its strength. On a graph that is one more step of a walk.
+    """
+    sizes = row_sizes(descriptions)
+    outsiders = (
+        size
+        + np.argsort(-sizes[size:], kind="stable")[
+            : max(ENOUGH_ROWS - np.count_nonzero(sizes[:size]), 0)
+        ]
+    )
     rows = np.concatenate((np.arange(size), outsiders))
     rows = rows[sizes[rows] > 0]
     matrix = unit_rows(descriptions[rows])
     matrix = matrix[:, np.flatnonzero(column_sizes(matrix) > 1)]
-    axes = min(axes, int(2 * np.sqrt(len(rows))) + 1, *matrix.shape)
+    axes = min(axes, int(AXES_PER_ROOT * np.sqrt(len(rows))) + 1, *matrix.shape)
     vectors = np.zeros((size, axes), np.float32)
     if axes:
         members = np.count_nonzero(rows < size)
-        vectors[rows[:members]] = matrix[:members] @ _main_axes(matrix, axes)
+        projected = matrix @ _main_axes(matrix, axes)
+        projected[squares(projected) < LEAST_SHARE] = 0
+        if broad:
+            projected *= np.sqrt(squares(projected.T))
+        vectors[rows[:members]] = projected[:members]
     return centred(vectors)
 
 
 def centred(vectors: Vectors) -> Vectors:
     """Unit vectors without what all have in common, which makes hubs. Empty rows stay empty."""
-    described = squares(vectors) > LEAST_SHARE
+    described = vectors.any(axis=1)
     units = unit(vectors[described])
     result = np.zeros_like(vectors)
     result[described] = unit(units - units.sum(axis=0) / (len(units) + MEAN_PRIOR))

@@ -50,10 +50,7 @@ def joined(testimonies: Sequence[Testimony]) -> tuple[Vectors, sparse.csr_array]
     for testimony in testimonies:
         for name, pairs in testimony.links.items():
             links += LINK_WEIGHTS[name] * pairs
-    return vectors, links / weights.sum() ** LINK_POWER
-
-
-LINK_POWER = 0.5
+    return vectors, links
 
 
 def _predicted(said: Vectors, usable: NDArray[np.bool_], target: Vectors, sure: Vectors) -> Vectors:

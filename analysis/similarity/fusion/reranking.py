@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.similarity.formulas import unit_rows, with_values
+from analysis.similarity.formulas import unit_rows
 from analysis.similarity.fusion.embedding import Vectors
 from analysis.similarity.ranking import Neighbours, row_blocks
 
@@ -15,12 +15,11 @@ CROWD = 20
 
 # What each term adds to the likeness.
 WEIGHTS = {
-    "crowding": -0.6,
-    "returned": 0.02,
-    "liked by circle": 0.35,
-    "shared circle": 0.1,
-    "renown": 0.1,
-    "more renown": 0.1,
+    "crowding": -0.45,
+    "returned": 0.03,
+    "shared circle": 0.19,
+    "renown": 0.15,
+    "more renown": 0.19,
 }
 # The sum becomes a score in 0 to 1 along a logistic curve.
 MIDDLE, WIDTH = 0.4, 0.2
@@ -48,13 +47,8 @@ class _Neighbourhoods:
         # An artist that is close to everyone is a hub (Conneau et al. 2018, local scaling).
         self.crowding = likeness[:, :CROWD].sum(axis=1) / CROWD
         self.returned = Neighbours(others, np.log(CANDIDATES / (places + 1))).graph().T.tocsr()
-        self.liked = Neighbours(others, likeness - likeness[:, -1:]).graph()
         circle = Neighbours(others, 1 / (places + CIRCLE_DECAY)).cut(CIRCLE).graph()
-        circle = circle + circle.T
-        self.circle = with_values(
-            circle, circle.data / np.repeat(circle.sum(axis=1), np.diff(circle.indptr))
-        )
-        self.unit_circle = unit_rows(circle)
+        self.unit_circle = unit_rows(circle + circle.T)
         self.in_circles = self.unit_circle.T.tocsr()
 
     def terms(self, rows: NDArray[np.intp], others: NDArray[np.int32]) -> dict[str, Vectors]:
@@ -70,7 +64,6 @@ class _Neighbourhoods:
         return {
             "crowding": self.crowding[others],
             "returned": at_candidates(self.returned[rows]),
-            "liked by circle": at_candidates(self.circle[rows] @ self.liked),
             "shared circle": at_candidates(self.unit_circle[rows] @ self.in_circles),
             "renown": self.renown[others],
             "more renown": np.maximum(self.renown[others] - self.renown[rows, None], 0),

@@ -14,49 +14,49 @@ from scipy import sparse
 from analysis.audio import evidence as audio
 from analysis.evidence import Evidence
 from analysis.evidence.matrices import listens, similar_lists
-from analysis.evidence.playlists import playlists
 from analysis.similarity import formulas
-from analysis.similarity.formulas import column_sizes, with_values
+from analysis.similarity.formulas import column_sizes, row_sizes, with_idf, with_values
 from analysis.similarity.fusion import contexts
-from analysis.similarity.fusion.embedding import Vectors, centred, embedded, with_idf
+from analysis.similarity.fusion.embedding import Vectors, centred, embedded
+from analysis.similarity.items import Items
 from analysis.similarity.kernel import top_products
-from analysis.similarity.kinds import collection_vectors
 from analysis.similarity.ranking import Neighbours, row_of_each_cell
-from analysis.similarity.sequences import association
+from analysis.similarity.sequences import distance_weights
 from analysis.tags import CleanTags, Kind, clean_tags, vocabulary_of
 from analysis.text import mentions, subjects
 
 VIEW_WEIGHTS = {
-    "tags": 0.20,
-    "genres": 0.14,
-    "tagged era": 0.08,
-    "tagged style": 0.08,
-    "words": 0.20,
-    "near words": 0.09,
-    "article": 0.09,
-    "openings": 0.08,
+    "tags": 0.18,
+    "genres": 0.12,
+    "tagged era": 0.07,
+    "tagged style": 0.13,
+    "words": 0.22,
+    "near words": 0.12,
+    "article": 0.08,
+    "openings": 0.04,
     "years": 0.02,
     "listeners": 0.13,
-    "playlists": 0.10,
+    "playlists": 0.07,
     "services": 0.30,
     "hits": 0.10,
     "sound": 0.06,
 }
 LINK_WEIGHTS = {
     "listeners": 0.15,
-    "same playlist": 0.05,
-    "played near": 0.05,
-    "named near": 0.15,
-    "in article": 0.10,
+    "same playlist": 0.03,
+    "played near": 0.10,
+    "named near": 0.22,
+    "in article": 0.13,
     "services": 0.30,
     "hits": 0.15,
 }
-WIDE_AXES, AXES, NARROW_AXES = 128, 64, 12
+WIDE_AXES, AXES, NARROW_AXES = 160, 112, 12
 LINKS_PER_ARTIST = 50
 # With this many tags, listeners, playlists or documents an artist is half known.
 HALF_KNOWN = 5
 ARTICLE_WORTH = 8  # documents
 SERVICE_RANK_HALF = 10  # the place in a service's list that is worth half of the first
+SAME_LIST_SHARE = 0.1  # beside playing near each other
 PARENT_SHARE = 0.5
 RARE_WORDS = 1 / 400  # words that a smaller share of the artists have are left out
 YEAR_SPREAD = 3
@@ -77,19 +77,19 @@ def certainty(amounts: NDArray[Any]) -> Vectors:
     return (amounts / (amounts + HALF_KNOWN)).astype(np.float32)
 
 
-def _tags(evidence: Evidence) -> Testimony:
-    tags, size = clean_tags(evidence), evidence.artists.size
+def _tags(items: Items) -> Testimony:
+    tags, size = clean_tags(items.evidence), items.size
     kinds = np.array(tags.kinds, str)
-    implied = tags.weights @ _parents(evidence, tags)
+    implied = tags.weights @ _parents(items.evidence, tags)
 
     def of_kind(name: str, kind: Kind, axes: int) -> View:
         columns = np.flatnonzero(kinds == kind)
         vectors = embedded(with_idf(implied[:, columns]), size, axes)
-        return View(name, vectors, _sizes(implied[:size][:, columns]) * 2)
+        return View(name, vectors, row_sizes(implied[:size][:, columns]) * 2)
 
     everything = embedded(with_idf(implied.sqrt()), size, WIDE_AXES)
     views = [
-        View("tags", everything, _sizes(implied)[:size]),
+        View("tags", everything, row_sizes(implied)[:size]),
         of_kind("genres", Kind.GENRE, AXES),
         of_kind("tagged era", Kind.ERA, NARROW_AXES),
         of_kind("tagged style", Kind.STYLE, NARROW_AXES),
@@ -108,9 +108,9 @@ def _parents(evidence: Evidence, tags: CleanTags) -> sparse.csr_array:
     return implied.tocsr()
 
 
-def _text(evidence: Evidence) -> Testimony:
-    size, subject = evidence.artists.size, subjects(evidence)
-    documents = collection_vectors(evidence, "text")
+def _text(items: Items) -> Testimony:
+    size, subject = items.size, subjects(items.evidence)
+    documents = items.vectors("text")
     own = np.flatnonzero(subject >= 0)
     articles = sparse.csr_array(
         (np.ones(len(own), np.float32), (subject[own], own)), shape=documents.shape
@@ -118,21 +118,21 @@ def _text(evidence: Evidence) -> Testimony:
     in_article = articles @ documents.T
     in_article += in_article.T
     links = {
-        "named near": _shares(contexts.company(mentions(evidence)).sqrt()),
+        "named near": _shares(contexts.company(mentions(items.evidence)).sqrt()),
         "in article": with_values(in_article, in_article.data / (in_article.data + 2)),
     }
-    near, wide, openings, article, lead = contexts.contexts(evidence)
-    cited, written = _sizes(documents), ARTICLE_WORTH * _sizes(articles)
+    near, wide, openings, article, lead = contexts.contexts(items.evidence)
+    cited, written = row_sizes(documents), ARTICLE_WORTH * row_sizes(articles)
     years = (wide + article)[:, contexts.year_columns()]
 
     def view(name: str, words: sparse.csr_array, amounts: NDArray[Any], axes: int) -> View:
-        least = np.count_nonzero(amounts) * RARE_WORDS
+        least = np.count_nonzero(row_sizes(words)) * RARE_WORDS
         common = words[:, np.flatnonzero(column_sizes(words) > least)]
         return View(name, embedded(with_idf(common.log1p()), size, axes), amounts)
 
     everything = 2 * near + wide / 2 + openings / 2 + article + 10 * lead
     views = [
-        view("words", everything, cited + written, WIDE_AXES),
+        view("words", everything, cited, WIDE_AXES),
         view("near words", near + 3 * lead, cited + written / 2, AXES),
         view("article", article, written * 2, AXES),
         view("openings", openings, cited, AXES),
@@ -148,62 +148,57 @@ def _blurred_years(counts: sparse.csr_array) -> sparse.csr_array:
     return (counts @ blur).sqrt()
 
 
-def _listens(evidence: Evidence) -> Testimony:
-    size = evidence.artists.size
-    plays = listens(evidence).plays.log1p()
-    view = View("listeners", embedded(plays, size, AXES), _sizes(plays)[:size])
+def _listens(items: Items) -> Testimony:
+    size = items.size
+    plays = listens(items.evidence).plays.log1p()
+    view = View("listeners", embedded(plays, size, AXES), row_sizes(plays)[:size])
     return Testimony([view], {"listeners": _cosines(plays[:size], view.amounts)})
 
 
-def _playlists(evidence: Evidence) -> Testimony:
-    size, lists = evidence.artists.size, playlists(evidence)
-    holders = collection_vectors(evidence, "playlists")
-    amounts = _sizes(holders)
+def _playlists(items: Items) -> Testimony:
+    size, lists = items.size, items.playlists()
+    holders = items.vectors("playlists")
+    amounts = row_sizes(holders)
     # A pair says less in a long list than in a short one.
     worth = np.maximum(np.diff(lists.starts) - 1, 1).astype(np.float32) ** -0.25
     together = _cosines(with_values(holders, worth[holders.indices]), amounts)
-    near = _shares(association(lists, len(evidence.artists))[0])
+    near = _shares(distance_weights(lists, lists.artist_count)[0])
     padded = together.copy()
     padded.resize(near.shape)
-    view = _graph_view("playlists", near.power(2) + padded.power(2) * TOGETHER, size, amounts)
+    view = _graph_view(
+        "playlists", near.power(2) + padded.power(2) * SAME_LIST_SHARE, size, amounts
+    )
     return Testimony([view], {"same playlist": together, "played near": near[:size, :size]})
 
 
-TOGETHER = 0.1
-
-
-def _similar(evidence: Evidence) -> Testimony:
+def _similar(items: Items) -> Testimony:
     """Services score on scales of their own, so only the order of their lists is used."""
-    size = evidence.artists.size
+    size = items.size
     ranked = []
-    for scores in similar_lists(evidence).values():
+    for scores in similar_lists(items.evidence).values():
         rows = row_of_each_cell(scores)
         places = np.empty(scores.nnz)
         places[np.lexsort((-scores.data, rows))] = np.arange(scores.nnz) - scores.indptr[rows]
         ranked.append(with_values(scores, SERVICE_RANK_HALF / (SERVICE_RANK_HALF + places)))
     listed = sum(ranked[1:], ranked[0]) / len(ranked)
     mutual = (listed + listed.T) / 2
-    view = _graph_view("services", mutual, size, _sizes(mutual)[:size])
+    view = _graph_view("services", mutual, size, row_sizes(mutual)[:size])
     return Testimony([view], {"services": mutual[:size, :size]})
 
 
-def _hits(evidence: Evidence) -> Testimony:
-    counts = collection_vectors(evidence, "hits")
+def _hits(items: Items) -> Testimony:
+    counts = items.vectors("hits")
     shares = _shares(counts.maximum(counts.T))
-    view = _graph_view("hits", shares.power(2), evidence.artists.size, _sizes(shares))
+    view = _graph_view("hits", shares.power(2), items.size, row_sizes(shares))
     return Testimony([view], {"hits": shares})
 
 
-def _audio(evidence: Evidence) -> Testimony:
-    sound, size = audio.artist_sound(evidence), evidence.artists.size
-    vectors = np.zeros((len(evidence.artists), sound.vectors.shape[1]), np.float32)
-    tracks = np.zeros(len(evidence.artists))
+def _audio(items: Items) -> Testimony:
+    sound, size = audio.artist_sound(items.evidence), items.size
+    vectors = np.zeros((len(items.evidence.artists), sound.vectors.shape[1]), np.float32)
+    tracks = np.zeros(len(items.evidence.artists))
     vectors[sound.artists], tracks[sound.artists] = sound.vectors, sound.tracks
     return Testimony([View("sound", centred(vectors[:size]), HALF_KNOWN * tracks[:size])], {})
-
-
-def _sizes(matrix: sparse.csr_array) -> NDArray[np.int64]:
-    return np.diff(matrix.indptr).astype(np.int64)
 
 
 def _cosines(vectors: sparse.csr_array, amounts: NDArray[Any]) -> sparse.csr_array:
@@ -227,10 +222,10 @@ def _shares(weights: sparse.csr_array) -> sparse.csr_array:
 def _graph_view(name: str, graph: sparse.csr_array, size: int, amounts: NDArray[Any]) -> View:
     """Artists are alike if they keep the same company, which includes themselves."""
     own = sparse.diags_array(graph.max(axis=1).toarray())
-    return View(name, embedded((graph + own).tocsr(), size, AXES), amounts)
+    return View(name, embedded((graph + own).tocsr(), size, AXES, broad=True), amounts)
 
 
-WITNESSES: dict[str, Callable[[Evidence], Testimony]] = {
+WITNESSES: dict[str, Callable[[Items], Testimony]] = {
     "tags": _tags,
     "playlists": _playlists,
     "listens": _listens,

@@ -1,0 +1,137 @@
+"""Measures side by side: against judgments or genres, and at continuing playlists."""
+
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from analysis.evidence import Evidence
+from analysis.evidence.playlists import Playlists, playlists
+from analysis.similarity import metrics
+from analysis.similarity.formulas import Formula
+from analysis.similarity.items import InPlaylists, Items
+from analysis.similarity.measures import measure_of
+from analysis.similarity.recommending import DEPTH, recommended
+from analysis.similarity.search import kinds_for, neighbours
+from analysis.table import Table
+from crawler.errors import BandkinError
+from crawler.identity.artists import Artists
+from crawler.progress import log
+from crawler.wording import counted
+
+USUAL_MEASURES = ("fused", "cosine", "pachet", "baccigalupo")
+HELD_OUT_ONE_IN = 5
+MOST_HELD_OUT = 5_000
+MOST_SEEDS = 5
+
+
+class Truth(NamedTuple):
+    cells: sparse.csr_array  # boolean: artist × similar artist, or artist × genre
+    of_genres: bool
+
+
+def truth_of(artists: Artists, rows: Sequence[tuple[str, str]], *, of_genres: bool) -> Truth:
+    """Rows of an artist and a genre or another artist; only those of the collection are kept."""
+    names = {row[0] for row in rows} | (set() if of_genres else {row[1] for row in rows})
+    number = {name: found[0] for name in names if len(found := artists.matches(name)) == 1}
+    if of_genres:
+        genres = sorted({genre.casefold() for _, genre in rows})
+        place = {genre: column for column, genre in enumerate(genres)}
+        cells = [(number[a], place[genre.casefold()]) for a, genre in rows if a in number]
+    else:
+        known = ((number[a], number[b]) for a, b in rows if a in number and b in number)
+        cells = [(a, b) for a, b in known if a != b]
+    if not cells:
+        raise BandkinError(
+            "The truth says nothing about the artists of the collection."
+            " Add its artists with `bandkin add FILE`."
+        )
+    if missing := sorted(names - number.keys()):
+        log.warning(
+            "Left out %s of the truth, such as %r: not in the collection, or there more than once.",
+            counted(len(missing), "artist"),
+            missing[0],
+        )
+    return Truth(
+        _marked(cells, (artists.size, len(genres) if of_genres else artists.size)), of_genres
+    )
+
+
+class Continuation(NamedTuple):
+    """Playlists to learn from, and the first and the other artists of those held out."""
+
+    training: Playlists
+    seeds: sparse.csr_array
+    rest: sparse.csr_array
+
+
+def held_out(lists: Playlists, size: int) -> Continuation | None:
+    """A fifth of the lists, chosen by their content, so that copies stay on one side."""
+    spans = list(pairwise(lists.starts.tolist()))
+    digests = np.array([zlib.crc32(lists.artists[start:end].data) for start, end in spans])
+    hidden = digests % HELD_OUT_ONE_IN == 0
+    seeds, rest, tested = [], [], 0
+    for number in np.flatnonzero(hidden)[np.argsort(digests[hidden], kind="stable")]:
+        entries = lists.artists[slice(*spans[number])]
+        members = list(dict.fromkeys(entries[entries < size].tolist()))
+        if given := min(len(members) // 2, MOST_SEEDS):
+            seeds += [(tested, artist) for artist in members[:given]]
+            rest += [(tested, artist) for artist in members[given:]]
+            tested += 1
+            if tested == MOST_HELD_OUT:
+                break
+    if not tested:
+        return None
+    training = lists.entries(np.repeat(~hidden, np.diff(lists.starts)))
+    return Continuation(training, _marked(seeds, (tested, size)), _marked(rest, (tested, size)))
+
+
+def compare(
+    evidence: Evidence,
+    truth: Truth | None,
+    measures: Mapping[str, str | Formula],
+    kinds: Iterable[str] | None,
+    top: int,
+    *,
+    continuation: bool,
+) -> Table:
+    size = evidence.artists.size
+    split = held_out(playlists(evidence), size) if continuation else None
+    if continuation and not split:
+        log.warning("Too few playlists hold two artists of the collection to hold any out.")
+    rows = []
+    for name, measure in measures.items():
+        used = kinds_for(evidence, measure, kinds)
+        ranked = neighbours(evidence, kinds=used, measure=measure, top=top).others
+        row: dict[str, object] = {"measure": name, "evidence": "+".join(used)}
+        if truth:
+            score = metrics.genre_agreement if truth.of_genres else metrics.judged
+            row |= score(truth.cells, ranked, top)
+        if split:
+            learned = InPlaylists(evidence, used, split.training, size)
+            graph = measure_of(measure).rank(learned, max(top, DEPTH)).graph()
+            continued = recommended(split.seeds, graph, np.ones(size), top)
+            row["continuation"] = metrics.recall(split.rest, continued.others, top)
+        rows.append(row | metrics.spread(ranked, Items(evidence, used).amounts()))
+    columns = {name: np.array([row[name] for row in rows]).tolist() for name in rows[0]}
+    return Table("similar_evaluation", columns)
+
+
+def usual_measures(evidence: Evidence, kinds: Iterable[str] | None) -> list[str]:
+    """Those of the best-known measures that can read the evidence."""
+    usable = []
+    for measure in USUAL_MEASURES:
+        try:
+            kinds_for(evidence, measure, kinds)
+            usable.append(measure)
+        except BandkinError:
+            if not usable:
+                raise
+    return usable
+
+
+def _marked(cells: list[tuple[int, int]], shape: tuple[int, int]) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(cells), np.bool_), tuple(np.array(cells).T)), shape=shape)
