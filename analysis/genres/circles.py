@@ -19,6 +19,7 @@ from analysis.genres.arrays import Floats, by_rank, matrix_of, shares_of
 from analysis.tags import clean_tags
 from analysis.text import mentions, subjects
 
+ROUNDING = 1e-5  # what taking out an artist's own part can leave behind
 OWN_ARTICLE_WEIGHT = 3.0  # of its subject, beside 1 for a single mention
 NAMES_AHEAD = 6
 NAME_REACH = 60  # words
@@ -29,16 +30,20 @@ HUB_POWER = 0.25  # a neighbour's say is divided by this power of its number of 
 @dataclass(frozen=True)
 class Circle:
     source: str
-    reach: sparse.csr_array  # collection × context: how much an artist listens to a context
+    contexts: sparse.csr_array  # collection × context
+    reach: sparse.csr_array  # the same, by how much an artist hears of a context
     members: sparse.csr_array  # artist × context, for the first artists of the evidence
     own: Floats  # what an artist would hear of itself
     doubt: float
 
     def shares(self, beliefs: Floats) -> Floats:
         """Collection × label: what each artist's company is believed to be."""
-        heard = self.reach @ (self.members.T @ beliefs[: self.members.shape[0]])
+        contexts = self.members.T @ beliefs[: self.members.shape[0]]
+        heard = self.reach @ contexts
         heard -= self.own[:, None] * beliefs[: len(self.own)]
-        return shares_of(np.maximum(heard, 0), self.doubt)
+        # Where few members have a genre yet, those few have to be believed.
+        known = float(contexts.sum() / self.members.data.sum())
+        return shares_of(np.where(heard > ROUNDING, heard, 0), self.doubt * known)
 
     def company(self, artist: int) -> Floats:
         """How much each other artist counts for this one."""
@@ -61,14 +66,15 @@ def _meeting(source: str, members: sparse.csr_array, size: int) -> Circle:
     weights = np.where(others > 0, ours.data / (others + 1), 0)
     reach = sparse.csr_array((weights, ours.indices, ours.indptr), ours.shape)
     own = sparse.csr_array((weights * ours.data, ours.indices, ours.indptr), ours.shape).sum(axis=1)
-    return Circle(source, reach, members, own, doubt=1.0)
+    return Circle(source, ours, reach, members, own, doubt=1.0)
 
 
 def _linked(source: str, links: sparse.csr_array, size: int) -> Circle:
     """Direct links between different artists, in both directions."""
     links = (links + links.T).sqrt()
     members = sparse.diags_array((links.sum(axis=0) + 1) ** -HUB_POWER, format="csr")
-    return Circle(source, links[:size], members, np.zeros(size, np.float32), doubt=0.5)
+    ours = links[:size]
+    return Circle(source, ours, ours, members, np.zeros(size, np.float32), doubt=0.5)
 
 
 def _tags(evidence: Evidence) -> Iterator[Circle]:

@@ -2,7 +2,7 @@
 
     score(a, g) = Σ_s [ α_s · share_s(a, g) + β_s · lift_s(a, g) ] + γ · log size(g)
     lift_s(a, g) = log( share_s(a, g) / usual_s(g) + FLOOR + 1 − Σ_g share_s(a, g) )
-    P(g | a) = softmax( score(a, g) / (1 + number of votes on a) ^ OVERLAP )
+    P(g | a) = softmax( score(a, g) / (1 + Σ_s Σ_g share_s(a, g)) ^ OVERLAP )
 
 The share follows the majority; the lift lets a genre that is seldom named be heard. A source
 that says nothing adds nothing. Company and sizes come from the previous round's beliefs, as in
@@ -28,27 +28,27 @@ class Weight(NamedTuple):
 
 WEIGHTS = {
     # Fitted by maximum likelihood on real labelled artists, and rounded; see docs/genres.md.
-    "tags": Weight(3.5, 0.95),
-    "own article": Weight(3.0, 1.1),
-    "nearby words": Weight(3.0, 0.45),
-    "document topics": Weight(1.0, 1.1),
-    "shared tags": Weight(2.6, 1.05),
-    "shared documents": Weight(2.5, 0.35),
-    "named together": Weight(2.7, 0.35),
-    "shared playlists": Weight(2.1, 0.3),
-    "shared listeners": Weight(2.8, 0.0),
+    "tags": Weight(4.4, 1.2),
+    "own article": Weight(3.6, 1.4),
+    "nearby words": Weight(4.0, 0.55),
+    "document topics": Weight(1.2, 1.4),
+    "shared tags": Weight(2.8, 1.3),
+    "shared documents": Weight(3.0, 0.45),
+    "named together": Weight(3.2, 0.45),
+    "shared playlists": Weight(2.6, 0.35),
+    "shared listeners": Weight(3.4, 0.0),
     # Set by likeness to the above.
-    "playlist titles": Weight(3.0, 1.0),
-    "hit counts": Weight(3.0, 1.0),
-    "sound": Weight(2.0, 0.8),
-    "similar lists": Weight(3.0, 0.8),
+    "playlist titles": Weight(3.6, 1.2),
+    "hit counts": Weight(3.6, 1.2),
+    "sound": Weight(2.4, 1.0),
+    "similar lists": Weight(3.6, 1.0),
+    "counted together": Weight(3.0, 0.45),
 }
-SIZE_WEIGHT = 0.95  # γ
-OVERLAP = 0.75  # sources repeat each other, so four votes are not four times as sure as one
+SIZE_WEIGHT = 1.1  # γ
+OVERLAP = 0.6  # sources repeat each other, so four are not four times as sure as one
 FLOOR = 0.1  # no source can veto a genre
 PSEUDO_ARTISTS = 1.0  # in every genre, so that a small collection says little about sizes
 ROUNDS = 3
-LEAST_HEARD = 1e-4  # below this, company is rounding error
 
 
 @dataclass(frozen=True)
@@ -89,21 +89,20 @@ def fuse(inputs: Inputs, known: Numbers | None = None) -> Fused:
     voices = inputs.voices()
     nothing = np.zeros((inputs.size, inputs.outsiders.shape[1]), np.float32)
     voted = sum((_weighed(vote.source, vote.shares) for vote in inputs.votes), nothing)
-    damping = (1 + voices) ** -OVERLAP
-    # Thin evidence makes a faint belief, which others hardly hear.
-    probabilities = softmax(voted * damping) * np.minimum(voices, 1)
+    probabilities, heard = softmax(voted / (1 + voices) ** OVERLAP), voices
     for _ in range(ROUNDS):
-        beliefs = np.concatenate([probabilities, inputs.outsiders])
+        # Thin evidence makes a faint belief, which others hardly hear.
+        beliefs = np.concatenate([probabilities * np.minimum(heard, 1), inputs.outsiders])
         if known is not None:
             set_certain(beliefs, known)
         company = {circle.source: circle.shares(beliefs) for circle in inputs.circles}
         scores = voted + SIZE_WEIGHT * np.log(usual(beliefs[: inputs.size]))
-        informed = voices > 0
+        heard = voices.copy()
         for source, shares in company.items():
             scores += _weighed(source, shares)
-            informed |= shares.sum(axis=1, keepdims=True) > LEAST_HEARD
-        probabilities = softmax(scores * damping) * informed
-    return Fused(probabilities, company, beliefs)
+            heard += shares.sum(axis=1, keepdims=True)
+        probabilities = softmax(scores / (1 + heard) ** OVERLAP)
+    return Fused(probabilities * (heard > 0), company, beliefs)
 
 
 def lift(shares: Floats) -> Floats:

@@ -1,12 +1,129 @@
-"""Learning from the user's labels."""
+"""Learning from the user's labels: a linear SVM over all evidence, blended with the default.
 
-from analysis.evidence import Evidence
-from analysis.genres.arrays import Floats, Numbers
-from analysis.genres.fusion import fuse, inputs_of
+    P(g | a) ∝ default(g | a) ^ u · exp(v · margin(a, g))
+
+The default also hears the labels, through each artist's company. u and v are fitted on inner
+folds, so a few labels refine the default and many replace it.
+"""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import optimize, sparse
+from scipy.special import log_softmax
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.svm import LinearSVC
+
+from analysis.audio import evidence as audio
+from analysis.evidence import Evidence, per_evidence
+from analysis.genres.arrays import UNKNOWN, Floats, Numbers, folds_of, softmax
+from analysis.genres.fusion import Inputs, fuse, inputs_of
 from analysis.genres.labels import Labels
+
+SVM_C = 0.2
+SVM_TOLERANCE = 0.05
+BALANCE = 0.1  # a genre's examples weigh (mean size / its size) to this power
+DETAIL_LENGTH = 1.6  # of all single tags, words, playlists… together, beside the sources' shares
+LOG_SCALE = 0.2
+LEAST_PROBABILITY = 1e-3
+INNER_FOLDS = 3
+LEAST_BLEND = 0.05
+BLEND_PRIOR = np.array([1.0, 1.0])  # u and v, before any label is seen
+BLEND_PRIOR_STRENGTH = np.array([8.0, 1.0])  # in labelled artists
 
 
 def learn(
     evidence: Evidence, labels: Labels, kinds: tuple[str, ...], profile: str | None, known: Numbers
 ) -> Floats:
-    return fuse(inputs_of(evidence, labels, kinds, profile), known).probabilities
+    """Probabilities for the whole collection, from the labels in `known`."""
+    inputs = inputs_of(evidence, labels, kinds, profile)
+    features = _features(evidence, labels, kinds, profile)
+    described = np.diff(features.indptr) > 0
+    labelled = np.flatnonzero((known != UNKNOWN) & described)
+
+    held_out = np.zeros((len(known), len(labels), 2), np.float32)
+    for fold in folds_of(known[labelled], INNER_FOLDS):
+        taught = known.copy()
+        taught[labelled[fold]] = UNKNOWN
+        held_out[labelled[fold]] = _opinions(inputs, features, taught)[labelled[fold]]
+    # The only example of a genre cannot be told from the others: it says nothing about the blend.
+    labelled = labelled[np.bincount(known[labelled])[known[labelled]] > 1]
+    blend = _fit_blend(held_out[labelled], known[labelled])
+
+    opinions = _opinions(inputs, features, known)
+    informed = opinions[..., 0].any(axis=1)
+    if "audio" in kinds:
+        informed |= _sound_vectors(evidence).any(axis=1)
+    return np.asarray(softmax(opinions @ blend) * informed[:, None], np.float32)
+
+
+def _opinions(inputs: Inputs, features: sparse.csr_array, known: Numbers) -> Floats:
+    """Collection × label × 2: the default's log-probability, and the SVM's margin."""
+    default = fuse(inputs, known).probabilities
+    margins = np.zeros_like(default)
+    examples = np.flatnonzero((known != UNKNOWN) & (np.diff(features.indptr) > 0))
+    genres, sizes = np.unique(known[examples], return_counts=True)
+    if len(genres) > 1:
+        weights = dict(zip(genres, (sizes.mean() / sizes) ** BALANCE, strict=True))
+        model = LinearSVC(C=SVM_C, class_weight=weights, dual=True, tol=SVM_TOLERANCE, random_state=0)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The number of unique classes")  # one example each
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            found = model.fit(features[examples], known[examples]).decision_function(features)
+        found = found if found.ndim == 2 else np.column_stack([-found, found])
+        # A genre with no example gets the margin that the default expects: it gains nothing.
+        heard = default[:, genres] + LEAST_PROBABILITY
+        margins[:] = np.average(found, axis=1, weights=heard)[:, None]
+        margins[:, genres] = found
+    return np.stack([_logs(default), margins], axis=-1)
+
+
+def _logs(probabilities: Floats) -> Floats:
+    """Log-probabilities plus a constant, such that an artist with no evidence has zeros."""
+    return np.log1p(probabilities / LEAST_PROBABILITY)
+
+
+def _fit_blend(opinions: Floats, truth: Numbers) -> NDArray[Any]:
+    """The most probable u and v, given opinions (artist × label × 2) on unseen artists."""
+    rows = np.arange(len(truth))
+
+    def loss(blend: NDArray[Any]) -> tuple[float, NDArray[Any]]:
+        logs = log_softmax(opinions @ blend, axis=1)
+        errors = np.exp(logs)
+        errors[rows, truth] -= 1
+        pull = BLEND_PRIOR_STRENGTH * (blend - BLEND_PRIOR)
+        value = pull @ (blend - BLEND_PRIOR) / 2 - logs[rows, truth].sum()
+        return value, pull + np.tensordot(errors, opinions, 2)
+
+    return np.asarray(optimize.minimize(loss, BLEND_PRIOR, jac=True, bounds=[(LEAST_BLEND, None)] * 2).x)
+
+
+@per_evidence
+def _features(
+    evidence: Evidence, labels: Labels, kinds: tuple[str, ...], profile: str | None
+) -> sparse.csr_array:
+    """Collection × feature. No label goes into them; an artist with no evidence has none."""
+    inputs = inputs_of(evidence, labels, kinds, profile)
+    details = [vote.terms.sqrt() for vote in inputs.votes if vote.terms is not None]
+    details += [circle.contexts for circle in inputs.circles]
+    scale = DETAIL_LENGTH / max(len(details), 1) ** 0.5
+    blocks = [scale * TfidfTransformer().fit_transform(block) for block in details]
+
+    unaided = fuse(inputs)
+    shares = [*(vote.shares for vote in inputs.votes), *unaided.company.values()]
+    logs = LOG_SCALE * _logs(unaided.probabilities)
+    blocks += [sparse.csr_array(block) for block in (*map(np.sqrt, shares), logs)]
+    if "audio" in kinds:
+        blocks.append(sparse.csr_array(_sound_vectors(evidence)))
+    return sparse.csr_array(sparse.hstack(blocks, format="csr", dtype=np.float32))
+
+
+def _sound_vectors(evidence: Evidence) -> Floats:
+    sound = audio.artist_sound(evidence)
+    vectors = np.zeros((evidence.artists.size, sound.vectors.shape[1]), np.float32)
+    ours = sound.artists < len(vectors)
+    vectors[sound.artists[ours]] = sound.vectors[ours]
+    return vectors
