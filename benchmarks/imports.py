@@ -25,6 +25,19 @@ _PARSE_FILES = (
     "import orjson, pathlib, sys\n"
     "for file in pathlib.Path(sys.argv[1]).iterdir(): orjson.loads(file.read_bytes())"
 )
+# The least that any importer does: no checks, no names stored, one transaction.
+_BARE_LOOP = """
+import collections, itertools, orjson, sqlite3, struct, sys
+ids = collections.defaultdict(itertools.count().__next__)
+def row(item):
+    artists, titles = item["artists"], item.get("titles")
+    packed = struct.pack(f"<{len(artists)}i", *map(ids.__getitem__, artists))
+    return item["id"], packed, titles and orjson.dumps(titles)
+with sqlite3.connect("bare.db") as db:
+    db.execute("CREATE TABLE playlists (key, artists, titles)")
+    rows = map(row, map(orjson.loads, open(sys.argv[1], "rb")))
+    db.executemany("INSERT INTO playlists VALUES (?, ?, ?)", rows)
+"""
 
 
 def generated(count: int) -> Iterator[list[list[str]]]:
@@ -68,13 +81,18 @@ def write_slices(folder: Path, count: int) -> None:
 
 
 def compare(label: str, count: int, path: Path) -> None:
-    parser = _PARSE_FILES if path.is_dir() else _PARSE_LINES
-    parsing = measure([sys.executable, "-c", parser, path])
+    parse = [sys.executable, "-c", _PARSE_FILES if path.is_dir() else _PARSE_LINES, path]
     with tempfile.TemporaryDirectory() as folder:
+        before = measure(parse).cpu
         cost = measure([*BANDKIN, "import", "playlists", path], cwd=Path(folder))
+        parsing = (before + measure(parse).cpu) / 2
+        bare = ""
+        if path.is_file():
+            loop = measure([sys.executable, "-c", _BARE_LOOP, path], cwd=Path(folder))
+            bare = f"{loop.cpu / parsing:.1f}×"
     print(
-        f"{label:<26}{count:>10,}{parsing.cpu:>10.1f}{cost.cpu:>10.1f}{cost.wall:>8.1f}"
-        f"{cost.cpu / parsing.cpu:>7.1f}×{cost.cpu / count * 1e6:>10.1f}{cost.peak_mb:>9.0f}",
+        f"{label:<26}{count:>10,}{parsing:>10.1f}{cost.cpu:>10.1f}{cost.wall:>8.1f}"
+        f"{cost.cpu / parsing:>7.1f}×{bare:>11}{cost.peak_mb:>9.0f}",
         flush=True,
     )
 
@@ -83,7 +101,7 @@ def main(count: int) -> None:
     print(f"Targets: at most {TARGET_RATIO}× orjson's CPU time, under {TARGET_MB:,} MB, linear.")
     print(
         f"{'generated input':<26}{'playlists':>10}{'orjson s':>10}{'import s':>10}{'wall s':>8}"
-        f"{'ratio':>8}{'µs a list':>10}{'peak MB':>9}"
+        f"{'ratio':>8}{'bare loop':>11}{'peak MB':>9}"
     )
     with tempfile.TemporaryDirectory() as folder:
         lines, slices = Path(folder, "playlists.jsonl"), Path(folder, "slices")

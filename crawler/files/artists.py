@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from crawler.files import itunes, jmir
 from crawler.files.credits import listed_artists, lists_artists
+from crawler.files.headings import ARTIST, plain
 from crawler.files.inputs import Input
 from crawler.files.jsonfiles import is_json
-from crawler.files.layout import NoHeader
+from crawler.files.layout import NoHeader, passing_over
 from crawler.files.lists import read_list, synonyms
 from crawler.files.markup import is_xml, root_tag
 from crawler.files.music import AUDIO_SUFFIXES, Song, read_songs
@@ -40,7 +41,8 @@ def read_artists(sources: Sequence[Input], field: str = "artist") -> Iterator[Ar
         yield from _of_songs(read_songs(music), field)
     else:
         for source in sources:
-            yield from _of_file(source, field)
+            with passing_over(source):
+                yield from _of_file(source, field)
 
 
 def _of_file(source: Input, field: str) -> Iterable[Artist]:
@@ -72,6 +74,8 @@ def _of_table_or_list(source: Input, field: str) -> Iterable[Artist]:
         if source.options.columns or (entries := read_list(source)) is None:
             raise
         return map(listed_artist, entries)
+    if plain(heading := table.headings[field]) not in (*ARTIST, field, ""):
+        source.tally.note(f"Took {heading!r} in {source} for the heading of the names.")
     return _of_table(table) if optional else (Artist(name) for (name,) in table)
 
 

@@ -1,6 +1,7 @@
 """Rows of text cells from delimited lines and from workbooks."""
 
 import csv
+import fnmatch
 import io
 import re
 import zipfile
@@ -9,12 +10,15 @@ from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from crawler.errors import did_you_mean
-from crawler.files.inputs import MAX_LINE, Input
+from crawler.files.inputs import MAX_LINE, UNPACKING_ERRORS, Input
 
 Rows: TypeAlias = Iterator[tuple[int, list[str]]]  # line number and cells
 
 WORKBOOK_SUFFIXES = frozenset({".xlsx", ".xlsm", ".xls", ".ods"})
 RULED_LINES = ("---", "===", "```")
+MAX_CELLS = 50_000_000
+_LAST_CELL = re.compile(r'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
+_SHEET_HEAD_BYTES = 4096
 QUOTED = re.compile(r'\s*"((?:[^"]|"")*+)"\s*')
 # Exports put an apostrophe before what a spreadsheet would take for a formula.
 _FORMULA_GUARD = re.compile(r"'(?='*[=+\-@\t\r\n])")
@@ -96,9 +100,7 @@ def sheets(source: Input) -> Iterator[tuple[str, Rows]]:
     data = io.BytesIO(source.read_bytes())
     try:
         if zipfile.is_zipfile(data):
-            with zipfile.ZipFile(data) as parts:
-                expanded = sum(part.file_size for part in parts.infolist())
-            source.check_expansion(expanded, data.getbuffer().nbytes)
+            _check_size(source, data)
         data.seek(0)
         book = CalamineWorkbook.from_filelike(data)
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
@@ -108,16 +110,37 @@ def sheets(source: Input) -> Iterator[tuple[str, Rows]]:
                 raise source.error(f"no sheet is named {chosen!r}.{hint}")
             names = [chosen]
         for name in names:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.start is not None:
                 rows = sheet.iter_rows()
                 yield name, enumerate(([*map(cell_text, row)] for row in rows), 1)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, *UNPACKING_ERRORS, RuntimeError, ValueError) as error:
         raise source.error(f"not a readable workbook ({error}). Save it again.") from None
 
 
+def _check_size(source: Input, workbook: io.BytesIO) -> None:
+    """A sheet is loaded whole, with every empty cell between its corners."""
+    with zipfile.ZipFile(workbook) as parts:
+        expanded = sum(part.file_size for part in parts.infolist())
+        source.check_expansion(expanded, len(workbook.getbuffer()))
+        for name in fnmatch.filter(parts.namelist(), "xl/worksheets/*.xml"):
+            with parts.open(name) as part:
+                corner = _LAST_CELL.search(part.read(_SHEET_HEAD_BYTES).decode(errors="replace"))
+            if corner and _column_number(corner[1]) * int(corner[2]) > MAX_CELLS:
+                raise source.error(
+                    f"a sheet reaches to cell {corner[1]}{corner[2]}, past the limit of"
+                    f" {MAX_CELLS:,} cells. Delete the unused rows and columns, or save it as CSV."
+                )
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - ord("@")) * 26**at for at, letter in enumerate(reversed(letters)))
+
+
 def cell_text(value: object) -> str:
-    """A typed value as it was written: the band 311 is not 311.0."""
+    """A typed value as it was written: the band 311 is not 311.0. A nested value is no text."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else str(value)
+    return "" if value is None or isinstance(value, list | dict) else str(value)

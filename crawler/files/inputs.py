@@ -38,6 +38,7 @@ _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
+UNPACKING_ERRORS = (EOFError, OSError, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
 ARCHIVE_SUFFIXES = frozenset({*_DECOMPRESSORS, ".zip"})
 # A short list of names holds too little text to tell more code pages than these apart.
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -102,7 +103,7 @@ class Input:
                 if decompress := _DECOMPRESSORS.get(PurePath(self.name).suffix.lower()):
                     stream = stack.enter_context(decompress(stream))
                 yield io.BufferedReader(_Metered(self, stream, disk), MB)
-        except (EOFError, OSError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
+        except UNPACKING_ERRORS as error:
             if getattr(error, "errno", None):
                 raise
             raise self.error(f"cannot be unpacked ({error}). Copy or download it again.") from None
@@ -288,7 +289,7 @@ def _members(archive: Input) -> list[Input]:
             names = sorted(info.filename for info in file.infolist() if not info.is_dir())
             for name in names:
                 file.open(name).close()  # fails on a password or an unknown compression
-    except (zipfile.BadZipFile, RuntimeError, UnicodeError) as error:
+    except (*UNPACKING_ERRORS, RuntimeError, ValueError) as error:
         raise archive.error(f"cannot be unpacked ({error}). Unpack it yourself.") from None
     return [
         replace(archive, member=name, name=f"{archive}/{name}")

@@ -1,6 +1,7 @@
 """JSON and JSON Lines, whatever the file is called."""
 
 import re
+import reprlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -54,7 +55,7 @@ def json_objects(source: Input, *wrappers: str) -> Iterator[tuple[int, dict[str,
         several = isinstance(value, list)
         for item in value if several else [value]:
             if not isinstance(item, dict):
-                raise source.error(f"expected a JSON object, not {str(item)[:40]!r}.", line)
+                raise source.error(f"expected a JSON object, not {reprlib.repr(item)}.", line)
             yield 0 if several else line, item
 
 

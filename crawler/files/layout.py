@@ -1,7 +1,7 @@
 """Finding a table in a file: its separator or sheet, its header row and its columns."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -28,6 +28,17 @@ class NoHeader(BandkinError):
     """No row names the columns that are needed."""
 
 
+@contextmanager
+def passing_over(source: Input) -> Iterator[None]:
+    """A folder or archive also holds notes and other tables; only a named file must fit."""
+    try:
+        yield
+    except NoHeader:
+        if not source.found:
+            raise
+        source.tally.skip("files without the columns needed", source.name)
+
+
 class Wanted(NamedTuple):
     """The columns to find: by their headings, or by the numbers that the user gave."""
 
@@ -49,7 +60,8 @@ class Layout(NamedTuple):
 
 
 class _Header(NamedTuple):
-    score: tuple[int, ...]
+    naming: tuple[int, ...]  # how well the row names the columns
+    splitting: tuple[int, ...]  # how well the separator splits the rows
     line: int
     cells: list[str]
 
@@ -60,7 +72,9 @@ def find_layout(source: Input, wanted: Wanted) -> Layout:
     for sheet, sample, rows in _readings(source):
         first_rows += [cells for _, cells in sample[:HEADER_WITHIN]]
         header = _header(sample, wanted)
-        if header and (best is None or header.score > best[0].score):
+        if header and sheet:  # of sheets with like headers the first wins, not the longest
+            header = header._replace(splitting=())
+        if header and (best is None or header[:2] > best[0][:2]):
             best = header, rows, sheet
     if best is None:
         raise no_header(source, wanted, first_rows)
@@ -114,7 +128,7 @@ def sample_rows(source: Input, lines: list[str], dialect: Dialect) -> Sample:
 
 
 def _header(sample: Sample, wanted: Wanted) -> _Header | None:
-    """The row that names the most columns. The score also ranks the ways to read the file."""
+    """The row that names the most columns, and the earliest of equals."""
     if not sample:
         return None
     if all(role in wanted.numbers for role in wanted.required):
@@ -125,16 +139,15 @@ def _header(sample: Sample, wanted: Wanted) -> _Header | None:
         if wanted.missing(found):
             continue
         known = sum(plain(cell) in KNOWN for cell in cells)
-        # Further down, a lone "Band" or "Name" is a band's name.
-        doubtful = known < 2 and plain(cells[found[wanted.required[0]]]) not in ARTIST
-        if index and doubtful and len(found) == 1 and _filled(sample[0][1]) == _filled(cells):
-            continue
-        even = all(len(row) == len(cells) for _, row in sample[index:])
-        quoted = any(cell.startswith('"') for cell in cells)
-        separated = len(cells) > 1 and cells[-1] != ""
-        score = (len(found), known, _filled(cells) > 1, not quoted, even, separated)
-        headers.append(_Header(score, line, cells))
-    return max(headers, key=lambda header: header.score, default=None)
+        sure = len(found) > 1 or plain(cells[found[wanted.required[0]]]) in ARTIST
+        if index and not sure and _filled(sample[0][1]) == _filled(cells):
+            continue  # this far down, "Band" or "Name" is a band's name
+        fitting = [len(row) == len(cells) for _, row in sample[index:]]
+        unquoted = not any(cell.startswith('"') for cell in cells)
+        naming = (len(found), _filled(cells) > 1, sure, known)
+        splitting = (unquoted, len(cells) > 1, sum(fitting), all(fitting))
+        headers.append(_Header(naming, splitting, line, cells))
+    return max(headers, key=lambda header: header[:2], default=None)
 
 
 def _numbered(sample: Sample, wanted: Wanted) -> _Header | None:
@@ -143,8 +156,8 @@ def _numbered(sample: Sample, wanted: Wanted) -> _Header | None:
         return None
     score = (sum(_filled(row) > 1 and len(row) == len(cells) for _, row in sample),)
     if all(plain(cells[wanted.numbers[role]]) in KNOWN for role in wanted.required):
-        return _Header(score, line, cells)
-    return _Header(score, 0, [""] * max(len(row) for _, row in sample))
+        return _Header((), score, line, cells)
+    return _Header((), score, 0, [""] * max(len(row) for _, row in sample))
 
 
 def _filled(cells: Sequence[str]) -> int:

@@ -9,6 +9,7 @@ from crawler.files.grouping import grouped
 from crawler.files.headings import plain
 from crawler.files.inputs import Input
 from crawler.files.itunes import read_library
+from crawler.files.layout import NoHeader, passing_over
 from crawler.files.markup import is_xml
 from crawler.files.table import TABLE_SUFFIXES, TableReader
 from crawler.records import Listens
@@ -19,12 +20,17 @@ _Play = tuple[str, tuple[str, str, float]]  # listener; artist, MusicBrainz id a
 
 
 def read_listens(sources: Sequence[Input]) -> Iterator[Listens]:
-    plays = (play for source in sources for play in _plays(source))
-    for listener, rows in grouped(plays):
+    for listener, rows in grouped(_all_plays(sources)):
         totals: defaultdict[tuple[str, str], float] = defaultdict(float)
         for artist, mbid, count in rows:
             totals[artist, mbid] += count
         yield Listens(listener, [cell_credit(*artist) for artist in totals], list(totals.values()))
+
+
+def _all_plays(sources: Sequence[Input]) -> Iterator[_Play]:
+    for source in sources:
+        with passing_over(source):
+            yield from _plays(source)
 
 
 def _plays(source: Input) -> Iterator[_Play]:
@@ -38,7 +44,12 @@ def _plays(source: Input) -> Iterator[_Play]:
             else:
                 source.tally.skip("tracks with no artist or no plays")
         return
-    table = TableReader(source, ("artist",), ("user", "plays", "mbid"))
+    table = TableReader(source, ("artist",), ("user", "plays", "mbid", "tag"))
+    if table.headings.get("tag", "").lower() == "tag" and not source.options.columns:
+        raise NoHeader(
+            f"{source}: this is a table of tags. Use `bandkin import tags`, or choose the"
+            " columns, as in --column plays=HEADING."
+        )
     table.note_columns()
     has_users, has_plays = "user" in table.headings, "plays" in table.headings
     if not has_users:
@@ -46,7 +57,7 @@ def _plays(source: Input) -> Iterator[_Play]:
     if not has_plays:
         source.tally.note("With no plays column, each row counts as one play.")
     number = table.numbers("plays")
-    for artist, user, plays, mbid in table:
+    for artist, user, plays, mbid, _ in table:
         count = number(plays) if has_plays else 1
         if has_users and not user:
             table.skip("rows with no user")

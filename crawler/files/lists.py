@@ -1,5 +1,6 @@
 """Plain lists: one entry a line, as typed, or as a spreadsheet saves a single column."""
 
+import re
 from collections import Counter
 
 from crawler.files.cells import (
@@ -19,6 +20,7 @@ from crawler.files.layout import SAMPLED_LINES, sample_rows
 SYNONYM = "<SYNONYM>"
 COMMENT = "# "  # with the space, because "#1 Dads" is a band
 _TABLE_SHARE = 0.8
+_TIGHT_COMMA = re.compile(r"\D,\S|,[^\s\d]")
 
 
 def read_list(source: Input) -> list[str] | None:
@@ -58,16 +60,18 @@ def synonyms(entry: str) -> tuple[str, ...]:
 
 
 def _has_columns(source: Input, lines: list[str]) -> bool:
-    """Whether most lines split alike. Outside a .csv a comma is likelier part of a name."""
+    """Whether most lines split alike. Outside a .csv, "Cash, Johnny" is one name."""
+    most = max(_TABLE_SHARE * len(lines), 1)
+    tight = sum(bool(_TIGHT_COMMA.search(line)) for line in lines) >= most
     for dialect in DIALECTS:
-        if dialect.separator == "," and source.suffix != ".csv":
+        if dialect.separator == "," and not (tight or source.suffix == ".csv"):
             continue
         widths = Counter(
             len(cells)
             for _, cells in sample_rows(source, lines, dialect)
             if "".join(cells[1:]).strip()
         )
-        if max(widths.values(), default=0) >= max(_TABLE_SHARE * len(lines), 1):
+        if max(widths.values(), default=0) >= most:
             return True
     return False
 

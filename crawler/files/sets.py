@@ -5,9 +5,9 @@ import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count, groupby
+from itertools import chain, count, groupby
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from crawler import VERSION
 from crawler.errors import BandkinError, UsageError
@@ -77,41 +77,59 @@ def import_sets(
         raise UsageError("Give at least one file or folder to import.")
     if name is not None and (not name.strip() or name.strip().casefold() in SOURCE_NAMES):
         raise UsageError(f"A set cannot be named {name!r}: choose a name that no source has.")
-    found = {_location(path, options): find_inputs(path, suffixes, options) for path in paths}
-    if name is not None:
-        distinct = {(s.path.resolve(), s.member): s for key in sorted(found) for s in found[key]}
-        found = {"\n".join(sorted(found)): list(distinct.values())}
-        name = shown(name.strip())
+    options = options or Options()
+    groups = [[path] for path in dict.fromkeys(paths)] if name is None else [paths]
+    sets = [_Set.of(group, suffixes, options) for group in groups]
+    name = name and shown(name.strip())
     state.mkdir(parents=True, exist_ok=True)
+    imported, failures = [], []
     with import_lock(state):
-        return [
-            _import_set(state, kind, location, sources, read, name, licence)
-            for location, sources in found.items()
-        ]
+        for files in sets:
+            try:
+                imported.append(_import_set(state, kind, files, read, name, licence))
+            except UsageError:
+                raise
+            except BandkinError as error:  # one bad file should not hold back a hundred
+                failures.append(str(error))
+    if failures:
+        raise BandkinError("\n".join(failures))
+    return imported
+
+
+class _Set(NamedTuple):
+    sources: list[Input]
+    location: str  # empty for a pipe, since one pipe is not the successor of another
+    names: list[str]  # to choose from: the file's, then that with its folder's
+
+    @classmethod
+    def of(cls, paths: Sequence[PathLike], suffixes: Collection[str], options: Options) -> "_Set":
+        found = {
+            Path(path).expanduser().resolve(): find_inputs(path, suffixes, options)
+            for path in paths
+        }
+        places = sorted(found)
+        sources = {(s.path.resolve(), s.member): s for place in places for s in found[place]}
+        if any(source.spool for source in sources.values()):
+            return cls(list(sources.values()), "", ["stdin"])
+        sheet = f"#{options.sheet}" if options.sheet else ""
+        first = Path(shown(places[0]))
+        stem = (first.name if places[0].is_dir() else uncompressed(first).stem) + sheet
+        location = "\n".join(shown(place) + sheet for place in places)
+        return cls(list(sources.values()), location, [stem, f"{first.parent.name}-{stem}"])
 
 
 def _import_set(
-    state: Path,
-    kind: str,
-    location: str,
-    sources: list[Input],
-    read: Reader,
-    name: str | None,
-    licence: str,
+    state: Path, kind: str, files: _Set, read: Reader, name: str | None, licence: str
 ) -> Imported:
-    if any(source.spool for source in sources):
-        location = ""  # one pipe is not the successor of another
+    sources, location, _ = files
     checksum = _checksum(sources)
     with snapshot(state) as db:
         origins = live_origins(db)
     earlier = _earlier([o for o in origins if o.kind == kind], name, location, checksum)
-    name = name or (earlier.name if earlier else _free_name(location, origins))
-    if earlier:
-        licence = licence or (earlier.licence if earlier.location == location else "")
-        if (earlier.name, earlier.checksum) == (name, checksum) and licence in (
-            "",
-            earlier.licence,
-        ):
+    name = name or (earlier.name if earlier else _free_name(files, origins))
+    if earlier and (earlier.checksum == checksum or earlier.location == location):
+        licence = licence or earlier.licence
+        if (earlier.name, earlier.checksum, earlier.licence) == (name, checksum, licence):
             log.info("Nothing changed: the set %r already holds these %s.", name, kind)
             return Imported(name, kind, changed=False)
 
@@ -131,11 +149,6 @@ def _import_set(
     for line in tally.lines():
         log.info("  %s", line)
     return Imported(name, kind, True, dict(counts), dict(tally.skipped))
-
-
-def _location(path: PathLike, options: Options | None) -> str:
-    sheet = f"#{options.sheet}" if options and options.sheet else ""
-    return shown(Path(path).expanduser().resolve()) + sheet
 
 
 def _checksum(sources: list[Input]) -> str:
@@ -160,19 +173,12 @@ def _earlier(sets: list[Origin], name: str | None, location: str, checksum: str)
     return next(iter(same), None)
 
 
-def _free_name(location: str, origins: list[Origin]) -> str:
-    """The file's name; if that is taken, with its folder's before it, and then with a number."""
-    taken = SOURCE_NAMES | {
-        o.name.casefold() for o in origins if o.location != location or not location
-    }
-    file, _, sheet = location.partition("#") if not Path(location).exists() else (location, "", "")
-    path = uncompressed(file or "stdin")
-    stem = "-".join(filter(None, (path.name if Path(file).is_dir() else path.stem, sheet))) or "set"
-    names = [stem, f"{path.parent.name}-{stem}".lstrip("-")]
-    numbered = (f"{names[-1]}-{number}" for number in count(2))
-    return next(
-        name for group in (names, numbered) for name in group if name.casefold() not in taken
-    )
+def _free_name(files: _Set, origins: list[Origin]) -> str:
+    """Sets of several kinds share a name only if they come from the same file."""
+    others = (o for o in origins if not files.location or o.location != files.location)
+    taken = {"", *SOURCE_NAMES, *(origin.name.casefold() for origin in others)}
+    numbered = (f"{files.names[-1]}-{number}" for number in count(2))
+    return next(name for name in chain(files.names, numbered) if name.casefold() not in taken)
 
 
 def _counting(

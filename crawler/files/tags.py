@@ -9,21 +9,23 @@ from crawler.files.grouping import grouped
 from crawler.files.headings import plain
 from crawler.files.inputs import Input
 from crawler.files.jsonfiles import is_json
+from crawler.files.layout import passing_over
 from crawler.files.table import TABLE_SUFFIXES, TableReader
 from crawler.records import Credit, Tags
 
 SUFFIXES = TABLE_SUFFIXES | {".txt"}
+_OPTIONAL = ("weight", "rank", "mbid", "user", "title")
 _PLURAL_HEADINGS = ("tags", "toptags", "genres")
 _LIST_SEPARATOR = re.compile(r"[;|\n]")
 
 
 def read_tags(sources: Sequence[Input]) -> Iterator[Tags]:
     for source in sources:
-        optional = ("weight", "rank", "mbid", "user", "title")
-        table = TableReader(source, ("artist", "tag"), optional)
-        table.note_columns()
-        for artist, rows in grouped(_rows(table)):
-            yield _tags(cell_credit(*artist), rows, table)
+        with passing_over(source):
+            table = TableReader(source, ("artist", "tag"), _OPTIONAL)
+            table.note_columns()
+            for artist, rows in grouped(_rows(table)):
+                yield _tags(cell_credit(*artist), rows, table)
 
 
 def _rows(table: TableReader) -> Iterator[tuple[tuple[str, str], tuple[str, float]]]:

@@ -19,6 +19,7 @@ from crawler.store.writer import execute_values
 CHUNK_RECORDS = 10_000
 CHUNK_BYTES = 4 << 20
 CHUNK_CREDITS = 50_000
+CACHE_KB = 64_000  # holds the index of credits, which fills in no order
 RESERVED_IDS = 10_000
 _MARKER = "reserved"  # in place of a MusicBrainz id
 
@@ -83,6 +84,7 @@ def count_records(db: sqlite3.Connection, origin: int) -> int:
 
 def _write(db: sqlite3.Connection, origin: int, records: Iterable[object]) -> None:
     """Reading and packing happen between transactions, which gives a running harvest its turns."""
+    db.execute(f"PRAGMA cache_size = -{CACHE_KB}")
     # A credit gets its id at once and its row at the end: nobody sees the origin before that.
     ids: defaultdict[Credit, int] = defaultdict(_reserved_ids(db, origin).__next__)
     for kind, run in groupby(records, type):

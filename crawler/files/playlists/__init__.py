@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from crawler.files import itunes
 from crawler.files.inputs import Input
 from crawler.files.jsonfiles import is_json
+from crawler.files.layout import passing_over
 from crawler.files.markup import XML_SUFFIXES, is_xml, root_tag
 from crawler.files.music import AUDIO_SUFFIXES, read_songs
 from crawler.files.playlists.libraries import compilations, library_playlists
@@ -29,11 +30,13 @@ def read_playlists(sources: Sequence[Input]) -> Iterator[Playlist]:
         if music and source.found and source.suffix not in PLAYLIST_SUFFIXES:
             source.tally.skip("other files among the music", source.name)
             continue
-        for playlist in _reader(source)(source):
-            if playlist.artists:
-                yield playlist
-            else:
-                source.tally.skip("playlists that name no artist", playlist.title or playlist.key)
+        with passing_over(source):
+            for playlist in _reader(source)(source):
+                if playlist.artists:
+                    yield playlist
+                else:
+                    name = playlist.title or playlist.key
+                    source.tally.skip("playlists that name no artist", name)
     if music:
         yield from compilations(read_songs(music), music[0].tally)
 

@@ -1,5 +1,6 @@
 """Playlists as JSON objects: parallel lists (JSON Lines, Collections) or lists of tracks."""
 
+import reprlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -152,7 +153,7 @@ def _regular_tracks(key: str, title: str, tracks: list[Any]) -> Playlist | None:
 
 def _track(place: int, track: object) -> Entry:
     if not isinstance(track, dict):
-        raise _Malformed(f"a track must be an object with an artist, not {str(track)[:40]!r}")
+        raise _Malformed(f"a track must be an object with an artist, not {reprlib.repr(track)}")
     fields = _inside(track, "track")
     artist, title, position, mbid = map(fields.get, _track_keys(tuple(fields)))
     return Entry(

@@ -7,6 +7,7 @@ from crawler.files.credits import cell_credit, listed_artists, lists_artists
 from crawler.files.grouping import grouped
 from crawler.files.headings import HEADINGS
 from crawler.files.inputs import Input
+from crawler.files.layout import NoHeader
 from crawler.files.playlists.entries import MAX_POSITION, Entry, playlist
 from crawler.files.table import TableReader
 from crawler.records import Playlist
@@ -21,6 +22,7 @@ _OPTIONAL = (
     "mbid",
     "artist_uris",
 )
+_SIGNS_OF_A_PLAYLIST = ("playlist", "position", "title", "artist_uris")
 
 _Key = tuple[str, str, str, int]  # user, playlist, its title and its length
 _Row = tuple[int | None, str, str, str, str]  # position, artist, id, URIs and title
@@ -30,6 +32,11 @@ def table_playlists(source: Input) -> Iterator[Playlist]:
     table = TableReader(
         source, ("artist",), _OPTIONAL, names={"title": (*HEADINGS["title"], "name")}
     )
+    if table.headings.keys().isdisjoint(_SIGNS_OF_A_PLAYLIST) and not source.options.columns:
+        raise NoHeader(
+            f"{source}: it has no playlist, position or title column. Choose one, as in"
+            " --column playlist=HEADING; or give --column artist=HEADING if it is one playlist."
+        )
     table.note_columns()
     if "playlist" not in table.headings:
         source.tally.note("With no playlist column, a file is read as one playlist.")
