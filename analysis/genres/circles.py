@@ -11,11 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from analysis.counts import hit_pairs
 from analysis.evidence import Evidence, per_evidence
 from analysis.evidence.matrices import listens, similar_lists
 from analysis.evidence.playlists import playlists
 from analysis.genres import prose
 from analysis.genres.arrays import Floats, by_rank, matrix_of, shares_of
+from analysis.similarity.kinds import first_rows
 from analysis.tags import clean_tags
 from analysis.text import mentions, subjects
 
@@ -61,7 +63,7 @@ def circles_of(evidence: Evidence, kind: str) -> list[Circle]:
 def _meeting(source: str, members: sparse.csr_array, size: int) -> Circle:
     """Each context has one say, shared among its other members."""
     members = sparse.csr_array(members, dtype=np.float32)
-    ours = members[:size] if size < members.shape[0] else members
+    ours = first_rows(members, size)
     others = members.sum(axis=0)[ours.indices] - ours.data
     weights = np.where(others > 0, ours.data / (others + 1), 0)
     reach = sparse.csr_array((weights, ours.indices, ours.indptr), ours.shape)
@@ -82,7 +84,7 @@ def _tags(evidence: Evidence) -> Iterator[Circle]:
 
 
 def _playlists(evidence: Evidence) -> Iterator[Circle]:
-    yield _meeting("shared playlists", playlists(evidence).membership(), evidence.artists.size)
+    yield _meeting("shared playlists", playlists(evidence).holders, evidence.artists.size)
 
 
 def _listens(evidence: Evidence) -> Iterator[Circle]:
@@ -114,10 +116,20 @@ def _similar(evidence: Evidence) -> Iterator[Circle]:
     yield _linked("similar lists", links, evidence.artists.size)
 
 
+def _hits(evidence: Evidence) -> Iterator[Circle]:
+    """Raw counts would link everyone to the famous, so they are read as cosines, by rank."""
+    hits = hit_pairs(evidence)
+    if hits is not None:
+        scale = sparse.diags_array((hits.counts.sum(axis=1) + 1) ** -0.5)
+        links = by_rank(sparse.csr_array(scale @ hits.counts @ scale)).power(2)
+        yield _linked("counted together", links, evidence.artists.size)
+
+
 _CIRCLES: dict[str, Callable[[Evidence], Iterator[Circle]]] = {
     "tags": _tags,
     "playlists": _playlists,
     "listens": _listens,
     "text": _text,
     "similar": _similar,
+    "hits": _hits,
 }

@@ -21,6 +21,10 @@ SHOWN_TERMS = 6
 SHOWN_SENTENCES = 4
 SHOWN_NEIGHBOURS = 8
 LEAST_SHARE = 0.005
+NAMESAKE_CAUTION = (
+    " Other artists have this name, so evidence known by name alone (Last.fm, files, text)"
+    " is possibly mixed with theirs."
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class Explanation:
     confidence: float | None
     subgenre: str | None
     status: str
+    has_namesakes: bool  # evidence known by name alone may then be another artist's
     genres: dict[str, float]  # the best few, with their confidence
     votes: list[SourceVote]
     sentences: list[Quote]
@@ -67,7 +72,8 @@ class Explanation:
         sureness = "your label" if self.status == GIVEN else f"confidence {self.confidence:.0%}"
         others = {genre: share for genre, share in self.genres.items() if genre != self.genre}
         rivals = f" Or else: {_percentages(others)}." if others else ""
-        return f"{self.artist}: {self.genre}{subgenre}, {sureness}.{rivals}"
+        caution = NAMESAKE_CAUTION if self.has_namesakes else ""
+        return f"{self.artist}: {self.genre}{subgenre}, {sureness}.{rivals}{caution}"
 
     def sections(self) -> dict[str, Table]:
         """The tables that have rows, by title."""
@@ -110,6 +116,7 @@ def explain(result: Classification, artist: int) -> Explanation:
         confidence=row.confidence,
         subgenre=getattr(row, "subgenre", None),
         status=row.status,
+        has_namesakes=artist in job.evidence.artists.namesakes,
         genres=_best_genres(job, result.scores[artist]),
         votes=[vote for vote in _votes(case) if vote.genres or vote.terms],
         sentences=_sentences(case, int(result.scores[artist].argmax())),

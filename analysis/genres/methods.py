@@ -6,22 +6,25 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from analysis import text
+from analysis.counts import has_hits, hits_against, pcm
 from analysis.evidence import Evidence
 from analysis.evidence.matrices import similar_lists
 from analysis.genres import published
 from analysis.genres.arrays import Floats, Numbers, by_rank, shares_of
 from analysis.genres.fusion import fuse, inputs_of
-from analysis.genres.hits import cross_counts
 from analysis.genres.labels import Labels
 from analysis.similarity import Neighbours, neighbours
 from analysis.similarity.kinds import KINDS, stored_kinds
 from crawler.errors import BandkinError, UsageError, choose
+from crawler.progress import log
 
 DEFAULT_METHOD = "fused"
 TRAINED_METHOD = "trained"
 MOST_VOTERS = 1_000
+_NAMELESS = ("playlists", "listens", "similar")  # they say who is alike, not what they are
 
 
 @dataclass(frozen=True)
@@ -64,11 +67,34 @@ class Method(NamedTuple):
 
 def job_for(evidence: Evidence, labels: Labels, recipe: Recipe, known: Numbers | None) -> Job:
     readable = METHODS[recipe.method].kinds
-    kinds = tuple(kind for kind in stored_kinds(evidence, recipe.kinds) if kind in readable)
+    kinds = tuple(
+        k for k in readable if k in (recipe.kinds or readable) and _is_stored(evidence, k)
+    )
+    for kind in recipe.kinds:
+        if kind not in kinds:
+            raise _lacking(recipe.method, kind)
     if not kinds:
-        remedy = KINDS[readable[0]].remedy
-        raise BandkinError(f"{recipe.method} needs {readable[0]}. Get some with {remedy}.")
+        raise _lacking(recipe.method, readable[0])
+    if recipe.profile and hits_against(evidence, labels.synonyms, profile=recipe.profile) is None:
+        raise BandkinError(
+            f"No hit counts of these genres are stored under the profile {recipe.profile!r}."
+            f" Get them with `bandkin counts --against GENRES --profile {recipe.profile}`."
+        )
     return Job(evidence, labels, kinds, recipe.profile, known)
+
+
+def _is_stored(evidence: Evidence, kind: str) -> bool:
+    counted = kind == "hits" and has_hits(evidence, against=True)
+    return counted or bool(KINDS[kind].is_stored(evidence))
+
+
+def _lacking(method: str, kind: str) -> BandkinError:
+    remedy = KINDS[kind].remedy
+    if kind == "hits":
+        remedy = "`bandkin counts --against GENRES`"
+    elif kind == "text" and method in ("pm", "dm"):
+        remedy = f"`bandkin counts --against GENRES --method {method}` or {remedy}"
+    return BandkinError(f"No {kind} evidence for these genres is stored. Get some with {remedy}.")
 
 
 def voters(evidence: Evidence, recipe: Recipe) -> NDArray[np.int32]:
@@ -88,10 +114,13 @@ def voters(evidence: Evidence, recipe: Recipe) -> NDArray[np.int32]:
 def _fused(job: Job) -> Floats:
     inputs = inputs_of(job.evidence, job.labels, job.kinds, job.profile)
     if job.known is None and not inputs.votes and not inputs.outsiders.any():
-        raise BandkinError(
+        problem = (
             f"Nothing in the evidence ({', '.join(job.kinds)}) names any of the genres."
             " Get tags or text with `bandkin harvest`, or label a few artists and use --train."
         )
+        if set(job.kinds) <= set(_NAMELESS):
+            raise BandkinError(problem)
+        log.warning("%s", problem)
     return fuse(inputs, job.known).probabilities
 
 
@@ -104,30 +133,36 @@ def _trained(job: Job) -> Floats:
 
 
 def _page_counts(job: Job) -> Floats:
-    if "hits" in job.kinds:
-        counts = cross_counts(job.evidence, job.labels, job.profile, required=True)
-    else:
-        terms = text.term_mentions(job.evidence, job.labels.parts, text.Matching.LITERAL)
-        names = text.mentions(job.evidence, literal=True)
-        counts = (names.matrix().sign() @ terms.matrix().sign().T).toarray()
-    return published.relative_to_genre(counts)
+    """From the stored hit counts, or else from counting the stored documents."""
+    evidence, labels = job.evidence, job.labels
+    hits = hits_against(evidence, labels.synonyms, profile=job.profile)
+    if hits is not None and "hits" in job.kinds:
+        return _relative_to_genre(hits.counts)
+    if "text" not in job.kinds:
+        raise _lacking("pcm", "hits")
+    terms = text.term_mentions(evidence, labels.parts, text.Matching.LITERAL).matrix()
+    names = text.mentions(evidence, literal=True).matrix()
+    return _relative_to_genre(names.sign() @ terms.sign().T)
 
 
 def _jwebminer(job: Job) -> Floats:
     """(S + L) / 2: the mean of the hit-count shares and the reciprocal tag ranks."""
-    counted = [kind for kind in job.kinds if kind != "tags"]
-    stored_kinds(job.evidence, ["tags"] if counted else ["hits"])
+    if "tags" not in job.kinds:
+        raise _lacking("jwebminer", "tags")
     return (shares_of(_page_counts(job)) + published.tag_rank(job.evidence, job.labels)) / 2
 
 
+def _relative_to_genre(counts: sparse.csr_array) -> Floats:
+    """S(a, g) = co(a, g) / (1 + Σ_b co(b, g)), for PCM, PM and DM (Geleijnse & Korst 2006)."""
+    return np.asarray(pcm(counts).toarray(), np.float32)
+
+
 def _patterns(job: Job) -> Floats:
-    counts = text.pattern_counts(job.evidence, job.labels.parts)
-    return published.relative_to_genre(counts.toarray())
+    return _relative_to_genre(text.pattern_counts(job.evidence, job.labels.parts))
 
 
 def _documents(job: Job) -> Floats:
-    counts = text.document_counts(job.evidence, job.labels.parts)
-    return published.relative_to_genre(counts.toarray())
+    return _relative_to_genre(text.document_counts(job.evidence, job.labels.parts))
 
 
 def _of_tags(score: Callable[[Evidence, Labels], Floats]) -> Method:

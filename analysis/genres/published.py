@@ -1,4 +1,4 @@
-"""The published methods. Each gives scores, collection × label, of which the largest wins."""
+"""The published tag methods and vote. Each gives scores, collection × label, of which the largest wins."""
 
 from collections.abc import Iterator
 
@@ -51,11 +51,6 @@ def tag_rank(evidence: Evidence, labels: Labels) -> Floats:
     tags = clean_tags(evidence)
     ranks = by_rank(tags.weights[: evidence.artists.size])
     return shares_of(_largest_per_label(ranks, labels.named_by(tags.entries)))
-
-
-def relative_to_genre(counts: Floats) -> Floats:
-    """S(a, g) = co(a, g) / (1 + Σ_b co(b, g)), for PCM, PM and DM (Geleijnse & Korst 2006)."""
-    return np.asarray(counts / (1 + counts.sum(axis=0, dtype=np.float64)), np.float32)
 
 
 def majority_vote(scores: Floats, neighbours: NDArray[np.int32]) -> Floats:

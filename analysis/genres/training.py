@@ -68,7 +68,9 @@ def _opinions(inputs: Inputs, features: sparse.csr_array, known: Numbers) -> Flo
     genres, sizes = np.unique(known[examples], return_counts=True)
     if len(genres) > 1:
         weights = dict(zip(genres, (sizes.mean() / sizes) ** BALANCE, strict=True))
-        model = LinearSVC(C=SVM_C, class_weight=weights, dual=True, tol=SVM_TOLERANCE, random_state=0)
+        model = LinearSVC(
+            C=SVM_C, class_weight=weights, dual=True, tol=SVM_TOLERANCE, random_state=0
+        )
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The number of unique classes")  # one example each
             warnings.simplefilter("ignore", ConvergenceWarning)
@@ -78,12 +80,8 @@ def _opinions(inputs: Inputs, features: sparse.csr_array, known: Numbers) -> Flo
         heard = default[:, genres] + LEAST_PROBABILITY
         margins[:] = np.average(found, axis=1, weights=heard)[:, None]
         margins[:, genres] = found
-    return np.stack([_logs(default), margins], axis=-1)
-
-
-def _logs(probabilities: Floats) -> Floats:
-    """Log-probabilities plus a constant, such that an artist with no evidence has zeros."""
-    return np.log1p(probabilities / LEAST_PROBABILITY)
+    # Shifted so that an artist with no evidence has zeros.
+    return np.stack([np.log1p(default / LEAST_PROBABILITY), margins], axis=-1)
 
 
 def _fit_blend(opinions: Floats, truth: Numbers) -> NDArray[Any]:
@@ -98,7 +96,9 @@ def _fit_blend(opinions: Floats, truth: Numbers) -> NDArray[Any]:
         value = pull @ (blend - BLEND_PRIOR) / 2 - logs[rows, truth].sum()
         return value, pull + np.tensordot(errors, opinions, 2)
 
-    return np.asarray(optimize.minimize(loss, BLEND_PRIOR, jac=True, bounds=[(LEAST_BLEND, None)] * 2).x)
+    return np.asarray(
+        optimize.minimize(loss, BLEND_PRIOR, jac=True, bounds=[(LEAST_BLEND, None)] * 2).x
+    )
 
 
 @per_evidence
@@ -114,7 +114,8 @@ def _features(
 
     unaided = fuse(inputs)
     shares = [*(vote.shares for vote in inputs.votes), *unaided.company.values()]
-    logs = LOG_SCALE * _logs(unaided.probabilities)
+    informed = unaided.probabilities.any(axis=1, keepdims=True)
+    logs = LOG_SCALE * np.log(unaided.probabilities + LEAST_PROBABILITY) * informed
     blocks += [sparse.csr_array(block) for block in (*map(np.sqrt, shares), logs)]
     if "audio" in kinds:
         blocks.append(sparse.csr_array(_sound_vectors(evidence)))

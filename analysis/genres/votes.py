@@ -3,17 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.audio import evidence as audio
+from analysis.counts import hits_against, pcm
 from analysis.evidence import Evidence, per_evidence
-from analysis.evidence.playlists import playlists
 from analysis.genres import prose
 from analysis.genres.arrays import Floats, matrix_of, shares_of
-from analysis.genres.hits import cross_counts
 from analysis.genres.labels import Labels
+from analysis.similarity.kinds import collection_vectors
 from analysis.tags import Tag, clean_tags, origin_tags
 from analysis.tags.cleaning import banned_tags, divide_rows
 from analysis.text import corpus
@@ -100,17 +102,18 @@ def _playlist_titles(evidence: Evidence, labels: Labels) -> Iterator[Vote]:
     named = prose.in_playlist_titles(evidence, labels)
     if named.nnz:
         tags = prose.lexicon(evidence, labels).tags
-        lists = playlists(evidence).membership()[: evidence.artists.size]
+        lists = collection_vectors(evidence, "playlists")
         terms = _without_banned(evidence, lists @ _row_shares(named, 0), tags)
         counts = (terms @ labels.shares(tags)).toarray()
         yield Vote("playlist titles", shares_of(counts, DOCUMENT_DOUBT), terms, tags)
 
 
 def _hits(evidence: Evidence, labels: Labels, profile: str | None) -> Iterator[Vote]:
-    counts = cross_counts(evidence, labels, profile)
-    totals = counts.sum(axis=0) + 1
-    evened = counts * (totals.mean() / totals) ** SIZE_POWER
-    yield Vote("hit counts", shares_of(evened, HIT_DOUBT))
+    hits = hits_against(evidence, labels.synonyms, profile=profile)
+    if hits is not None:
+        totals = hits.counts.sum(axis=1)[:, None]
+        shares = shares_of(pcm(hits.counts, SIZE_POWER).toarray()) * totals / (totals + HIT_DOUBT)
+        yield Vote("hit counts", _fair_to_unheard(shares, hits.counts.sum(axis=0) > 0))
 
 
 def _sound(evidence: Evidence, labels: Labels) -> Iterator[Vote]:
@@ -122,7 +125,15 @@ def _sound(evidence: Evidence, labels: Labels) -> Iterator[Vote]:
         tracks = sound.tracks[kept, None]
         heard[sound.artists[kept]] = sound.probabilities[kept] * tracks / (tracks + SOUND_DOUBT)
         terms = _without_banned(evidence, sparse.csr_array(heard), tags)
-        yield Vote("sound", (terms @ labels.shares(tags)).toarray(), terms, tags)
+        shares = (terms @ labels.shares(tags)).toarray()
+        heard_of = labels.holding(tags).sum(axis=0) > 0
+        yield Vote("sound", _fair_to_unheard(shares, heard_of), terms, tags)
+
+
+def _fair_to_unheard(shares: NDArray[Any], heard_of: NDArray[np.bool_]) -> Floats:
+    """A source does not speak against a label that it does not know: that gets an even share."""
+    even = shares.sum(axis=1, keepdims=True) / len(heard_of) * ~heard_of
+    return np.asarray(shares * heard_of.mean() + even * heard_of.any(), np.float32)
 
 
 def _row_shares(matrix: sparse.csr_array, doubt: float) -> sparse.csr_array:

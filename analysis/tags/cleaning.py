@@ -12,6 +12,7 @@ from analysis.evidence.matrices import RawTags, raw_tags
 from analysis.tags.vocabulary import Kind, Tag, Vocabulary, tag_key
 from crawler.errors import did_you_mean
 from crawler.progress import log
+from crawler.store.facts import genre_names
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class CleanTags:
 
 @per_evidence
 def vocabulary_of(evidence: Evidence) -> Vocabulary:
-    return Vocabulary(evidence.config.tags)
+    return Vocabulary(evidence.config.tags, genre_names(evidence.db))
 
 
 @per_evidence

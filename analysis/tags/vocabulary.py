@@ -1,7 +1,7 @@
 """What a tag means: its usual spelling, its kind, and its place in the genre tree."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from importlib import resources
 from typing import NamedTuple
@@ -53,9 +53,12 @@ def tag_key(spelling: str) -> str:
 
 
 class Vocabulary:
-    """The bundled tags, with the user's changes."""
+    """The bundled tags, with the user's changes and the names of any further genres."""
 
-    def __init__(self, settings: TagSettings | None = None) -> None:
+    def __init__(
+        self, settings: TagSettings | None = None, more_genres: Iterable[str] = ()
+    ) -> None:
+        self._more_genres = set(map(tag_key, more_genres))
         self.tags: dict[str, Tag] = {}  # by name
         self.spellings: dict[str, list[Spelling]] = {}
         self.broad: list[str] = []
@@ -85,6 +88,8 @@ class Vocabulary:
         name = name_key(spelling)
         if _YEAR.fullmatch(name):
             return Tag(name, Kind.ERA)
+        if tag_key(name) in self._more_genres:
+            return Tag(name, Kind.GENRE, self._head_genre(name))
         if _PERSONAL.search(name):
             return Tag(name, Kind.PERSONAL)
         parts = self._known_parts(name)
@@ -103,6 +108,12 @@ class Vocabulary:
             tag = self.tags[tag.parents[0]]
             names.append(tag.name)
         return names
+
+    def _head_genre(self, name: str) -> tuple[str, ...]:
+        """The longest known genre that a name ends in, if any."""
+        words = _WORD_BREAK.split(name)
+        endings = (self.known(" ".join(words[start:])) for start in range(1, len(words)))
+        return tuple(tag.name for tag in endings if tag and tag.kind is Kind.GENRE)[:1]
 
     def _known_parts(self, name: str) -> list[Tag]:
         """The known tags that make up a name, longest from the right; none if a word is left."""

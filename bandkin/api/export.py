@@ -91,7 +91,7 @@ def report(
     """
     from analysis.export.findings import Findings
     from analysis.report import Options, accuracy, write_report
-    from bandkin.api.genres import _genres, _labels, _listed
+    from bandkin.api.genres import genres_from, labels_from, names_from
 
     path = Path(output)
     if path.suffix.lower() not in (".html", ".htm"):
@@ -99,11 +99,11 @@ def report(
     refuse_folder(path)
     options = Options(
         title=title or Options.title,
-        measures=_listed(measures),
+        measures=names_from(measures),
         limit=Options.limit if limit is None else limit,
         private=private,
     )
-    names, answers = _genres(genres), _labels(truth)
+    names, answers = genres_from(genres), labels_from(truth)
     with open_evidence(config) as evidence:
         evaluations = [accuracy.genre_accuracy(evidence, answers, names)] if answers else []
         if audio_truth is not None:

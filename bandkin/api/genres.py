@@ -47,8 +47,8 @@ def classify(
         bandkin.classify(genres=["Rap/Hip-Hop", "Jazz", "Rock"]).save("genres.tsv")
     """
     check_answer_options(top, threshold)
-    recipe = Recipe(method or _default(train), _listed(evidence), vote, neighbours, profile)
-    listed, given = _genres(genres), _labels(train)
+    recipe = Recipe(method or _default(train), names_from(evidence), vote, neighbours, profile)
+    listed, given = genres_from(genres), labels_from(train)
     with open_evidence(config) as stored:
         return analysis.classify(stored, listed, recipe, given).table(top=top, threshold=threshold)
 
@@ -66,8 +66,8 @@ def explain(
 
     The options are those of `classify`, and so is the answer.
     """
-    recipe = Recipe(_default(train), _listed(evidence), profile=profile)
-    listed, given = _genres(genres), _labels(train)
+    recipe = Recipe(_default(train), names_from(evidence), profile=profile)
+    listed, given = genres_from(genres), labels_from(train)
     with open_evidence(config) as stored:
         number = stored.artists.find(artist)
         return analysis.explain(analysis.classify(stored, listed, recipe, given), number)
@@ -97,15 +97,15 @@ def evaluate_genres(
         bandkin.evaluate_genres("truth.tsv", method=["fused", "top-tag"]).summary()
     """
     check_answer_options(1, threshold)
-    methods = _listed(method) or (_default(train),)
+    methods = names_from(method) or (_default(train),)
     if train is not None and TRAINED_METHOD not in methods:
         methods += (TRAINED_METHOD,)
     recipes = []
     for name in methods:
         counts_hits = name in METHODS and "hits" in METHODS[name].kinds
-        for query in (counts_hits and _listed(profile)) or (None,):
-            recipes.append(Recipe(name, _listed(evidence), vote, neighbours, query))
-    answers, listed, given = _labels(truth), _genres(genres), _labels(train)
+        for query in (counts_hits and names_from(profile)) or (None,):
+            recipes.append(Recipe(name, names_from(evidence), vote, neighbours, query))
+    answers, listed, given = labels_from(truth), genres_from(genres), labels_from(train)
     with open_evidence(config) as stored:
         return analysis.evaluate(
             stored,
@@ -123,11 +123,11 @@ def _default(train: LabelsLike | None) -> str:
     return DEFAULT_METHOD if train is None else TRAINED_METHOD
 
 
-def _listed(names: Names) -> tuple[str, ...]:
+def names_from(names: Names) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(dict.fromkeys(names or ()))
 
 
-def _genres(genres: GenresLike | None) -> list[tuple[str, ...]] | None:
+def genres_from(genres: GenresLike | None) -> list[tuple[str, ...]] | None:
     if genres is None:
         return None
     if isinstance(genres, str | os.PathLike):
@@ -138,7 +138,7 @@ def _genres(genres: GenresLike | None) -> list[tuple[str, ...]] | None:
     return listed
 
 
-def _labels(labels: LabelsLike | None) -> list[Label]:
+def labels_from(labels: LabelsLike | None) -> list[Label]:
     if not isinstance(labels, Mapping):
         return [] if labels is None else read_labels(labels)
     if not labels or not all(map(str.strip, labels.values())):

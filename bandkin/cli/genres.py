@@ -1,16 +1,13 @@
 """`classify`, `explain` and `evaluate genres`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 import bandkin
 from bandkin.cli.common import AsJson, EvidenceKinds, Output, config_of, evaluate_commands
-from bandkin.cli.output import show, show_json
-
-if TYPE_CHECKING:
-    from analysis.table import Table
+from bandkin.cli.output import show, show_json, show_sections
 
 commands = typer.Typer()
 
@@ -99,7 +96,7 @@ def explain(
     if as_json:
         show_json(why.to_dict())
     else:
-        _show_sections(why.headline(), why.sections())
+        show_sections(why.headline(), why.sections())
 
 
 @evaluate_commands.command("genres")
@@ -149,13 +146,7 @@ def evaluate_genres(
     if as_json:
         show_json(result.to_dict())
     else:
-        _show_sections(result.headline(), result.sections())
+        show_sections(result.headline(), result.sections())
 
 
-def _show_sections(headline: str, sections: dict[str, "Table"]) -> None:
-    from analysis.export.readable import _cell as printable
-
-    typer.echo(printable(headline))
-    for title, table in sections.items():
-        typer.echo(f"\n{printable(title)}")
-        show(table)
+_show_sections = show_sections
