@@ -128,9 +128,8 @@ def compare(title: str, state: Path, kind: str) -> None:
             cost = measure([sys.executable, "-m", __spec__.name, "run", name, formula, matrix])
             seconds[name], wall, total = orjson.loads(cost.output)
             memory[name] = cost.peak_mb
-            print(
-                f"{formula:8}{name:18}{seconds[name]:8.2f}{wall:8.2f}{cost.peak_mb:9.0f}  {total:.6g}"
-            )
+            figures = f"{seconds[name]:8.2f}{wall:8.2f}{cost.peak_mb:9.0f}"
+            print(f"{formula:8}{name:18}{figures}  {total:.6g}")
         command = ["similar", "--measure", formula, "--top", TOP, "-o", "similar.tsv"]
         whole = measure([*BANDKIN, *command], cwd=folder)
         print(

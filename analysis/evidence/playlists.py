@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -89,10 +90,8 @@ def playlists(evidence: Evidence) -> Playlists:
         starts += shift[np.searchsorted(irregular, starts)]
         artists, places = np.repeat(artists, copies), np.repeat(places, copies)
         featuring = copies[irregular] > 1
-        firsts = (irregular + shift[:-1])[featuring] + 1
-        for first, credit in zip(firsts, entries[irregular[featuring]].tolist(), strict=True):
-            guests = evidence.artists.guests[credit]
-            artists[first : first + len(guests)] = guests
+        mains = (irregular + shift[:-1])[featuring]
+        _seat_guests(artists, mains, entries[irregular[featuring]], evidence.artists.guests)
     return Playlists(starts, artists, places, np.array(lengths, np.int32), len(evidence.artists))
 
 
@@ -114,6 +113,22 @@ def playlist_texts(evidence: Evidence) -> Iterator[PlaylistText]:
                 for _ in range(copies_of_credit[credit])
             ]
             yield PlaylistText(origin.name, key, title, songs)
+
+
+def _seat_guests(
+    artists: NDArray[np.int32],
+    mains: NDArray[np.int64],
+    credits: NDArray[np.int32],
+    guests: dict[int, list[int]],
+) -> None:
+    """Write the guests of each credit into the entries after its main artist's."""
+    distinct, which = np.unique(credits, return_inverse=True)
+    named = [guests[credit] for credit in distinct.tolist()]
+    sizes = np.fromiter(map(len, named), np.int64)
+    everyone = np.fromiter(chain.from_iterable(named), np.int32)
+    firsts, sizes = (np.cumsum(sizes) - sizes)[which], sizes[which]
+    seat = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    artists[np.repeat(mains + 1, sizes) + seat] = everyone[np.repeat(firsts, sizes) + seat]
 
 
 def _artists_per_credit(evidence: Evidence) -> NDArray[np.int16]:

@@ -1,0 +1,105 @@
+import random
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+import bandkin
+from analysis.audio import evidence as audio
+from analysis.similarity import kinds
+from analysis.similarity.fusion import candidates
+from analysis.similarity.fusion.embedding import embedded, unit
+from crawler.records import Document, Listens, Playlist, Similar, Tags
+from crawler.store.imports import store_import
+
+SCENES = {"jazz": "horns swing club", "punk": "loud squat riot", "folk": "fiddle ballad village"}
+
+
+def members(scene):
+    return [f"{scene.title()}band Number{n}" for n in range(12)]
+
+
+def world():
+    """Three scenes. Each of the first five members of a scene is known to one kind only."""
+    draw = random.Random(0)
+    made = {kind: [] for kind in ("tags", "playlists", "listens", "documents", "similar")}
+    for scene, words in SCENES.items():
+        known = {kind: [members(scene)[n], *members(scene)[5:]] for n, kind in enumerate(made)}
+        for name in known["tags"]:
+            made["tags"].append(Tags(name, [scene, *draw.sample(words.split(), 2), "american"]))
+        for name in known["similar"]:
+            made["similar"].append(Similar(name, draw.sample(known["similar"], 3), [3, 2, 1]))
+        for n in range(20):
+            key = f"{scene}{n}"
+            made["playlists"].append(Playlist(key, [*draw.sample(known["playlists"], 3), "Star"]))
+            made["listens"].append(
+                Listens(key, [*draw.sample(known["listens"], 3), "Star"], [5] * 4)
+            )
+            first, second = draw.sample(known["documents"], 2)
+            made["documents"].append(Document(key, "", f"The {words} of {first} and of {second}."))
+    return made
+
+
+def test_an_artist_known_to_one_kind_gets_neighbours_from_its_scene(stock, ranked):
+    stock(**world())
+    stock([name for scene in SCENES for name in members(scene)] + ["Star"])
+    found = ranked(top=5)
+    for scene in SCENES:
+        for name in members(scene):
+            assert len(found[name]) == 5
+            assert set(found[name]) <= set(members(scene)), name
+    assert all(0 < score < 1 for row in found.values() for score in row.values())
+
+
+def test_artists_that_share_no_kind_are_still_compared(stock, ranked):
+    stock([name for scene in SCENES for name in members(scene)], **world())
+    only_tags, *_, only_text = members("jazz")[:4]
+    assert only_text in ranked(only_tags, top=11)[only_tags]
+
+
+def test_the_order_of_the_input_and_the_process_change_nothing(cli, tmp_path):
+    for seed in (1, 2):
+        (tmp_path / str(seed)).mkdir()
+        config = {"state": tmp_path / str(seed) / "state"}
+        bandkin.add([name for scene in SCENES for name in members(scene)], config=config)
+        for kind, records in world().items():
+            random.Random(seed).shuffle(records)
+            store_import(config["state"], "test", kind, records)
+        cli("similar", "-o", "out.tsv", cwd=tmp_path / str(seed), env={"PYTHONHASHSEED": str(seed)})
+    first = (tmp_path / "1/out.tsv").read_text()
+    assert first.count("\n") > 300
+    assert first == (tmp_path / "2/out.tsv").read_text()
+
+
+def test_one_chance_meeting_does_not_beat_many(stock_lists, ranked):
+    stock_lists(*["AB", "BA", "AC", "BC", "BD", "CD", "DE"] * 6, "AZ", "Z")
+    assert list(ranked("A")["A"])[:2] == ["B", "C"]
+
+
+def test_sound_alone_finds_neighbours(stock, ranked, monkeypatch):
+    vectors = unit(np.array([[1, 0.1], [1, 0.2], [-1, 0.3]], np.float32))
+    sound = audio.Sound(np.array([0, 1, 3]), np.array([2, 1, 1]), vectors, vectors, ())
+    monkeypatch.setattr(audio, "artist_sound", lambda _: sound)
+    monkeypatch.setitem(kinds.KINDS, "audio", kinds.KINDS["audio"]._replace(is_stored=bool))
+    stock("ABCD")
+    assert ranked("A", measure="cosine") == {"A": {"B": pytest.approx(vectors[0] @ vectors[1])}}
+    assert [(r.neighbour, r.why) for r in bandkin.similar("A")] == [("B", "alike in sound")]
+
+
+def test_cells_find_nearly_all_exact_candidates_and_every_link(monkeypatch):
+    draw = np.random.default_rng(0)
+    centres = draw.normal(size=(30, 16))[draw.integers(30, size=1500)]
+    vectors = unit(np.float32(centres + draw.normal(0, 0.5, centres.shape)))
+    far = int(np.argmin(vectors @ vectors[0]))
+    links = sparse.csr_array(([3.0], ([0], [far])), shape=(1500, 1500), dtype=np.float32)
+    exact = candidates.likeliest(vectors, links, 10).others
+    monkeypatch.setattr(candidates, "POOL", 300)
+    monkeypatch.setattr(candidates, "CELL_SIZE", 30)
+    found = candidates.likeliest(vectors, links, 10).others
+    assert found[0, 0] == far
+    assert (found[:, :, None] == exact[:, None, :]).any(axis=2).mean() > 0.95
+
+
+def test_a_description_that_no_one_shares_gives_no_vector():
+    vectors = embedded(sparse.csr_array(np.float32([[1, 1, 0], [1, 1, 0], [0, 0, 1]])), 3, 8)
+    assert vectors @ vectors[0] == pytest.approx([1, 1, 0], abs=1e-5)
