@@ -81,11 +81,12 @@ def _of_table_or_list(source: Input, field: str) -> Iterable[Artist]:
 
 def _of_table(table: TableReader) -> Iterator[Artist]:
     several = lists_artists(table)
-    previous = None
+    seen = set()
     for row in table:
-        if row == previous:
+        if row in seen:
             continue
-        previous = name, id_, aliases, hint, uris = row
+        seen.add(row)
+        name, id_, aliases, hint, uris = row
         if several:
             yield from map(Artist, listed_artists(name, uris))
             continue

@@ -9,6 +9,7 @@ import os
 import shutil
 import sys
 import tempfile
+import weakref
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -28,7 +29,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 MB = 1 << 20
 MAX_LINE = 64 * MB
-MAX_WHOLE = 512 * MB  # of a file that cannot be streamed: JSON, XML or a workbook
+MAX_WHOLE = 512 * MB  # of a file that cannot be streamed: a JSON document or a workbook
 MAX_EXPANSION = 200  # times the compressed size, once past EXPANSION_GRACE
 EXPANSION_GRACE = 64 * MB
 STANDARD_INPUT = "-"
@@ -286,7 +287,7 @@ def _raise(error: OSError) -> None:
 def _members(archive: Input) -> list[Input]:
     try:
         with zipfile.ZipFile(archive.path) as file:
-            names = sorted(info.filename for info in file.infolist() if not info.is_dir())
+            names = sorted(name for name in file.namelist() if not name.endswith("/"))
             for name in names:
                 file.open(name).close()  # fails on a password or an unknown compression
     except (*UNPACKING_ERRORS, RuntimeError, ValueError) as error:
@@ -299,7 +300,16 @@ def _members(archive: Input) -> list[Input]:
 
 
 def _spooled(pipe: IO[bytes], source: Input) -> Input:
-    copy = tempfile.NamedTemporaryFile(prefix="bandkin-")  # noqa: SIM115
-    shutil.copyfileobj(pipe, copy)
-    copy.flush()
-    return replace(source, path=Path(copy.name), spool=copy)
+    spool = _Spool()
+    with spool.path.open("wb") as copy:
+        shutil.copyfileobj(pipe, copy)
+    return replace(source, path=spool.path, spool=spool)
+
+
+class _Spool:
+    """A temporary file that lasts as long as an input refers to it."""
+
+    def __init__(self) -> None:
+        folder = tempfile.mkdtemp(prefix="bandkin-")
+        self.path = Path(folder, "pipe")
+        weakref.finalize(self, shutil.rmtree, folder)

@@ -19,13 +19,14 @@ from crawler.files.inputs import (
     shown,
     size_on_disk,
 )
+from crawler.files.lists import UNREAD_SUFFIXES
 from crawler.files.tally import Tally
 from crawler.names import VARIOUS_ARTISTS_MBID, is_placeholder, name_key, split_guests
 from crawler.progress import progress
 from crawler.records import Artist
 
 MAX_NAME = 1_000
-_FILE_SUFFIXES = SUFFIXES | ARCHIVE_SUFFIXES | {".doc", ".docx", ".lst", ".md", ".pdf", ".rtf"}
+_FILE_SUFFIXES = SUFFIXES | ARCHIVE_SUFFIXES | UNREAD_SUFFIXES | {".lst", ".md"}
 _PATH_SHAPE = re.compile(r"(\.{1,2}|~|[A-Za-z]:)[/\\].*|/\w.*|.*\w/")
 
 

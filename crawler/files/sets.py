@@ -25,7 +25,7 @@ from crawler.files.tally import Tally, counted
 from crawler.names import is_placeholder, name_key, split_guests
 from crawler.progress import log, progress
 from crawler.records import Document, Listens, Playlist, Tags, Track
-from crawler.store.database import snapshot
+from crawler.store.database import snapshot, writing
 from crawler.store.imports import credit_names, import_lock, store_import
 from crawler.store.origins import Origin, live_origins
 
@@ -81,9 +81,9 @@ def import_sets(
     groups = [[path] for path in dict.fromkeys(paths)] if name is None else [paths]
     sets = [_Set.of(group, suffixes, options) for group in groups]
     name = name and shown(name.strip())
-    state.mkdir(parents=True, exist_ok=True)
     imported, failures = [], []
-    with import_lock(state):
+    # While one connection stays open, closing the others costs no wait for the disk.
+    with writing(state), import_lock(state):
         for files in sets:
             try:
                 imported.append(_import_set(state, kind, files, read, name, licence))

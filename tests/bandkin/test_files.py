@@ -193,7 +193,7 @@ def random_evidence(seed):
 
 
 @pytest.mark.parametrize(
-    ("seed", "extension"), enumerate(["tsv", "csv", "json", "jsonl", "csv.gz"])
+    ("seed", "extension"), list(enumerate(["tsv", "csv", "json", "jsonl", "csv.gz"]))
 )
 def test_exports_read_back(stock, seed, extension):
     namesakes = [Artist("Nirvana", mbid) for mbid in MBIDS[:2]]

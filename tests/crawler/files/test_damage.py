@@ -83,8 +83,9 @@ def test_json_of_any_shape(values):
         ("a.txt.gz", gzip.compress(b"Low\n" * 99)[:-9], "cannot be unpacked"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "not .*text"),
         ("a.xlsx", b"Low\n", "not a readable workbook"),
+        ("a.rtf", "{\\rtf1\nLow\\par}", "rtf files are not read"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_refusals(name, content, message):
     with pytest.raises(BandkinError, match=message):
