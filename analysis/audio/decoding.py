@@ -109,7 +109,7 @@ def _frames(container: InputContainer, start: float) -> Iterator[av.AudioFrame]:
             container.seek(int(start * av.time_base))
         for packet in container.demux(stream):
             try:
-                yield from packet.decode()  # type: ignore[misc]
+                yield from packet.decode()
             except av.InvalidDataError:
                 continue
     except (av.InvalidDataError, av.error.PermissionError, av.EOFError):
@@ -119,10 +119,10 @@ def _frames(container: InputContainer, start: float) -> Iterator[av.AudioFrame]:
 def _mono(frame: av.AudioFrame, rate: int) -> Samples:
     if frame.format.name != "fltp":
         (frame,) = av.AudioResampler("fltp").resample(frame)
-    channels = [np.frombuffer(plane, np.float32, frame.samples) for plane in frame.planes]
-    if not all(np.abs(channel).max() <= LOUDEST for channel in channels):
+    channels = frame.to_ndarray()
+    if not np.abs(channels).max() <= LOUDEST:
         raise Unusable("damaged: some samples are out of range or not numbers")
-    mix = sum(channels[1:], channels[0])
+    mix = channels.sum(0)
     if len(channels) == 2:
         difference = channels[0] - channels[1]
         if mix @ mix < CANCELLED * (difference @ difference):

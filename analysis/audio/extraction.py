@@ -121,10 +121,11 @@ def _describe(feature_set: str, job: _Job) -> tuple[int, Outcome]:
 
     features = FEATURE_SETS[feature_set]
     try:
-        vector = np.mean([features.vector(w) for w in windows(job.path, features.rate)], axis=0)
+        described = [(features.vector(w), len(w)) for w in windows(job.path, features.rate)]
     except Unusable as error:
         return _PASSING if isinstance(error, Unreadable) else _LASTING, str(error)
-    return _VECTOR, vector
+    vectors, lengths = zip(*described, strict=True)
+    return _VECTOR, np.average(vectors, axis=0, weights=lengths).astype(np.float32)
 
 
 def _stamp(path: str) -> _Stamp | None:

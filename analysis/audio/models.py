@@ -77,9 +77,9 @@ METHODS: dict[str, type[Linear] | type[Nearest]] = {"linear": Linear, "classic":
 
 def save_model(model: Model, path: Path) -> None:
     arrays = {field.name: getattr(model, field.name) for field in fields(model)}
-    header = {"version": FORMAT_VERSION, "method": model.method, "features": model.features.name}
+    arrays.update(version=FORMAT_VERSION, method=model.method, features=model.features.name)
     with replacing(path) as file:
-        np.savez_compressed(file, allow_pickle=False, **header, **arrays)
+        np.savez_compressed(file, allow_pickle=False, **arrays)
 
 
 def load_model(path: Path) -> Model:

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from analysis.table import Table
+from analysis.table import Column, Table
 from crawler.wording import counted
 
 
@@ -86,7 +86,7 @@ class AudioEvaluation:
     def sections(self) -> dict[str, Table]:
         """The comparison of methods, then the details of the first."""
         first = self.methods[0]
-        summary = {
+        summary: dict[str, Column] = {
             "method": [scores.method for scores in self.methods],
             "accuracy": [scores.accuracy for scores in self.methods],
             "95%": ["{:.3f}–{:.3f}".format(*scores.accuracy_interval) for scores in self.methods],
@@ -100,7 +100,7 @@ class AudioEvaluation:
         }
         numbers = range(1, len(self.genres) + 1)
         answers = dict(zip(map(str, numbers), zip(*first.confusion, strict=True), strict=True))
-        confusion = {"#": list(numbers), "true genre": self.genres, **answers}
+        confusion: dict[str, Column] = {"#": list(numbers), "true genre": self.genres, **answers}
         return {
             "Methods": Table("evaluation", summary),
             f"Genres: {first.method}": Table("evaluation", per_genre),

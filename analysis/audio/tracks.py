@@ -46,9 +46,9 @@ def read_tracks(sources: Sequence[Input]) -> Iterator[Track]:
 def stored_tracks(db: sqlite3.Connection, origins: Iterable[Origin]) -> list[StoredTrack]:
     """Each file once, sorted. If several sets hold it, the latest import says whose it is."""
     rows = {
-        path: StoredTrack(_as_path(path), *rest)
+        path: StoredTrack(_as_path(path), credit_id, title, genre)
         for origin in sorted(origins)
-        for path, *rest in reading.tracks(db, origin.id)
+        for path, credit_id, title, genre in reading.tracks(db, origin.id)
     }
     return [rows[path] for path in sorted(rows)]
 

@@ -121,7 +121,8 @@ def _ridge(examples: Examples, weights: Array, penalty: float) -> tuple[Array, A
 
     def unexplained(group: Array) -> Array:
         rows = whitened[group].astype(float)
-        return np.eye(len(group)) - rows @ rows.T  # type: ignore[no-any-return]
+        block: Array = np.eye(len(group)) - rows @ rows.T
+        return block
 
     coefficients = np.zeros((len(weights) + 1, targets.shape[1]))
     coefficients[np.append(used, -1)] = solution
@@ -137,7 +138,7 @@ def _errors(residuals: Array, unexplained: Callable[[Array], Array], groups: lis
 
 
 def _targets(examples: Examples) -> Array:
-    return np.eye(len(examples.genres))[examples.labels] - 1 / len(examples.genres)  # type: ignore[no-any-return]
+    return np.eye(len(examples.genres))[examples.labels] - 1 / len(examples.genres)
 
 
 def _groups(examples: Examples) -> list[Array]:

@@ -1,8 +1,8 @@
 """Genres from sound, models of your own genres, and music files as evidence about artists.
 
-Functions that decode take `workers`, the number of processes (by default one per core), or `cluster`,
-the address of a Dask scheduler whose workers see the same files. Results are saved file by file,
-so an interrupted call resumes. Each imports what it alone needs: labelling one file stays quick.
+`workers` is the number of processes (by default one per core), and `cluster` the address of a Dask
+scheduler whose workers see the same files. Features are saved file by file, so an interrupted call
+resumes. Each function imports what it alone needs, so that labelling one file stays quick.
 """
 
 from collections.abc import Iterable

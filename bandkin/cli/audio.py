@@ -7,8 +7,8 @@ import typer
 
 import bandkin
 from bandkin.cli.common import AsJson, ImportName, Output, config_of, import_commands
-from bandkin.cli.genres import GenresFile, TrainingFile, _show_sections
-from bandkin.cli.output import show, show_json
+from bandkin.cli.genres import GenresFile, TrainingFile
+from bandkin.cli.output import show, show_json, show_sections
 from crawler.progress import log
 
 commands = typer.Typer()
@@ -140,7 +140,7 @@ def evaluate(
     if as_json:
         show_json(result.to_dict())
     else:
-        _show_sections(result.headline(), result.sections())
+        show_sections(result.headline(), result.sections())
 
 
 @audio.command()

@@ -62,6 +62,7 @@ def write(path, samples, *, rate=RATE, source_rate=RATE, codec=None, bit_rate=No
             stream.format = "s32"  # which FLAC stores in 24 bits
         if cover:
             _add_cover(file)
+        file.start_encoding()
         if channels.size:
             frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(channels), "fltp", layout)
             frame.sample_rate = rate

@@ -69,7 +69,8 @@ def merged(series: Array, bands: int) -> Array:
 def slowed(series: Array, step: int) -> Array:
     """Fewer frames, each the mean of `step` neighbours."""
     end = series.shape[1] // step * step
-    return np.add.reduce([series[:, start:end:step] for start in range(step)]) / step  # type: ignore[no-any-return]
+    result: Array = np.add.reduce([series[:, start:end:step] for start in range(step)]) / step
+    return result
 
 
 def quantiles(series: Array, shares: Sequence[float]) -> Array:

@@ -32,8 +32,10 @@ CHORDS = {
     "suspended": (0, 2, 7),
     "augmented": (0, 4, 8),
 }
+CHROMA_REACH = 2 / 3  # semitones
 CHORD_FRAMES = 3  # 240 ms
 CHORD_SHARPNESS = 10
+TUNING_FLOOR = 0.3  # what noise reaches by chance
 TEXTURE_FRAMES = 32  # 2.6 s
 RETURN_AFTER = 12  # frames: a sound that is held for under a second has not yet come back
 
@@ -67,15 +69,17 @@ def _chroma(notes: Array) -> Array:
     sharp = np.angle(_DETUNING @ folded.mean(1)) / (2 * np.pi)
     semitones = np.arange(OCTAVE) / BINS_PER_SEMITONE - sharp - np.arange(12)[:, None]
     distance = np.abs((semitones + 6) % 12 - 6)
-    chroma: Array = np.maximum(1 - 1.5 * distance, 0).astype(np.float32) @ folded + TINY
-    return chroma / chroma.sum(0)  # type: ignore[no-any-return]
+    chroma: Array = np.maximum(1 - distance / CHROMA_REACH, 0).astype(np.float32) @ folded + TINY
+    shares: Array = chroma / chroma.sum(0)
+    return shares
 
 
 def _melody(notes: Array) -> Array:
     """How often a note begins each distance, up to a minor sixth, from one that ends."""
     changes, distances = change(notes, 2), np.arange(1, 8 * BINS_PER_SEMITONE + 1)
     begun, ended = np.maximum(changes, 0), np.maximum(-changes, 0)
-    return _by_interval(begun, ended, np.array([distances, -distances])).mean(0)
+    either_way: Array = _by_interval(begun, ended, np.array([distances, -distances])).mean(0)
+    return either_way
 
 
 def _by_interval(upper: Array, lower: Array, intervals: Array) -> Array:
@@ -83,12 +87,14 @@ def _by_interval(upper: Array, lower: Array, intervals: Array) -> Array:
     size = len(upper)
     sums = np.bincount(_differences(size), (upper @ lower.T).ravel())[intervals + size - 1]
     means = sums / (size - np.abs(intervals))
-    return means / (means.mean() + TINY)  # type: ignore[no-any-return]
+    relative: Array = means / (means.mean() + TINY)
+    return relative
 
 
 @cache
 def _differences(size: int) -> Array:
-    return np.subtract.outer(np.arange(size), np.arange(size)).ravel() + size - 1
+    differences: Array = np.subtract.outer(np.arange(size), np.arange(size)).ravel() + size - 1
+    return differences
 
 
 def _texture(octaves: Array) -> Array:
@@ -109,15 +115,8 @@ def _clarity(octaves: Array) -> Array:
     level = profile.mean(1) + TINY
     spread = rms(octaves.reshape(len(octaves), -1) - level[:, None])
     in_tune = np.hypot(_DETUNING.real.copy() @ octaves, _DETUNING.imag.copy() @ octaves).mean(1)
-    in_one_tuning = np.abs(profile @ _DETUNING)
-    return log(
-        [
-            spread / level,
-            rms(centred(profile)) / spread,
-            in_tune / level,
-            in_one_tuning / level + 0.3,
-        ]
-    )
+    in_one_tuning = np.abs(profile @ _DETUNING) / level + TUNING_FLOOR
+    return log([spread / level, rms(centred(profile)) / spread, in_tune / level, in_one_tuning])
 
 
 def _recurrence(notes: Array) -> Array:
@@ -131,7 +130,10 @@ def _recurrence(notes: Array) -> Array:
     diagonals[:, :RETURN_AFTER] = diagonals[:, 1 - RETURN_AFTER :] = 0
     best, by_lag = likeness.max(0), diagonals.mean(0)[RETURN_AFTER : frames // 2]
     mean, top = by_lag.mean(), by_lag.max()
-    return np.r_[quantiles(best, [0.1, 0.5, 0.9]), mean, top, log([by_lag.std(), top - mean])]  # type: ignore[no-any-return]
+    recurrence: Array = np.r_[
+        quantiles(best, [0.1, 0.5, 0.9]), mean, top, log([by_lag.std(), top - mean])
+    ]
+    return recurrence
 
 
 def _chords(chroma: Array) -> list[Array]:
@@ -152,4 +154,4 @@ def _templates() -> Array:
 
 def _standardised(rows: Array) -> Array:
     deviations = centred(rows)
-    return deviations / rms(deviations)[:, None]  # type: ignore[no-any-return]
+    return deviations / rms(deviations)[:, None]

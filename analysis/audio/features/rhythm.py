@@ -70,14 +70,16 @@ def _modulation_spectrum(series: Array) -> Array:
     """Welch's estimate of the power spectrum of each row."""
     pieces = sliding_window_view(centred(series), MODULATION_FRAMES, axis=1)
     windowed = pieces[:, :: MODULATION_FRAMES // 2] * hann(MODULATION_FRAMES)
-    return np.square(np.abs(fourier(windowed))).mean(1) * MODULATION_FRAMES  # type: ignore[no-any-return]
+    power: Array = np.square(np.abs(fourier(windowed))).mean(1) * MODULATION_FRAMES
+    return power
 
 
 def _autocorrelation(onsets: Array) -> Array:
     size = 512 * -(-(onsets.shape[1] + LONGEST_LAG) // 512)
     power = np.square(np.abs(fourier(centred(onsets), size)))
     products = np.fft.irfft(power)[:, :LONGEST_LAG] * size
-    return products / (products[:, :1] + TINY)  # type: ignore[no-any-return]
+    correlation: Array = products / (products[:, :1] + TINY)
+    return correlation
 
 
 def _scale_transform(repetition: Array) -> Array:
@@ -86,7 +88,7 @@ def _scale_transform(repetition: Array) -> Array:
     Holzapfel and Stylianou, "Scale transform in rhythmic similarity of music", TASLP 19(1), 2011.
     """
     stretched = _at(repetition, _LOG_LAGS) * np.sqrt(_LOG_LAGS)
-    return np.sqrt(np.abs(fourier(stretched)[:, :SCALE_COEFFICIENTS]))  # type: ignore[no-any-return]
+    return np.sqrt(np.abs(fourier(stretched)[:, :SCALE_COEFFICIENTS]))
 
 
 def _at(repetition: Array, lags: Array) -> Array:

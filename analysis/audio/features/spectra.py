@@ -46,7 +46,8 @@ def _mel_bank() -> Array:
 def _cosine_bank() -> Array:
     """The first rows of the orthonormal DCT-II."""
     bank = np.cos(np.pi / MEL_BANDS * np.outer(np.arange(MFCCS), np.arange(MEL_BANDS) + 0.5))
-    return (bank / np.linalg.norm(bank, axis=1, keepdims=True)).astype(np.float32)  # type: ignore[no-any-return]
+    orthonormal: Array = (bank / np.linalg.norm(bank, axis=1, keepdims=True)).astype(np.float32)
+    return orthonormal
 
 
 def _pitch_bank() -> Array:

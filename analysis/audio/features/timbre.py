@@ -24,16 +24,13 @@ from analysis.audio.features.spectra import GLIDE_BINS, LONG_BINS, Spectra
 CHANGE_LAGS = (1, 2, 5, 15)  # short frames: 16 to 240 ms
 STEADINESS_LAGS = (1, 2, 5)
 VOICE_PERIODS = (12, 20, 32, 50, 80, 128, 200, 320)  # in 1/8,000 s: 667 down to 25 Hz
+# Added under logarithms, where a value near zero is only noise.
+TONALITY_FLOOR, SPREAD_FLOOR, VOICING_FLOOR = 0.001, 0.01, 0.02
 
 _LONG_BANDS = triangles(np.arange(LONG_BINS), np.geomspace(4, LONG_BINS, 12))
 _GLIDE_BANDS = triangles(np.arange(GLIDE_BINS), [0, 8, 16, 28, 48, 80, GLIDE_BINS])
-_COSINES = (
-    np.cos(
-        np.pi / LONG_BINS * np.outer(np.arange(VOICE_PERIODS[-1]), np.arange(LONG_BINS)),
-        dtype=np.float32,
-    )
-    / LONG_BINS**0.5
-)
+_ANGLES = np.pi / LONG_BINS * np.outer(np.arange(VOICE_PERIODS[-1]), np.arange(LONG_BINS))
+_COSINES = np.cos(_ANGLES, dtype=np.float32) / LONG_BINS**0.5
 
 
 def timbre(spectra: Spectra) -> Blocks:
@@ -41,10 +38,10 @@ def timbre(spectra: Spectra) -> Blocks:
     levels = quantiles(bands, [0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98])
     amplitude = merged(np.sqrt(spectra.power), 12)
     amplitude /= amplitude.mean(1, keepdims=True) + TINY
-    tonality = log(_LONG_BANDS @ np.square(spectra.relief) + 1e-3)
+    tonality = log(_LONG_BANDS @ np.square(spectra.relief) + TONALITY_FLOOR)
     return {
         "mfcc": [mfcc.mean(1), log(rms(centred(mfcc)))],
-        "levels": np.c_[levels[:, 3], log(np.diff(levels) + 0.01)],
+        "levels": np.c_[levels[:, 3], log(np.diff(levels) + SPREAD_FLOOR)],
         "mfcc_covariance": log_covariance(mfcc),
         "mfcc_change": log_covariance(change(mfcc, 2)),
         "amplitude_change": log_covariance(change(amplitude, 1)),
@@ -67,14 +64,15 @@ def _steadiness(relief: Array) -> Array:
     later = np.stack(
         [mean_product(relief[:, lag:], relief[:, :-lag]) for lag in STEADINESS_LAGS], axis=1
     )
-    return _GLIDE_BANDS @ later / (_GLIDE_BANDS @ rms(relief) ** 2)[:, None]  # type: ignore[no-any-return]
+    steadiness: Array = _GLIDE_BANDS @ later / (_GLIDE_BANDS @ rms(relief) ** 2)[:, None]
+    return steadiness
 
 
 def _voicing(relief: Array) -> Array:
     """The strength of the best fundamental in each range (Noll, JASA 41(2), 1967)."""
     cepstrum = _COSINES @ relief
     peaks = np.array([cepstrum[start:end].max(0) for start, end in pairwise(VOICE_PERIODS)])
-    return log(np.abs(quantiles(peaks, [0.2, 0.5, 0.8, 0.97])) + 0.02)
+    return log(np.abs(quantiles(peaks, [0.2, 0.5, 0.8, 0.97])) + VOICING_FLOOR)
 
 
 def _glide(relief: Array) -> Array:
@@ -88,7 +86,7 @@ def _glide(relief: Array) -> Array:
     spread = rms(motion)
     unit = motion / spread[:, None]
     together = unit @ unit.T / unit.shape[1]
-    return np.r_[  # type: ignore[no-any-return]
+    glide: Array = np.r_[
         _steadiness(relief).ravel(),
         log(spread),
         unit.mean(1),
@@ -96,3 +94,4 @@ def _glide(relief: Array) -> Array:
         *(mean_product(unit[:, lag:], unit[:, :-lag]) for lag in (1, 3)),
         together[np.triu_indices(len(unit), 1)],
     ]
+    return glide

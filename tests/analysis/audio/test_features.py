@@ -1,0 +1,93 @@
+import librosa
+import numpy as np
+import pytest
+import soxr
+from scipy import linalg
+
+from analysis.audio.features import CLASSIC, FULL, GROUPS, spectra
+from analysis.audio.features.arrays import log_covariance
+from analysis.audio.features.harmony import CHORDS
+from tests.support.audio import RATE, song, tone
+
+
+def resampled(samples, rate=RATE):
+    return soxr.resample(samples, rate, FULL.rate)
+
+
+def test_the_spectral_pass_agrees_with_librosa():
+    samples = resampled(song("plucks"))
+    power = librosa.feature.melspectrogram(
+        y=samples,
+        sr=spectra.RATE,
+        n_fft=spectra.SHORT_SIZE,
+        hop_length=spectra.SHORT_HOP,
+        center=False,
+        n_mels=spectra.MEL_BANDS,
+        fmin=spectra.BOTTOM_HZ,
+        fmax=spectra.TOP_HZ,
+        htk=True,
+        norm=1,
+    )
+    level = np.log(power / power.mean() + spectra.MEL_FLOOR)
+    ours = spectra.spectra_of(samples)
+    assert {series.dtype for series in ours} == {np.dtype("float32")}
+    np.testing.assert_allclose(ours.level, level, atol=1e-3)
+    np.testing.assert_allclose(ours.mfcc, librosa.feature.mfcc(S=level), atol=1e-3)
+
+
+def test_the_classic_features_are_librosa_s_from_the_waveform():
+    y, feature = song("plucks"), librosa.feature
+    blocks = CLASSIC.blocks(y)
+    assert len(CLASSIC.vector(y)) == CLASSIC.width == 37
+    for name, expected in {
+        "timbre.mfcc": feature.mfcc(y=y, n_mfcc=13).mean(1),
+        "timbre.flatness": feature.spectral_flatness(y=y).mean(),
+        "harmony.chroma": feature.chroma_stft(y=y).mean(1),
+        "rhythm.tempo": feature.tempo(y=y),
+    }.items():
+        np.testing.assert_allclose(blocks[name], expected, rtol=1e-4)
+
+
+def test_log_covariance_is_the_matrix_logarithm():
+    series = np.random.default_rng(0).normal(size=(4, 500)) * [[1], [2], [1], [3]]
+    expected = linalg.logm(np.cov(series, bias=True))[np.triu_indices(4)]
+    np.testing.assert_allclose(log_covariance(series), expected, atol=0.01)
+
+
+def test_columns_are_named_by_group():
+    names = FULL.column_names()
+    assert len(set(names)) == FULL.width
+    assert {name.split(".")[0] for name in names} == set(GROUPS)
+
+
+@pytest.mark.parametrize("bpm", [84, 120, 137])
+def test_tempo(bpm):
+    blocks = FULL.blocks(resampled(song("drums", seconds=12, bpm=bpm)))
+    assert blocks["rhythm.beat"][-1] == pytest.approx(bpm, rel=0.02)
+
+
+@pytest.mark.parametrize("chord", ["major", "minor", "diminished"])
+@pytest.mark.parametrize("root", [330, 402])  # the second is half a semitone out of tune
+def test_chords_are_known_in_any_key_and_tuning(chord, root):
+    sound = sum(tone(root * 2 ** (step / 12), 5, partials=2) for step in CHORDS[chord])
+    fit = FULL.blocks(resampled(sound))["harmony.chords"][0]
+    assert list(CHORDS)[fit.argmax()] == chord
+
+
+def test_gain_and_sound_above_the_band_do_not_count():
+    plain = soxr.resample(song("plucks"), RATE, 44_100)
+    bright = plain / 50 + tone(9_000, 6, partials=2, rate=44_100) * np.hanning(len(plain)) / 500
+    vectors = [FULL.vector(resampled(np.float32(sound), 44_100)) for sound in (plain, bright)]
+    np.testing.assert_allclose(*vectors, atol=0.02)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "samples",
+    [np.ones(80_000), np.eye(1, 80_000, 40_000)[0], tone(1_000, 5, 1, 16_000) * 2.0**32],
+    ids=["offset", "click", "huge tone"],
+)
+def test_degenerate_sound_has_a_full_and_finite_vector(samples):
+    vector = FULL.vector(samples.astype(np.float32))
+    assert vector.shape == (FULL.width,)
+    assert np.isfinite(vector).all()

@@ -1,0 +1,108 @@
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
+
+import bandkin
+from analysis.audio import training
+from analysis.audio.features import FULL
+from analysis.audio.models import BUILT_IN, load_model, save_model
+from analysis.audio.training import Examples, Settings, fit_classic, fit_linear
+from crawler.errors import BandkinError
+from tests.support.audio import STYLES, song, write
+
+VERSION_1 = Path(__file__).with_name("model-v1.npz")
+
+
+def examples(size, width=FULL.width, telling=slice(None), strength=0.1, seed=0):
+    """Three genres that differ in the `telling` columns; an artist has two tracks."""
+    centres = np.random.default_rng(1).normal(size=(3, width)) * strength
+    groups = np.arange(size) // 2
+    vectors = np.random.default_rng([seed, 2]).normal(size=(size, width))
+    vectors[:, telling] += centres[groups % 3][:, telling]
+    return Examples(vectors.astype(np.float32), groups % 3, groups, ("a", "b", "c"))
+
+
+def test_held_out_scores_equal_those_of_refitting_without_each_artist(monkeypatch):
+    monkeypatch.setattr(training, "ROWS_AT_ONCE", 7)
+    data = examples(24, width=10)
+    _, held_out = training._ridge(data, np.full(10, 0.5), penalty=2)
+    design, targets = np.c_[data.vectors / 2, np.ones(24)], np.eye(3)[data.labels] - 1 / 3
+    for artist in range(12):
+        out = data.groups == artist
+        slow = Ridge(2, fit_intercept=False).fit(design[~out], targets[~out])
+        np.testing.assert_allclose(held_out[out], slow.predict(design[out]), atol=1e-5)
+
+
+def test_tuning_finds_the_group_that_matters():
+    harmony = slice(FULL.layout["harmony.intervals"].start, None)
+    weights = fit_linear(examples(120, telling=harmony, strength=0.2)).settings.weights
+    assert weights["harmony"] > max(weights["timbre"], weights["rhythm"])
+
+
+def test_confidence_matches_accuracy_on_new_tracks():
+    model = fit_linear(examples(400, strength=0.07), Settings.of()).model
+    new = examples(1_000, strength=0.07, seed=1)
+    chances = model.probabilities(new.vectors)
+    accuracy = (chances.argmax(1) == new.labels).mean()
+    assert 0.5 < accuracy < 0.95
+    assert chances.max(1).mean() == pytest.approx(accuracy, abs=0.06)
+
+
+def test_the_classic_recipe_is_min_max_and_five_neighbours_and_survives_saving():
+    old, new = examples(60, width=37), examples(30, width=37, seed=1)
+    save_model(fit_classic(old), Path("model"))
+    peer = make_pipeline(MinMaxScaler(), KNeighborsClassifier(5)).fit(old.vectors, old.labels)
+    ours = load_model(Path("model")).probabilities(new.vectors)
+    np.testing.assert_allclose(ours, peer.predict_proba(new.vectors))
+
+
+def test_a_version_1_model_still_opens_and_still_knows_its_genres():
+    files = [write(f"{style}.wav", song(style, 50)) for style in STYLES]
+    table = bandkin.audio_classify(*files, model=VERSION_1)
+    assert table["genre"] == list(STYLES)
+    assert table["confidence"] == pytest.approx([0.864, 0.873, 0.886], abs=0.01)
+
+
+def test_the_built_in_model_holds_nothing_per_clip():
+    with np.load(BUILT_IN / "genres.npz") as saved:
+        shapes = {saved[name].shape for name in saved}
+    assert shapes == {(), (10,), (FULL.width,), (FULL.width, 10)}
+
+
+class Trap:
+    def __reduce__(self):
+        return Path.touch, (Path("code ran"),)
+
+
+def altered(**changes):
+    with np.load(VERSION_1) as saved:
+        np.savez("model.npz", **{**saved, **changes})
+    return Path("model.npz")
+
+
+def test_loading_runs_no_code():
+    Path("model.pkl").write_bytes(pickle.dumps(Trap()))
+    for path in (Path("model.pkl"), altered(bias=np.array([Trap()]))):
+        with pytest.raises(BandkinError, match="not a bandkin audio model"):
+            load_model(path)
+    assert not Path("code ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"version": 2}, "newer bandkin"),
+        ({"bias": np.zeros(7)}, "damaged"),
+        ({"bias": np.full(3, np.nan)}, "damaged"),
+        ({"features": "other"}, "damaged"),
+    ],
+)
+def test_a_model_that_cannot_be_used_says_so(changes, message):
+    with pytest.raises(BandkinError, match=message):
+        load_model(altered(**changes))
