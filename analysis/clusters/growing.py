@@ -23,7 +23,7 @@ from crawler.errors import BandkinError
 NEIGHBOURS = 20
 MOST_FOR_A_TREE = 5_000
 SMALLEST_ISLAND = 5  # in a large graph, fewer undescribed artists apart from the rest are unplaced
-RENOWN = 0.15  # the power by which well-attested artists are preferred as typical ones
+RENOWN = 0.1  # the power by which well-attested artists are preferred as typical ones
 
 
 def grow(

@@ -62,6 +62,8 @@ _DEEDS = hashes_of(
 def meant_as_names(found: Matches, phrases: Phrases, tallies: NDArray[np.int32]) -> Matches:
     """The matches that name the artist."""
     names = Names(phrases, tallies)
+    if not len(found) or names.are_plain_words():
+        return found.compress(outermost(found, phrases))
     found = found[names.in_case(found)]
     left, right = names.in_longer_name(found)
     alone = outermost(found, phrases) & ~left & ~right

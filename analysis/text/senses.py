@@ -36,6 +36,7 @@ Buckets = NDArray[np.integer]
 
 ORDINARY_SHARE = 0.03  # of its occurrences in lower case, from which a word is an ordinary one
 COMMON_SHARE = 0.6  # from which its capital is owed to the start of a sentence
+PLAIN_SHARE = 0.8  # of a lower-case list that is ordinary words, from which it is taken as such
 PROPER_COUNT = 3  # of capitalised occurrences, from which any other word is known as a name
 FULL_NAME_SHARE = 0.6  # of the words before a surname, from which one is its first name
 FULL_NAME_USE = 0.1  # the least share of a surname's matches that have that first name
@@ -87,6 +88,10 @@ class Names:
         capitalised = self.tallies[CAPITALISED, bucket(hashes)]
         self.known_as_name = ~self.ordinary & (np.bincount(owner, capitalised, count) > 0)
         self.doubtful = self.one_word | self.ordinary
+
+    def are_plain_words(self) -> bool:
+        """A list such as "jazz", "blues", "swing" holds no names: it is all in lower case."""
+        return not (self.phrases.shapes & UPPER).any() and self.ordinary.mean() > PLAIN_SHARE
 
     def is_ordinary(self, words: Buckets, share: float = ORDINARY_SHARE) -> Mask:
         lower, capitalised = self.tallies[IN_LOWER_CASE, words], self.tallies[CAPITALISED, words]

@@ -37,7 +37,7 @@ def test_the_sparse_formula_equals_the_dense_one(density):
 
 
 def test_an_artist_played_with_another_genre_is_a_bridge_to_it(stock, cli):
-    jazz, dub = [f"j{n}" for n in range(6)], [f"d{n}" for n in range(6)]
+    jazz, dub = [f"j{n}" for n in range(9)], [f"d{n}" for n in range(6)]
     lists = [scene[n:] + scene[:n] for scene in (jazz, [*dub, "stray"]) for n in range(6)]
     stock(playlists=[Playlist(str(n), artists) for n, artists in enumerate(lists)])
     rows = [f"{a}\tjazz" for a in [*jazz, "stray"]] + [f"{a}\tdub" for a in dub]

@@ -66,6 +66,11 @@ def test_a_sentence_is_judged_alike_in_a_tiny_corpus(stock, text):
         assert named_in(evidence)[-1] == MEANINGS[text]
 
 
+def test_a_lower_case_list_of_ordinary_words_is_taken_as_words(stock):
+    with evidence_of(stock, ["jazz", "swing"], "She likes jazz and swing.") as evidence:
+        assert named_in(evidence) == [["jazz", "swing"]]
+
+
 def test_literal_matching_takes_every_whole_word(stock):
     with evidence_of(stock, ARTISTS, ORDINARY[0], "Bushwick") as evidence:
         assert named_in(evidence, literal=True) == [
