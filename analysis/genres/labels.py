@@ -9,10 +9,12 @@ from scipy import sparse
 
 from analysis.tags import Kind, Tag, Vocabulary, tag_key
 from crawler.errors import BandkinError
+from crawler.names import name_key
 
 MAIN_PARENT_SHARE = 0.8  # "blues rock" is mostly rock, and partly blues
 HINT_SHARE = 0.2  # "saxophone" suggests jazz
 BROADER_SHARE = 0.3  # "rock" says little where only kinds of rock are listed
+OPEN_SHARE = 0.4  # where metal is listed beside rock, "rock" leaves open which it is
 MOST_LABELS = 2_000
 
 _LIST_MARK = re.compile(r"\s*[/,;|]\s*")
@@ -59,7 +61,7 @@ class Labels:
         return len(self.synonyms)
 
     def find(self, name: str) -> int:
-        """The label that a spelling or a vocabulary alias names; -1 if none."""
+        """The label that a name spells; -1 if none."""
         return self._by_key.get(self._key(name), -1)
 
     def nearest(self, name: str) -> int:
@@ -67,7 +69,7 @@ class Labels:
         for ancestor in [name, *self.vocabulary.lineage(self.vocabulary.read(name))]:
             if (label := self.find(ancestor)) >= 0:
                 return label
-            if len(owners := self._own.get(self._key(ancestor), ())) == 1:
+            if len(owners := self._own.get(tag_key(ancestor), ())) == 1:
                 return owners[0]
         return -1
 
@@ -90,14 +92,21 @@ class Labels:
 
     def shares(self, tags: Sequence[Tag]) -> sparse.csr_array:
         """Tag × label: how much of a tag's weight goes to a label. A row sums to 1 at most."""
-        return self._matrix(self._upwards(tag) or self._downwards(tag) for tag in tags)
+        return self._matrix(map(self._shares, tags))
+
+    def _shares(self, tag: Tag) -> dict[int, float]:
+        shares = self._upwards(tag)
+        if not shares:
+            return self._downwards(tag)
+        is_open = any(label not in shares for label in self._below.get(tag.name, ()))
+        return {label: share * (OPEN_SHARE if is_open else 1) for label, share in shares.items()}
 
     def _upwards(self, tag: Tag) -> dict[int, float]:
         """The nearest labels at or above a tag."""
         if owners := self._own.get(tag_key(tag.name)):
             return dict.fromkeys(owners, 1 / len(owners))
         others = len(tag.parents) - 1
-        if tag.kind is not Kind.GENRE:
+        if tag.kind is not Kind.GENRE or tag.is_root:
             weights = [HINT_SHARE] * len(tag.parents)
         elif others > 0:
             weights = [MAIN_PARENT_SHARE] + [(1 - MAIN_PARENT_SHARE) / others] * others
@@ -128,7 +137,8 @@ class Labels:
         )
 
     def _key(self, spelling: str) -> str:
-        return tag_key(self.vocabulary.read(spelling).name)
+        """Punctuation does not count in a known tag, but it may in the user's "A+" and "A-"."""
+        return tag_key(spelling) if self.vocabulary.known(spelling) else name_key(spelling)
 
     def _split(self, label: str) -> list[str]:
         """A compound label's parts. "R&B" and "Singer/Songwriter" stay whole."""

@@ -71,8 +71,15 @@ def lexicon(evidence: Evidence, labels: Labels) -> Lexicon:
     vocabulary = labels.vocabulary
     tags = [tag for tag in vocabulary.tags.values() if tag.kind is Kind.GENRE or tag.parents]
     tags += [anchor for anchors in labels.anchors for anchor in anchors]
-    tags = [tag for tag in dict.fromkeys(tags) if not vocabulary.is_ignored(tag)]
-    spellings = [vocabulary.spellings.get(tag.name, [Spelling(tag.name, False)]) for tag in tags]
+    tags = list(dict.fromkeys(tags))
+    spellings = [
+        [
+            spelling
+            for spelling in vocabulary.spellings.get(tag.name, [Spelling(tag.name, False)])
+            if not vocabulary.is_ignored(tag, spelling.text)
+        ]
+        for tag in tags
+    ]
     numbers = np.repeat(np.arange(len(tags), dtype=np.int32), list(map(len, spellings)))
     return Lexicon(tags, [spelling for listed in spellings for spelling in listed], numbers)
 

@@ -1,4 +1,4 @@
-"""The published tag methods and vote. Each gives scores, collection × label, of which the largest wins."""
+"""The published tag methods and the vote. Scores are collection × label; the largest wins."""
 
 from collections.abc import Iterator
 

@@ -25,7 +25,7 @@ from analysis.genres.labels import Labels
 
 SVM_C = 0.2
 SVM_TOLERANCE = 0.05
-BALANCE = 0.1  # a genre's examples weigh (mean size / its size) to this power
+BALANCE = 0.2  # a genre's examples weigh (mean size / its size) to this power
 DETAIL_LENGTH = 1.6  # of all single tags, words, playlists… together, beside the sources' shares
 LOG_SCALE = 0.2
 LEAST_PROBABILITY = 1e-3

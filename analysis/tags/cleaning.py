@@ -64,7 +64,7 @@ def origin_tags(evidence: Evidence, *, of_tracks: bool = False) -> dict[str, Cle
     entry_of: dict[str, Tag] = {}
     for spelling in sorted({spelling for origin in origins for spelling in origin.tags}):
         tag = vocabulary.read(spelling)
-        if tag.name and tag.kind is not Kind.PERSONAL and not vocabulary.is_ignored(tag):
+        if tag.name and tag.kind is not Kind.PERSONAL and not vocabulary.is_ignored(tag, spelling):
             key_of[spelling] = tag_key(tag.name)
             entry_of.setdefault(key_of[spelling], tag)
     column_of = {key: column for column, key in enumerate(sorted(entry_of))}

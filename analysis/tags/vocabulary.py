@@ -26,6 +26,7 @@ class Tag(NamedTuple):
     kind: Kind
     # A genre's parents, the main one first; for another kind, the genre that it hints at.
     parents: tuple[str, ...] = ()
+    is_root: bool = False  # then it has no main parent
 
 
 class Spelling(NamedTuple):
@@ -67,7 +68,7 @@ class Vocabulary:
             if name.startswith("*"):
                 name = name[1:]
                 self.broad.append(name.rstrip("?"))
-            self._define([name, *aliases], Kind.GENRE, above[-1:] + parents)
+            self._define([name, *aliases], Kind.GENRE, above[-1:] + parents, is_root=not above)
         for name, above, aliases, parents in _read_outline("other_tags.txt"):
             if above:
                 self._define([name, *aliases], Kind(above[0]), parents)
@@ -98,13 +99,14 @@ class Vocabulary:
             return Tag(name, Kind.GENRE, tuple(dict.fromkeys(genres)))
         return Tag(name, Kind.OTHER)
 
-    def is_ignored(self, tag: Tag) -> bool:
-        return tag_key(tag.name) in self.ignored
+    def is_ignored(self, tag: Tag, spelling: str = "") -> bool:
+        """Ignoring a tag's name drops all its spellings; ignoring an alias drops only that."""
+        return any(tag_key(text) in self.ignored for text in (tag.name, spelling) if self.ignored)
 
     def lineage(self, tag: Tag) -> list[str]:
         """A genre, its main parent, that one's main parent, and so on."""
         names = [tag.name]
-        while tag.kind is Kind.GENRE and tag.parents:
+        while tag.kind is Kind.GENRE and tag.parents and not tag.is_root:
             tag = self.tags[tag.parents[0]]
             names.append(tag.name)
         return names
@@ -130,9 +132,11 @@ class Vocabulary:
             del words[start:]
         return parts
 
-    def _define(self, spellings: list[str], kind: Kind, parents: list[str]) -> None:
+    def _define(
+        self, spellings: list[str], kind: Kind, parents: list[str], *, is_root: bool = False
+    ) -> None:
         name = spellings[0].rstrip("?")
-        self.tags[name] = Tag(name, kind, tuple(parents))
+        self.tags[name] = Tag(name, kind, tuple(parents), is_root)
         for spelling in spellings:
             self._spell(Spelling(spelling.rstrip("?"), spelling.endswith("?")), name)
 
@@ -168,7 +172,7 @@ class Vocabulary:
             if tag.name not in self.tags:
                 self._define([tag.name], tag.kind, list(tag.parents))
             self._spell(Spelling(spelling, everyday=False), tag.name)
-        self.ignored = {tag_key(self.read(spelling).name) for spelling in settings.ignore}
+        self.ignored = {tag_key(spelling) for spelling in settings.ignore if spelling.strip()}
         self.broad = [
             name
             for name in self.broad

@@ -147,6 +147,3 @@ def evaluate_genres(
         show_json(result.to_dict())
     else:
         show_sections(result.headline(), result.sections())
-
-
-_show_sections = show_sections
