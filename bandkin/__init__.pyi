@@ -1,14 +1,14 @@
 from .api.audio import audio_classify as audio_classify
 from .api.audio import audio_evaluate as audio_evaluate
 from .api.audio import audio_features as audio_features
+from .api.audio import audio_propose as audio_propose
 from .api.audio import audio_train as audio_train
 from .api.audio import import_audio as import_audio
+from .api.clusters import affinity as affinity
 from .api.clusters import clusters as clusters
 from .api.counts import cancel_counts as cancel_counts
 from .api.counts import counts as counts
-from .api.counts import index_documents as index_documents
 from .api.counts import plan_counts as plan_counts
-from .api.counts import try_query as try_query
 from .api.demo import demo as demo
 from .api.documents import import_documents as import_documents
 from .api.export import export as export
@@ -27,6 +27,8 @@ from .api.harvest import harvest as harvest
 from .api.harvest import harvest_async as harvest_async
 from .api.identity import resolve as resolve
 from .api.init import init as init
+from .api.queries import index_documents as index_documents
+from .api.queries import try_query as try_query
 from .api.run import run as run
 from .api.similar import evaluate_similar as evaluate_similar
 from .api.similar import recommend as recommend

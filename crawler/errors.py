@@ -15,6 +15,10 @@ class UsageError(BandkinError):
     """The arguments of a call make no sense, whatever the data."""
 
 
+class MissingContact(BandkinError):
+    """A service's own address is to be used, and the user has not said how to reach them."""
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to append to an error, with a leading space; empty if nothing is near."""
     spellings = {name.casefold(): name for name in known}

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from crawler.errors import UsageError
 
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNITS = {
     "s": 1,
     "min": 60,
@@ -23,6 +24,11 @@ _UNIT_NAMES = {
     "mo": "mo|months?",
     "y": "y|years?",
 }
+
+
+def printable(text: str) -> str:
+    """One line that cannot steer a terminal; names come from strangers."""
+    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -1,7 +1,6 @@
 """Messages and progress on standard error: live bars on a terminal, plain lines in a log."""
 
 import logging
-import re
 import sys
 import threading
 import time
@@ -10,24 +9,23 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from crawler.progress import Task, log, watched_tasks
+from crawler.wording import printable
 
 if TYPE_CHECKING:
     from rich.table import Table
 
 BARS_AFTER_SECONDS = 0.3
 LOG_EVERY_SECONDS = 30
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def printable(text: str) -> str:
-    """Names come from strangers: keep their control characters away from the terminal."""
-    return _CONTROL_CHARACTERS.sub("\ufffd", text)
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
 
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # sys.stderr is looked up each time, because the live bars stand in for it.
-        print(printable(record.getMessage()), file=sys.stderr, flush=True)
+        print(printable_lines(record.getMessage()), file=sys.stderr, flush=True)
 
 
 @contextmanager

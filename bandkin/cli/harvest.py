@@ -7,9 +7,9 @@ import typer
 import bandkin
 from bandkin.cli import summaries
 from bandkin.cli.common import WORK_REMAINS, AsJson, NoWait, SourceNames, config_of
-from bandkin.cli.display import printable
 from bandkin.cli.output import show_json
 from crawler.progress import log
+from crawler.wording import printable
 
 commands = typer.Typer()
 

@@ -9,11 +9,11 @@ import typer
 
 import bandkin
 from bandkin.cli.common import WORK_REMAINS, NoWait, Output, SourceNames, config_of
-from bandkin.cli.display import printable
 from bandkin.cli.output import show
 from crawler.errors import UsageError
 from crawler.names import find_mbid
 from crawler.progress import log
+from crawler.wording import printable
 
 if TYPE_CHECKING:
     from analysis.table import Table

@@ -23,7 +23,7 @@ from bandkin.cli import (
     similar,
 )
 from bandkin.cli.common import evaluate_commands, import_commands
-from bandkin.cli.display import displayed
+from bandkin.cli.display import displayed, printable_lines
 from crawler import VERSION
 from crawler.errors import BandkinError, UsageError
 
@@ -84,7 +84,7 @@ def main() -> None:
     try:
         app(prog_name="bandkin")
     except BandkinError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(printable_lines(f"Error: {error}"), file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""

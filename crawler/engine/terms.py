@@ -4,7 +4,7 @@ import re
 
 from crawler import VERSION
 from crawler.config import Config
-from crawler.errors import BandkinError
+from crawler.errors import BandkinError, MissingContact
 from crawler.sources.base import AnySource
 
 _CONTACT = re.compile(
@@ -42,9 +42,10 @@ def check_terms(config: Config, source: AnySource) -> None:
     service, settings = source.service, source.settings
     if not is_real_contact(config.contact):
         problem = "is not a real one" if config.contact else "is not set"
-        raise BandkinError(
+        raise MissingContact(
             f"{service.title} asks for a way to reach you, and `contact` {problem}. Put your own"
-            " e-mail address or URL in config.toml (`bandkin init --contact …` writes it)."
+            " e-mail address or URL in config.toml (`bandkin init --contact ADDRESS` does), or"
+            " give it to `bandkin run` with --contact."
         )
     limits = {
         "rate": service.max_rate,

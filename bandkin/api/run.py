@@ -1,0 +1,68 @@
+"""The whole job in one call."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from analysis.evidence import open_evidence
+from analysis.export.dataset import Dataset, refuse_overwriting, write_dataset
+from analysis.report import Options
+from bandkin.api.files import add
+from bandkin.api.genres import GenresLike, genres_from
+from crawler.config import ConfigLike, load_config
+from crawler.engine.blocking import run_blocking
+from crawler.engine.harvest import Harvest, harvest
+from crawler.engine.runner import BRIEF, ENDLESS, NONE
+from crawler.engine.terms import check_terms
+from crawler.files.inputs import PathLike
+from crawler.sources.configured import active_sources
+
+
+@dataclass(frozen=True)
+class Run:
+    """If it is not `complete`, the results rest on part of the evidence; run it again for more."""
+
+    harvest: Harvest
+    dataset: Dataset
+
+    @property
+    def complete(self) -> bool:
+        return self.harvest.complete
+
+
+def run(
+    *artists: PathLike | Iterable[PathLike],
+    out: str | os.PathLike[str] = "results",
+    contact: str | None = None,
+    genres: GenresLike | None = None,
+    title: str | None = None,
+    wait: bool | None = None,
+    config: ConfigLike = None,
+) -> Run:
+    """Add `artists` as `add` does, harvest, analyse, and write the results and a report to `out`.
+
+    By default it waits out only brief pauses, and then analyses what it has. `wait=True` sleeps
+    through quotas and outages, and `wait=False` through none.
+
+        bandkin.run("artists.txt", contact="…").dataset.tables["similar"]
+    """
+    settings, folder = load_config(config), Path(out)
+    if contact is not None:
+        settings = settings.model_copy(update={"contact": contact})
+    # Whatever can be refused is refused before the hours of harvesting.
+    sources = active_sources(settings)
+    for source in sources:
+        check_terms(settings, source)
+    labels = genres_from(genres)
+    inputs = [Path(given) for given in (*artists, genres) if isinstance(given, str | os.PathLike)]
+    refuse_overwriting(folder, inputs)
+    if artists:
+        add(*artists, config=settings)
+    folder.mkdir(parents=True, exist_ok=True)
+
+    patience = {None: BRIEF, True: ENDLESS, False: NONE}[wait]
+    harvested = run_blocking(harvest(settings, sources, patience=patience))
+    with open_evidence(settings) as evidence:
+        options = Options(title=title or Options.title)
+        return Run(harvested, write_dataset(evidence, folder, genres=labels, options=options))
