@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from analysis.export import NothingToWrite
-from analysis.export.features import distinct, features_of
+from analysis.export.features import features_of
 from analysis.export.markup import DECLARATION, XML, xml_text
+from analysis.export.shapes import distinct
 from analysis.table import Table
 
 TEXT = "(#PCDATA)"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from analysis.export.features import class_column, distinct, features_of
+from analysis.export.features import class_column, features_of
 from analysis.export.rows import Syntax, text_chunks
-from analysis.export.shapes import Pairs, pairs_of
+from analysis.export.shapes import Pairs, distinct, pairs_of
 from analysis.table import Table, type_of
 
 _NEEDS_QUOTES = re.compile(r"""[\s\x00-\x1f,{}'"\\%]|^\??$""")

@@ -1,19 +1,22 @@
 """JSON Lines, and the Collection of Unveil.js: `properties`, then `items` keyed by id.
 
-The Collection is described by `collection.schema.json`. Its items are written one to a line.
+The Collection is described by `collection.schema.json`.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, groupby, repeat
+from operator import itemgetter
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from analysis.export.rows import JSON, as_json, row_chunks, text_chunks
-from analysis.export.shapes import Entities, Pairs, entities, key_column, pairs_of
-from analysis.table import Column, Table, type_of
+from analysis.export.rows import JSON, as_json, text_chunks
+from analysis.export.shapes import Entities, Pairs, distinct, entities, key_column, paired, pairs_of
+from analysis.table import Column, Table, type_of, values_of
 
 VERSION = 1
+_BETWEEN_ITEMS = b",\n"
 
 
 class _Layout(NamedTuple):
@@ -38,14 +41,14 @@ def write_collection(table: Table, file: BinaryIO) -> None:
     separator = b"\n"
     for item in layout.items:
         file.write(separator + item)
-        separator = b",\n"
+        separator = _BETWEEN_ITEMS
     file.write(b"\n}}\n")
 
 
 def _flat(table: Table) -> _Layout:
     """An item for each row."""
     keys = _distinct_keys(table)
-    items = _keyed_rows(table, keys)
+    items = _keyed_rows(table, keys, repeat(1, len(table)))
     if table.artists is not None and "artist_id" in table.columns:
         present = set(table["artist_id"])
         absent = (
@@ -78,23 +81,31 @@ def _nested(table: Table, pairs: Pairs) -> _Layout:
         {other_as: table.columns[pairs.other]}
         | {name: column for name, column in table.columns.items() if name not in outer},
     )
-    rows = _keyed_rows(inner, _nested_keys(table, pairs))
-    literal = b"," + as_json(pairs.nested_as) + b":{"
+    keys = _nested_keys(table, pairs, np.sort(subjects.of_row, kind="stable"))
+    opening = b"," + as_json(pairs.nested_as) + b":{\n"
     items = (
-        as_json(key) + b":" + as_json({subject_as: name})[:-1] + literal
-        + b",".join(islice(rows, size)) + b"}}"
-        for key, name, size in zip(subjects.keys, subjects.names, sizes, strict=True)
-    )  # fmt: skip
+        b"%b:%b%b%b}}" % (as_json(key), as_json({subject_as: name})[:-1], opening, rows)
+        for key, name, rows in zip(
+            subjects.keys, subjects.names, _keyed_rows(inner, keys, sizes), strict=True
+        )
+    )
     nested = _property(pairs.nested_as, "collection") | {"properties": _properties(inner)}
     return _Layout({subject_as: _property(subject_as, "string"), pairs.nested_as: nested}, items)
 
 
-def _nested_keys(table: Table, pairs: Pairs) -> Column:
-    """The other's id or name; with the source before it where several sources may give a pair."""
-    name = key_column(table, pairs.other)
-    if "source" not in table.columns:
-        return table.coded(name)
-    return [f"{source}:{key}" for source, key in zip(table["source"], table[name], strict=True)]
+def _nested_keys(table: Table, pairs: Pairs, subject_of_row: NDArray[Any]) -> Column:
+    """The other's id or name; after its source, if sources may each give the same pair."""
+    keys = table.coded(key_column(table, pairs.other))
+    if "source" in table.columns:
+        keys = paired(table.coded("source"), keys)
+    alike = {label: code for code, label in enumerate(keys.labels)}
+    codes = np.array([alike[label] for label in keys.labels], np.int32)[keys.codes]
+    cells = np.sort(subject_of_row.astype(np.int64) * len(keys.labels) + codes)
+    if not (cells[1:] == cells[:-1]).any():
+        return keys
+    # A JSON reader would keep only the last of two equal keys.
+    rows = groupby(zip(subject_of_row.tolist(), values_of(keys), strict=True), itemgetter(0))
+    return [key for _, own in rows for key in distinct([key for _, key in own])]
 
 
 def _playlists(table: Table) -> _Layout:
@@ -133,10 +144,25 @@ def _grouped(table: Table, subjects: Entities) -> tuple[Table, list[int]]:
     return table, np.bincount(subjects.of_row, minlength=len(subjects.keys)).tolist()
 
 
-def _keyed_rows(table: Table, keys: Column) -> Iterator[bytes]:
+def _keyed_rows(table: Table, keys: Column, sizes: Iterable[int]) -> Iterator[bytes]:
+    """The rows as the members of an object, in runs of the given sizes."""
     first, *rest = _member_literals(table.columns)
     keyed = Table(table.kind, {"": keys, **table.columns})
-    return chain.from_iterable(row_chunks(keyed, JSON, [b"", b":" + first, *rest, b"}"]))
+    chunks = text_chunks(keyed, JSON, [b"", b":" + first, *rest, b"}" + _BETWEEN_ITEMS])
+    chunk, starts, row = memoryview(b""), np.zeros(1, np.intp), 0
+    for size in sizes:
+        parts = []
+        while size:
+            if row == len(starts) - 1:
+                chunk, row = memoryview(next(chunks)), 0
+                # JSON escapes the line feeds of a text, so each one here ends a row.
+                starts = np.append(
+                    0, np.flatnonzero(np.frombuffer(chunk, np.uint8) == ord("\n")) + 1
+                )
+            taken = min(size, len(starts) - 1 - row)
+            parts.append(chunk[starts[row] : starts[row + taken]])
+            row, size = row + taken, size - taken
+        yield b"".join(parts).removesuffix(_BETWEEN_ITEMS)
 
 
 def _member_literals(names: Iterable[str]) -> list[bytes]:

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from analysis.export.rows import Syntax, chunks
+from analysis.export.rows import Syntax, Text, chunks
 from analysis.table import Coded, Table
 
 WORD = 8
@@ -16,7 +16,7 @@ LONGEST_NUMBER = 25  # "-1.2345678901234567e-308" and a comma
 COMMA = ord(",")
 
 
-def compiled_chunks(table: Table, syntax: Syntax, literals: Sequence[bytes]) -> Iterator[bytes]:
+def compiled_chunks(table: Table, syntax: Syntax, literals: Sequence[bytes]) -> Iterator[Text]:
     """`rows.text_chunks` for a table of coded columns and arrays of numbers.
 
     A cell, with the literal that follows it, is a span: a start and a length in one pool of bytes.
@@ -24,11 +24,14 @@ def compiled_chunks(table: Table, syntax: Syntax, literals: Sequence[bytes]) -> 
     """
     opening, *closings = literals
     closings[-1] += opening  # each row opens the next
+    # An artist and its neighbour have one list of labels, which is escaped only once.
+    lists = {id(c.labels): c.labels for c in table.columns.values() if isinstance(c, Coded)}
+    cells_of = {key: syntax.labels(texts) for key, texts in lists.items()}
     labels = bytearray()
     label_spans = {}
     for (name, column), closing in zip(table.columns.items(), closings, strict=True):
         if isinstance(column, Coded):
-            cells = syntax.labels(column)
+            cells = cells_of[id(column.labels)]
             lengths = np.fromiter(map(len, cells), np.int64) + len(closing)
             starts = len(labels) + np.cumsum(lengths) - lengths
             label_spans[name] = np.column_stack((starts, lengths)).astype(np.uint32)
@@ -36,7 +39,7 @@ def compiled_chunks(table: Table, syntax: Syntax, literals: Sequence[bytes]) -> 
     widest_row = sum(LONGEST_NUMBER + len(closing) for closing in closings)
     room = next(chunks(table)).stop * widest_row + UNROLLED
     pool, numbers_start = np.concatenate((labels, np.zeros(room, np.uint8))), len(labels)
-    del labels
+    del labels, cells_of
 
     for rows in chunks(table):
         chunk = table.take(rows)
@@ -50,9 +53,10 @@ def compiled_chunks(table: Table, syntax: Syntax, literals: Sequence[bytes]) -> 
                 closing_bytes = np.frombuffer(closings[place], np.uint8)
                 end = _pool_numbers(numbers, closing_bytes, pool, end, spans[place])
         size = int(spans[:, :, 1].sum())
-        text = np.empty(size + UNROLLED, np.uint8)
-        _copy_spans(_words(pool), spans, _words(text))
-        yield b"".join((opening, text[: size - len(opening)].data))
+        text = np.empty(len(opening) + size + UNROLLED, np.uint8)
+        text[: len(opening)] = np.frombuffer(opening, np.uint8)
+        _copy_spans(_words(pool), spans, _words(text[len(opening) :]))
+        yield text[:size].data
 
 
 def _words(text: NDArray[np.uint8]) -> NDArray[np.uint64]:

@@ -1,32 +1,32 @@
 """A folder that can be published and cited: the results, the report, and a manifest of both."""
 
-import hashlib
-import platform
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
-from importlib.metadata import version
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
-
-import orjson
 
 from analysis.evidence import Evidence
 from analysis.export import stored
 from analysis.export.findings import Findings
-from analysis.export.provenance import provenance, public_settings, shareable, withheld_note
+from analysis.export.manifest import UNFINISHED, checksum, describe, read_manifest, write_manifest
+from analysis.export.provenance import shareable, withheld_note
 from analysis.genres.given import Genres
-from analysis.genres.methods import DEFAULT_METHOD
 from analysis.report import Options, write_report
-from analysis.similarity.measures import DEFAULT_MEASURE
-from analysis.similarity.search import DEFAULT_TOP
 from analysis.table import Table
-from crawler import VERSION
 from crawler.atomic import replacing
+from crawler.errors import BandkinError
 from crawler.progress import progress
 
-MANIFEST_VERSION = 1
-EXTENSIONS = (".json", ".tsv")
-LIBRARIES = ("numpy", "scipy", "scikit-learn", "scikit-network", "numba")
+RESULTS: dict[str, Callable[[Findings], Table]] = {
+    "artists": lambda found: stored.artists_table(found.evidence),
+    "tags": lambda found: stored.tags_table(shareable(found.evidence)),
+    "playlists": lambda found: stored.playlists_table(shareable(found.evidence), public=True),
+    "similar": lambda found: found.similar,
+    "genres": lambda found: found.genres,
+    "clusters": lambda found: found.clusters,
+}
+TABLE_FILES = {f"{name}{ending}": name for name in RESULTS for ending in (".json", ".tsv")}
+REPORT, MANIFEST = "report.html", "manifest.json"
 SCHEMA = Path(__file__).with_name("collection.schema.json")
 
 
@@ -50,82 +50,54 @@ def write_dataset(
     options: Options | None = None,
 ) -> Dataset:
     """Analyse whatever evidence there is. Raw rows that may not be passed on stay out."""
-    folder.mkdir(parents=True, exist_ok=True)
-    findings, public = Findings(evidence, genres), shareable(evidence)
-    results: dict[str, Callable[[], Table]] = {
-        "artists": lambda: stored.artists_table(evidence),
-        "tags": lambda: stored.tags_table(public),
-        "playlists": lambda: stored.playlists_table(public),
-        "similar": lambda: findings.similar,
-        "genres": lambda: findings.genres,
-        "clusters": lambda: findings.clusters,
-    }
-    report, manifest = folder / "report.html", folder / "manifest.json"
-    with progress("Analysing", len(results) + 1) as task:
-        tables = {}
-        for task.note, result in results.items():
-            if (table := findings.if_possible(result)) is not None:
-                tables[task.note] = table
+    refuse_overwriting(folder)
+    findings, options = Findings(evidence, genres), options or Options()
+    tables = {}
+    with progress("Analysing", len(RESULTS) + 1) as task:
+        for name, result in RESULTS.items():
+            task.note = name
+            if (table := findings.if_possible(partial(result, findings))) is not None:
+                tables[name] = table
             task.done += 1
         task.note = "report"
-        write_report(findings, report, options)
+        write_manifest(folder / MANIFEST, UNFINISHED)
+        write_report(findings, folder / REPORT, options)
 
-    earlier = _listed_files(manifest)
-    rows: dict[Path, int | None] = {report: None}
-    for name, table in tables.items():
-        for path in (folder / f"{name}{extension}" for extension in EXTENSIONS):
-            table.save(path)
-            rows[path] = len(table)
+    rows: dict[Path, int | None] = {folder / REPORT: None, folder / SCHEMA.name: None}
     with replacing(folder / SCHEMA.name) as file:
         file.write(SCHEMA.read_bytes())
-    rows[folder / SCHEMA.name] = None
-    # A result of an earlier run would pass for one of this run. Files changed since are the user's.
-    for path in (folder / f"{name}{ext}" for name in results.keys() - tables for ext in EXTENSIONS):
-        if path.is_file() and earlier.get(path.name) == _checksum(path):
-            path.unlink()
+    for file_name, name in TABLE_FILES.items():
+        path = folder / file_name
+        if name in tables:
+            tables[name].save(path)
+            rows[path] = len(tables[name])
+        else:
+            path.unlink(missing_ok=True)  # an earlier run's result would pass for this one's
 
     notes = [*findings.missing, *filter(None, [withheld_note(evidence)])]
-    described = _manifest(findings, rows, [*filter(None, [options and options.notice]), *notes])
-    with replacing(manifest) as file:
-        file.write(orjson.dumps(described, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
-    return Dataset(folder, report, manifest, list(rows), tables, notes)
+    remarks = [options.notice, *notes] if options.notice else notes
+    write_manifest(folder / MANIFEST, describe(findings, rows, remarks))
+    return Dataset(folder, folder / REPORT, folder / MANIFEST, list(rows), tables, notes)
 
 
-def _manifest(findings: Findings, rows: dict[Path, int | None], notes: list[str]) -> dict[str, Any]:
-    """It has no time of writing, so that the same data gives the same bytes."""
-    evidence = findings.evidence
-    sources = provenance(evidence)
-    analysis = {
-        "measure": DEFAULT_MEASURE,
-        "top": DEFAULT_TOP,
-        "method": DEFAULT_METHOD,
-        "genres": findings.genre_names,
-    }
-    return {
-        "version": MANIFEST_VERSION,
-        "software": {"bandkin": VERSION, "python": platform.python_version()}
-        | {library: version(library) for library in LIBRARIES},
-        "evidence_as_of": max((s.updated for s in sources if s.updated), default=None),
-        "artists": evidence.artists.size,
-        "settings": {"analysis": analysis, **public_settings(evidence)},
-        "sources": [asdict(source) for source in sources],
-        "notes": notes,
-        "files": {
-            path.name: {"bytes": path.stat().st_size, "rows": count, "sha256": _checksum(path)}
-            for path, count in rows.items()
-        },
-    }
-
-
-def _listed_files(manifest: Path) -> dict[str, str]:
-    """The checksums in an earlier manifest, if there is one of ours."""
-    try:
-        listed = orjson.loads(manifest.read_bytes())["files"]
-        return {name: facts["sha256"] for name, facts in listed.items()}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return {}
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def refuse_overwriting(folder: Path, inputs: Iterable[Path] = ()) -> None:
+    """Raise if the data set would replace an input, or a file that is the user's own work."""
+    remedy = "Move it, or choose another --out."
+    if folder.exists() and not folder.is_dir():
+        raise BandkinError(f"{folder} is a file, not a folder. {remedy}")
+    earlier = read_manifest(folder / MANIFEST)
+    sources = [path for path in inputs if path.exists()]
+    for name in (*TABLE_FILES, REPORT, MANIFEST, SCHEMA.name):
+        path = folder / name
+        if not path.exists():
+            continue
+        if any(map(path.samefile, sources)):
+            raise BandkinError(f"The results would replace the input {path}. {remedy}")
+        if earlier is None:
+            raise BandkinError(f"{path} is not from an earlier run, and would be lost. {remedy}")
+        if name in TABLE_FILES and "files" in earlier:
+            written = earlier["files"].get(name, {}).get("sha256")
+            if written != checksum(path):
+                raise BandkinError(
+                    f"{path} has changed since the last run, and would be lost. {remedy}"
+                )

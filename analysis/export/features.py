@@ -1,18 +1,26 @@
 """A result as instances × features, which is how ARFF, ACE XML and `.npz` see it."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.export.rows import Syntax
-from analysis.export.shapes import Pairs, artist_facts, entities, key_column, pairs_of
-from analysis.table import Table, type_of
+from analysis.export.shapes import (
+    Pairs,
+    artist_facts,
+    distinct,
+    entities,
+    key_column,
+    numbers_of,
+    pair_values,
+    paired,
+    pairs_of,
+)
+from analysis.table import Coded, Table, type_of
 
 CLASS_COLUMNS = ("genre", "label")
 
@@ -21,8 +29,8 @@ CLASS_COLUMNS = ("genre", "label")
 class Features:
     ids: list[str]
     names: list[str]
-    feature_ids: list[str]
-    features: list[str]
+    feature_ids: Sequence[str]
+    features: Sequence[str]
     values: sparse.csr_array  # a stored NaN is unknown
     absent_is_zero: bool
     classes: list[str | None]  # of each instance
@@ -46,19 +54,6 @@ def class_column(table: Table) -> str | None:
     return next((name for name in CLASS_COLUMNS if name in table.columns), None)
 
 
-def distinct(names: list[str], *, taken: tuple[str, ...] = ()) -> list[str]:
-    """The names, with a number after each repeat: "Nirvana", "Nirvana (2)"."""
-    used, repeats, result = set(taken), Counter[str](), []
-    for name in names:
-        unique = name
-        while unique in used:
-            repeats[name] += 1
-            unique = f"{name} ({repeats[name] + 1})"
-        used.add(unique)
-        result.append(unique)
-    return result
-
-
 def write_npz(table: Table, file: BinaryIO) -> None:
     """What `scipy.sparse.load_npz` reads, with the labels as further arrays."""
     found = features_of(table)
@@ -79,18 +74,15 @@ def write_npz(table: Table, file: BinaryIO) -> None:
 def _pivoted(table: Table, pairs: Pairs) -> Features:
     subjects = entities(table, pairs.subject)
     others = entities(table, pairs.other, among=subjects if pairs.other == "neighbour" else None)
-    columns, feature_ids, features = others.of_row, others.keys, others.names
-    if pairs.subject in ("artist", "term") and len(sources := _sources(table)) > 1:
+    columns, feature_ids = Coded(others.of_row, others.keys)
+    features: Sequence[str] = others.names
+    if pairs.subject in ("artist", "term") and _has_several_sources(table):
         # Each source has its own scale, so their values are never added up.
-        cells = entities(table, "source").of_row.astype(np.int64) * len(features) + columns
-        used, columns = np.unique(cells, return_inverse=True)
-        places = [divmod(cell, len(features)) for cell in used.tolist()]
-        feature_ids = [f"{sources[source]}:{others.keys[other]}" for source, other in places]
-        features = [f"{sources[source]}:{others.names[other]}" for source, other in places]
-    # A playlist's value for an artist is its number of entries.
-    values = np.ones(len(table)) if pairs.value == "position" else _numbers(table, pairs.value)
+        sources = table.coded("source")
+        columns, feature_ids = paired(sources, Coded(others.of_row, others.keys))
+        features = paired(sources, Coded(others.of_row, others.names)).labels
     shape = (len(subjects.keys), len(features))
-    matrix = sparse.csr_array((values, (subjects.of_row, columns)), shape=shape)
+    matrix = sparse.csr_array((pair_values(table, pairs), (subjects.of_row, columns)), shape=shape)
 
     classes = _classes(artist_facts(table, subjects), len(subjects.keys))
     # As in jWebMiner, the classes that a table of hit counts offers are its columns.
@@ -112,7 +104,7 @@ def _wide(table: Table) -> Features:
     features = [name for name, column in table.columns.items() if type_of(column) in (int, float)]
     dense = np.zeros((len(table), 0))
     if features:
-        dense = np.column_stack([_numbers(table, name) for name in features])
+        dense = np.column_stack([numbers_of(table, name) for name in features])
     rows, columns = np.indices(dense.shape)
     classes = _classes(table, len(table))
     return Features(
@@ -127,15 +119,8 @@ def _wide(table: Table) -> Features:
     )
 
 
-def _sources(table: Table) -> list[str]:
-    return entities(table, "source").names if "source" in table.columns else []
-
-
-def _numbers(table: Table, name: str) -> NDArray[np.floating[Any]]:
-    column = table.columns[name]
-    if isinstance(column, np.ndarray) and column.dtype.kind == "f":
-        return column
-    return np.array(table[name], np.float64)
+def _has_several_sources(table: Table) -> bool:
+    return "source" in table.columns and len(entities(table, "source").keys) > 1
 
 
 def _classes(table: Table | None, instances: int) -> list[str | None]:

@@ -6,11 +6,18 @@ from typing import BinaryIO
 
 import numpy as np
 
-from analysis.export.features import distinct
 from analysis.export.markup import DECLARATION, XML, xml_text
-from analysis.export.rows import text_chunks
-from analysis.export.shapes import Pairs, artist_facts, entities, key_column, pairs_of
-from analysis.table import Coded, Table, type_of
+from analysis.export.rows import Text, text_chunks
+from analysis.export.shapes import (
+    Pairs,
+    artist_facts,
+    distinct,
+    entities,
+    key_column,
+    pair_values,
+    pairs_of,
+)
+from analysis.table import Coded, Column, Table, type_of
 
 NAMESPACE = b"http://www.gexf.net/1.2draft"
 POSITION = ("x", "y")
@@ -35,9 +42,7 @@ def write_gexf(table: Table, file: BinaryIO) -> None:
     file.writelines(chain([b"<edges>\n"], edges, [b"</edges>\n</graph>\n</gexf>\n"]))
 
 
-def _graph(
-    table: Table, pairs: Pairs
-) -> tuple[list[str], list[str], Table | None, Iterator[bytes]]:
+def _graph(table: Table, pairs: Pairs) -> tuple[list[str], list[str], Table | None, Iterator[Text]]:
     subjects = entities(table, pairs.subject)
     if pairs.one_kind:
         others = entities(table, pairs.other, among=subjects)
@@ -47,17 +52,15 @@ def _graph(
         keys = subjects.keys + [f"{pairs.other}:{key}" for key in others.keys]
         names, targets = subjects.names + others.names, others.of_row + len(subjects.keys)
     keys = distinct(keys)
-    weights = np.ones(len(table)) if pairs.value == "position" else table.columns[pairs.value]
-    if not isinstance(weights, np.ndarray):
-        weights = np.array(weights, np.float64)
-    columns = {
+    weights = pair_values(table, pairs)
+    columns: dict[str, Column] = {
         "id": np.arange(len(table)),
         "source": Coded(subjects.of_row, keys),
         "target": Coded(targets, keys),
         "weight": weights,
     }
     # An edge without a weight counts as 1, so a pair whose value is unknown is no edge.
-    edges = Table("edges", columns).take(np.flatnonzero(np.isfinite(weights)))  # type: ignore[arg-type]
+    edges = Table("edges", columns).take(np.flatnonzero(np.isfinite(weights)))
     literals = [b'<edge id="', b'" source="', b'" target="', b'" weight="', b'"/>\n']
     return keys, names, artist_facts(table, subjects), text_chunks(edges, XML, literals)
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from math import isfinite
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
 from analysis.table import Coded, Column, Table, rows_of, values_of
+
+Text: TypeAlias = bytes | memoryview
 
 CELLS_PER_CHUNK = 100_000
 # Below this, loading the compiled loop takes longer than it saves.
@@ -37,9 +39,9 @@ class Syntax(NamedTuple):
         text = as_json(np.ascontiguousarray(values))[1:-1]
         return text if np.isfinite(values).all() else text.replace(b"null", self.unknown)
 
-    def labels(self, column: Coded) -> list[bytes]:
+    def labels(self, labels: Sequence[str]) -> list[bytes]:
         """The cell of each code. The last is the unknown value, where the code -1 points."""
-        return [*map(self.text, map(str, column.labels)), self.unknown]
+        return [*map(self.text, map(str, labels)), self.unknown]
 
 
 def as_json(value: object) -> bytes:
@@ -58,33 +60,31 @@ def chunks(table: Table) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, len(table), step))
 
 
-def cell_reader(column: Column, syntax: Syntax) -> Callable[[slice], list[bytes]]:
+def _cell_reader(column: Column, syntax: Syntax) -> Callable[[slice], list[bytes]]:
     """A function from a slice of rows to their cells."""
     if isinstance(column, Coded) and len(column.labels) <= len(column.codes):
-        labels = np.array(syntax.labels(column), object)
+        labels = np.array(syntax.labels(column.labels), object)
         return lambda rows: labels[np.maximum(column.codes[rows], -1)].tolist()
     if isinstance(column, np.ndarray) and is_number_array(column):
         return lambda rows: syntax.numbers(column[rows]).split(b",")
     return lambda rows: list(map(syntax.cell, values_of(rows_of(column, rows))))
 
 
-def row_chunks(
-    table: Table, syntax: Syntax, literals: Sequence[bytes]
-) -> Iterator[Iterator[bytes]]:
-    """Each row's text: a literal before every cell, and one more after the last."""
-    template = b"%b".join(literal.replace(b"%", b"%%") for literal in literals)
-    readers = [cell_reader(column, syntax) for column in table.columns.values()]
-    for rows in chunks(table):
-        yield map(template.__mod__, zip(*(read(rows) for read in readers), strict=True))
-
-
-def text_chunks(table: Table, syntax: Syntax, literals: Sequence[bytes]) -> Iterator[bytes]:
-    """The rows of `row_chunks`, joined."""
+def text_chunks(table: Table, syntax: Syntax, literals: Sequence[bytes]) -> Iterator[Text]:
+    """Whole rows of text: a literal before every cell, and one more after the last."""
     columns = table.columns.values()
     if len(table) * len(columns) >= COMPILED_FROM_CELLS and all(
         isinstance(column, Coded) or is_number_array(column) for column in columns
     ):
         from analysis.export.compiled import compiled_chunks
 
-        return compiled_chunks(table, syntax, literals)
-    return map(b"".join, row_chunks(table, syntax, literals))
+        yield from compiled_chunks(table, syntax, literals)
+        return
+    readers = [_cell_reader(column, syntax) for column in columns]
+    pieces = [piece for literal in literals for piece in (literal, b"")][:-1]
+    for rows in chunks(table):
+        cells = [read(rows) for read in readers]
+        text = pieces * len(cells[0])
+        for place, column_cells in enumerate(cells):
+            text[2 * place + 1 :: len(pieces)] = column_cells
+        yield b"".join(text)

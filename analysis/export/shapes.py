@@ -1,5 +1,7 @@
 """What the columns of a result mean, for the formats that nest, pivot or draw it."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -84,3 +86,38 @@ def artist_facts(table: Table, subjects: Entities) -> Table | None:
         return None
     further = [name for name in roster.columns if name not in ("artist", "artist_id")]
     return roster.select(*further) if further else None
+
+
+def distinct(names: Sequence[str], *, taken: tuple[str, ...] = ()) -> list[str]:
+    """The names, with a number after each repeat: "Nirvana", "Nirvana (2)"."""
+    used, repeats, result = set(taken), Counter[str](), []
+    for name in names:
+        unique = name
+        while unique in used:
+            repeats[name] += 1
+            unique = f"{name} ({repeats[name] + 1})"
+        used.add(unique)
+        result.append(unique)
+    return result
+
+
+def paired(first: Coded, second: Coded) -> Coded:
+    """A column of "first:second"."""
+    width = len(second.labels)
+    used, codes = np.unique(
+        first.codes.astype(np.int64) * width + second.codes, return_inverse=True
+    )
+    places = (divmod(cell, width) for cell in used.tolist())
+    return Coded(codes, [f"{first.labels[a]}:{second.labels[b]}" for a, b in places])
+
+
+def numbers_of(table: Table, name: str) -> NDArray[np.floating[Any]]:
+    column = table.columns[name]
+    if isinstance(column, np.ndarray) and column.dtype.kind == "f":
+        return column
+    return np.array(table[name], np.float64)
+
+
+def pair_values(table: Table, pairs: Pairs) -> NDArray[np.floating[Any]]:
+    """The weight of each row. An entry of a playlist counts as 1, wherever it stands."""
+    return np.ones(len(table)) if pairs.value == "position" else numbers_of(table, pairs.value)

@@ -92,7 +92,7 @@ def listens_table(evidence: Evidence, everyone: bool = False) -> Table:
     """Imported listeners keep the user's names for them. A service's listeners are numbered."""
     plays, listeners = listens(evidence)
     cells = _cells({"": plays[: _size(evidence, everyone)].T.tocsr()}, len(listeners))
-    services = {origin.name for origin in evidence.origins("listens") if origin.kind == SOURCE}
+    services = _services(evidence, "listens")
     names = [
         f"{origin} listener {number}" if origin in services else name
         for number, (origin, name) in enumerate(listeners, 1)
@@ -109,9 +109,13 @@ def listens_table(evidence: Evidence, everyone: bool = False) -> Table:
     return Table("listens", columns)
 
 
-def playlists_table(evidence: Evidence, everyone: bool = False) -> Table:
-    """A row for each entry, at its position in the original list."""
+def playlists_table(evidence: Evidence, everyone: bool = False, *, public: bool = False) -> Table:
+    """A row for each entry, at its position in the original list.
+
+    In a `public` table a service's lists go by their keys, since a title may name a person.
+    """
     lists = playlists(evidence)
+    untitled = _services(evidence, "playlists") if public else set()
     code_of_song: defaultdict[str, int] = defaultdict(count().__next__, {"": -1})
     songs = np.empty(len(lists.artists), np.int32)
     names, origins, ids = [], [], []
@@ -121,7 +125,7 @@ def playlists_table(evidence: Evidence, everyone: bool = False) -> Table:
         id_ = f"{text.origin}:{text.key}"
         repeats[id_] += 1
         ids.append(id_ if repeats[id_] == 1 else f"{id_} ({repeats[id_]})")
-        names.append(text.title or text.key)
+        names.append(text.title if text.title and text.origin not in untitled else text.key)
         origins.append(text.origin)
     kept = lists.artists < _size(evidence, everyone)
     of_entry = np.repeat(np.arange(len(lists), dtype=np.int32), np.diff(lists.starts))[kept]
@@ -137,6 +141,10 @@ def playlists_table(evidence: Evidence, everyone: bool = False) -> Table:
         "artist_id": Coded(artists, evidence.artists.ids),
     }
     return Table("playlists", columns)
+
+
+def _services(evidence: Evidence, table: str) -> set[str]:
+    return {origin.name for origin in evidence.origins(table) if origin.kind == SOURCE}
 
 
 def _size(evidence: Evidence, everyone: bool) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.counts import CountTables, stored_tables
 from analysis.evidence import Evidence
-from analysis.export.shapes import entities
+from analysis.export.shapes import entities, numbers_of
 from crawler.sources.registry import SERVICES
 
 MOST_TABLES = 8
@@ -32,11 +32,15 @@ def _table(tables: CountTables, *, raw: bool) -> dict[str, Any]:
     column_of_other = np.argsort(order)
     row, column = terms.of_row, column_of_other[others.of_row]
     shape = (min(len(terms.keys), MOST_ROWS), min(len(order), MOST_COLUMNS))
+    shown_others = [others.keys[other] for other in order[: shape[1]]]
+    is_distance = tables.scoring.score.is_distance
     kept = np.flatnonzero((row < shape[0]) & (column < shape[1]))
 
-    def matrix(name: str) -> list[list[float | None]]:
-        cells = np.full(shape, np.nan)
-        cells[row[kept], column[kept]] = np.array(scores.select(name).take(kept)[name], float)
+    def matrix(name: str, *, never_meeting: float) -> list[list[float]]:
+        cells = np.full(shape, np.nan if tables.has_zeros else never_meeting, float)
+        if tables.jobs[0].others is None:
+            cells[np.equal.outer(terms.keys[: shape[0]], shown_others)] = np.nan
+        cells[row[kept], column[kept]] = numbers_of(scores, name)[kept]
         return list(cells.tolist())
 
     # Each term's rows come best first, and its best may lie in a column that is not shown.
@@ -45,9 +49,9 @@ def _table(tables: CountTables, *, raw: bool) -> dict[str, Any]:
         "title": tables.title,
         "terms": terms.names[: shape[0]],
         "others": [others.names[other] for other in order[: shape[1]]],
-        "scores": matrix("score"),
-        "best": np.array(scores.take(firsts)["score"], float).tolist(),
-        "distance": tables.scoring.score.is_distance,
+        "scores": matrix("score", never_meeting=np.nan if is_distance else 0),
+        "best": numbers_of(scores, "score")[firsts].tolist(),
+        "distance": is_distance,
         "settings": {name: value for name, value in tables.settings if value},
         "note": "",
     }
@@ -57,7 +61,7 @@ def _table(tables: CountTables, *, raw: bool) -> dict[str, Any]:
             " `bandkin export counts` writes them all."
         )
     if raw:
-        content["counts"] = matrix("count")
+        content["counts"] = matrix("count", never_meeting=0)
         content["queries"] = {
             "total": len(tables.queries),
             "headings": QUERY_COLUMNS,

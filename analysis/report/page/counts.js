@@ -10,7 +10,8 @@ function scoreCells(scores, best, isDistance) {
   return scores.map((score) => {
     if (score === null) return UNKNOWN;
     const heat = best === worst ? 0 : (score - worst) / (best - worst);
-    const text = score === 0 ? "0" : decimal(score);
+    if (score === 0 && heat !== 1) return el("td.nought", {}, 0);
+    const text = decimal(score);
     return el("td.heat", { "--heat": heat }, heat === 1 ? el("strong.best", {}, text) : text);
   });
 }
@@ -53,6 +54,6 @@ function countTable(table) {
 }
 
 export function countsView() {
-  const lede = `How often two terms are found together. Each row's best score is ringed; ${UNKNOWN} is unknown, which is not zero.`;
+  const lede = "How often two terms occur together. Each row's best is ringed; a dash is unknown.";
   return el("div.scrolls", {}, sheet("Hit counts", lede, report.counts.map(countTable)));
 }

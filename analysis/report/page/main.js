@@ -6,7 +6,7 @@ import { byId, counted, el, fill } from "./dom.js";
 import { mapView } from "./map.js";
 import { showPanel } from "./panel.js";
 import { startSearch } from "./search.js";
-import { creditLine, sourcesView } from "./sources.js";
+import { sourcesView } from "./sources.js";
 import { go, leadsTo, state, watch } from "./state.js";
 import { treeView } from "./tree.js";
 import { wallView } from "./wall.js";
@@ -68,6 +68,11 @@ function startTheme() {
   byId("theme").addEventListener("click", () => setDark(dataset.theme !== "dark"));
 }
 
+function sourceLink({ title, credit, homepage }, place) {
+  const link = el("a", { href: homepage || null, rel: "noreferrer", title: credit }, title);
+  return [place > 0 && ", ", link];
+}
+
 function writeMargins() {
   const sizes = {
     artist: report.total,
@@ -80,7 +85,7 @@ function writeMargins() {
   fill(
     byId("credits"),
     report.banner && el("a.banner", leadsTo({ view: "sources" }), report.banner),
-    credited.map(creditLine),
+    credited.length > 0 && el("span", {}, "Powered by ", credited.map(sourceLink)),
     el("span", {}, `Made with bandkin ${report.version}`),
   );
 }

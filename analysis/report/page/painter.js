@@ -1,4 +1,4 @@
-import { bySize, colourings, isPlaced, lookOf, neighboursOf, placed } from "./data.js";
+import { bySize, clusters, colourings, isPlaced, lookOf, neighboursOf, placed } from "./data.js";
 import { clamp } from "./dom.js";
 import { boxAround, Labels, wrapped } from "./labels.js";
 import { territories } from "./land.js";
@@ -6,6 +6,7 @@ import { inkwell, traceMark } from "./palette.js";
 import { state } from "./state.js";
 
 const PIXELS_PER_NAME = 6000; // of the canvas, for each artist's name
+const PIXELS_PER_CLUSTER = 18_000; // with this much for each, all the smallest are named at once
 const NAMES_TRIED = 900;
 const DIMMED = 0.16;
 const OUTLINED_FROM = 3; // smaller dots have no room for an outline
@@ -84,7 +85,7 @@ export class Painter {
     for (const artist of [...leaders, ...others.slice(0, sparse ? NAMES_TRIED : 0)]) {
       if (room <= 0) break;
       if (kin.includes(artist)) continue;
-      room -= this.#nameArtist(artist, { ...style, mayHide: leads(artist) ? 1 : 0.03 });
+      room -= this.#nameArtist(artist, { ...style, mayHide: leads(artist) ? 1 : 0.02 });
     }
   }
 
@@ -166,8 +167,9 @@ export class Painter {
   /** Name the clusters that are small on the screen, and the parts of those that are large. */
   #nameClusters(siblings) {
     const { camera } = this;
+    const roomForAll = clusters.length * PIXELS_PER_CLUSTER < camera.width * camera.height;
     const opens = ({ span, children }) =>
-      children.length > 1 && camera.zoom > 1.6 && span * camera.scale > OPENS_AT;
+      children.length > 1 && (roomForAll || (camera.zoom > 1.6 && span * camera.scale > OPENS_AT));
     for (const cluster of siblings) {
       if (!opens(cluster) && camera.sees(cluster)) this.#nameCluster(cluster);
     }

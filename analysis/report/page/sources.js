@@ -9,7 +9,7 @@ const EVIDENCE_NAMES = {
 };
 const evidenceName = (kind) => EVIDENCE_NAMES[kind] ?? kind;
 
-export function creditLine({ credit, homepage }) {
+function creditLine({ credit, homepage }) {
   return homepage ? el("a", { href: homepage, rel: "noreferrer" }, credit) : credit;
 }
 
@@ -29,7 +29,7 @@ function queryProgress(kind, states) {
 
 function sourceCard(source) {
   const fact = (term, detail) => detail && [el("dt", {}, term), el("dd", {}, detail)];
-  const standIn = "A stand-in or mirror, not the service's own address";
+  const standIn = "A stand-in or a mirror";
   const queries = Object.entries(source.queries).map((entry) => queryProgress(...entry));
   return el(
     "article.card",
