@@ -12,8 +12,6 @@ from analysis.counts.evidence import collection_terms
 from analysis.counts.layers import Layer, corpus_layers, harvested_layers, mention_layer
 from analysis.counts.scores import DEFAULT_AGAINST, DEFAULT_FOR_PAIRS, SCORES, score_name
 from analysis.evidence import Evidence, open_evidence
-from bandkin.api.queries import index_documents as index_documents
-from bandkin.api.queries import try_query as try_query
 from crawler.config import Config, ConfigLike, load_config
 from crawler.config.profiles import DEFAULT_PROFILE
 from crawler.engine.blocking import run_blocking
@@ -125,8 +123,9 @@ def cancel_counts(*, sources: Iterable[str] | None = None, config: ConfigLike = 
 
     The counts that were fetched stay.
     """
-    names = running.source_names(sources or running.SEARCH_SOURCES)
-    return running.cancel_jobs_of(load_config(config), names)
+    settings = load_config(config)
+    names = running.source_names(settings, sources or running.SEARCH_SOURCES)
+    return running.cancel_jobs_of(settings, names)
 
 
 @dataclass
@@ -152,7 +151,7 @@ def _asked(
 ) -> _Asked:
     if pairs == (against is not None):
         raise UsageError("Give either --pairs or --against FILE.")
-    names = running.source_names(sources)
+    names = running.source_names(config, sources)
     way = choose("method", method.lower(), {way.value: way for way in Method})
     score = score_name(score or (DEFAULT_FOR_PAIRS if pairs else DEFAULT_AGAINST))
     needs = SCORES[score].needs

@@ -59,7 +59,7 @@ def try_query(
     terms = _term(term), ANYTHING if other is None else _term(other)
     places = [
         (name, site.scope)
-        for name in running.source_names(sources)
+        for name in running.source_names(settings, sources)
         for site in running.sites_of(settings, name, profile)
     ]
     return [

@@ -196,7 +196,7 @@ def query(
         return
     for result in results:
         place = result.source if result.site == "*" else f"{result.source}, {result.site}"
-        amount = f"{'' if result.exact else 'about '}{result.count:,} {result.unit}"
+        amount = f"{'' if result.exact else 'about '}{counted(result.count, result.unit[:-1])}"
         typer.secho(printable(f"{place}: {amount}"), bold=True)
         lines = [f"  query: {text}" for text in result.queries]
         for number, hit in enumerate(result.hits, 1):

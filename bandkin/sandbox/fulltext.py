@@ -36,10 +36,14 @@ class Query:
     """Terms as FTS5 expressions, sorted by the part they play."""
 
     required: list[str] = field(default_factory=list)
-    optional: list[str] = field(default_factory=list)
+    alternatives: list[list[str]] = field(default_factory=list)  # each run of terms joined by OR
     excluded: list[str] = field(default_factory=list)
     sites: list[str] = field(default_factory=list)
     excluded_sites: list[str] = field(default_factory=list)
+
+    @property
+    def optional(self) -> list[str]:
+        return [term for run in self.alternatives for term in run]
 
 
 def parse_query(text: str, *, operators: bool = True) -> Query:
@@ -62,8 +66,10 @@ def parse_query(text: str, *, operators: bool = True) -> Query:
             previous = None
         elif term := _expression(word or clause["phrase"], clause["slop"]):
             if operator == "OR" and previous is query.required:
-                query.optional.append(query.required.pop())
-            wanted = query.optional if operator == "OR" else query.required
+                query.alternatives.append([query.required.pop()])
+            elif operator == "OR" and not query.alternatives:
+                query.alternatives.append([])
+            wanted = query.alternatives[-1] if operator == "OR" else query.required
             previous = query.excluded if negated else wanted
             previous.append(term)
         operator = ""
@@ -117,8 +123,9 @@ class Library:
         Optional terms stop filtering once a term is required, unless `true_or`.
         """
         filters = [self._holding(term) for term in query.required]
-        if query.optional and (true_or or not filters):
-            filters.append(frozenset().union(*map(self._holding, query.optional)))
+        if true_or or not filters:
+            runs = query.alternatives if true_or else [query.optional]
+            filters += [frozenset().union(*map(self._holding, run)) for run in runs if run]
         if not filters and (query.excluded or query.sites):
             filters.append(frozenset(self.pages))
         if not filters:

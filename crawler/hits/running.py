@@ -29,7 +29,9 @@ MOST_CELLS = 64_000_000  # of a table from a service; reading it back takes 9 by
 SEARCH_SOURCES = [name for name, source in SOURCES.items() if issubclass(source, SearchSource)]
 
 
-def source_names(names: Iterable[str] | None) -> list[str]:
+def source_names(config: Config, names: Iterable[str] | None) -> list[str]:
+    if not names and not configured_source(config, DEFAULT_SOURCE).settings.enabled:
+        raise UsageError(f"{DEFAULT_SOURCE} is not enabled in {config.file}. Name a --source.")
     known = {name: name for name in (*SEARCH_SOURCES, CORPUS)}
     asked = [names] if isinstance(names, str) else names or [DEFAULT_SOURCE]
     return list(dict.fromkeys(choose("source of counts", name, known) for name in asked))

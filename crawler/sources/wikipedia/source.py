@@ -16,7 +16,7 @@ from crawler.hits.planning import RANK, Listing
 from crawler.hits.search import Scope, Search, any_of
 from crawler.hits.texts import DOCUMENTS_PER_TERM
 from crawler.sources.base import Known, Service
-from crawler.sources.faults import Rejected
+from crawler.sources.faults import Rejected, Retry
 from crawler.sources.messages import Reply, Request
 from crawler.sources.searching import Found, Hit, SearchSource, where, without_markup
 from crawler.sources.wikipedia import articles
@@ -215,4 +215,6 @@ def _found(result: Mapping[str, Any], url: str) -> Found:
         if "snippet" in hit
     ]
     exact = info.get("approximate_totalhits", False) is False
+    if not exact and not info["totalhits"]:  # an approximate total is only a floor
+        raise Retry("a partial search: counting stopped before the first hit")
     return Found(info["totalhits"], exact, hits, [hit["pageid"] for hit in listed])
