@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import pdist
 
 from analysis.clusters.vectors import Numbers, Vectors, sums_by, unit
 from analysis.similarity.ranking import row_blocks, row_of_each_cell
@@ -36,7 +37,7 @@ def ward_tree(vectors: Vectors, group: Numbers) -> tuple[Tree, Numbers]:
     sizes = np.bincount(group)
     copies = np.ceil(sizes / max(len(group) / MOST_LEAVES, 1)).astype(np.intp)
     leaves = np.repeat(sums_by(group, vectors) / sizes[:, None], copies, axis=0)
-    return linkage(leaves, "ward"), (np.cumsum(copies) - 1)[group]
+    return linkage(pdist(leaves), "ward"), (np.cumsum(copies) - 1)[group]
 
 
 def communities(graph: sparse.csr_array, vectors: Vectors, clusters: int) -> Numbers:

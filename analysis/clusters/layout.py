@@ -49,6 +49,7 @@ def _island_centres(
 
     # Stress majorisation (de Leeuw 1977) finds who lies beside whom…
     wanted = width * np.sqrt((1 - means @ means.T).clip(0)) * np.where(related, KINSHIP, 1)
+    wanted = np.maximum(wanted, clearance / 2)  # even equal islands need places of their own
     centres = width * _plane(means - means.mean(axis=0), rng)
     centres += rng.normal(size=len(radii)) + 1j * rng.normal(size=len(radii))
     for _ in range(ARRANGING_STEPS):

@@ -119,15 +119,16 @@ def _find(
     if matching is Matching.NAMES:
         found = meant_as_names(found, phrases, scanned.tallies)
 
-    term, size = term_of[found["phrase"]], phrases.sizes[found["phrase"]].astype(np.int32)
-    # Synonyms that fold to the same words are one mention.
-    keys = np.stack([term, size, found["position"], found["document"]])
-    order = np.lexsort(keys)
-    order = order[np.diff(keys[:, order], prepend=-1).any(axis=0)]
+    columns = {
+        "term": term_of[found["phrase"]],
+        "size": phrases.sizes.astype(np.int32)[found["phrase"]],
+        **{name: found[name] for name in ("document", "position", "offset")},
+    }
+    # Synonyms that fold to the same words are found side by side, and are one mention.
+    distinct = np.ones(len(found), np.bool_)
+    distinct[1:] = np.any([column[1:] != column[:-1] for column in columns.values()], axis=0)
     return {
-        "term": term[order],
-        "size": size[order],
-        **{name: found[name][order] for name in ("document", "position", "offset")},
+        **{name: column[distinct] for name, column in columns.items()},
         "lengths": scanned.lengths,
         "searchable": np.bincount(term_of, phrases.sizes, len(terms)) > 0,
     }
