@@ -22,7 +22,8 @@ from crawler.files.labels import Label
 GIVEN = "your label"
 STATUSES = (GIVEN, "classified", "unknown", "no evidence")
 SUBGENRE_SOURCES = ("tags", "own article")
-LEAST_SUBGENRE_WEIGHT = 0.1
+LEAST_SUBGENRE_WEIGHT = 0.15
+DEPTH_BONUS = 1.4  # "trip hop" says more than its parent "downtempo"
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,9 @@ class Classification:
         cells = weights[artist].tocoo()
         fits = (genre[cells.row] >= 0) & below[cells.col, genre[cells.row]]
         fits &= cells.data >= LEAST_SUBGENRE_WEIGHT
-        fitting = matrix_of(cells.data[fits], cells.row[fits], cells.col[fits], cells.shape)
+        depths = np.array([len(labels.vocabulary.lineage(tag)) for tag in tags])
+        merits = cells.data * DEPTH_BONUS ** depths[cells.col]
+        fitting = matrix_of(merits[fits], cells.row[fits], cells.col[fits], cells.shape)
         best = np.where(np.diff(fitting.indptr) > 0, fitting.argmax(axis=1), UNKNOWN)
         return Coded(best, list(column_of))
 

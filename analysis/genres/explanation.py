@@ -12,7 +12,7 @@ from analysis.genres.classification import GIVEN, Classification
 from analysis.genres.fusion import Fused, Inputs, fuse, inputs_of
 from analysis.genres.methods import Job
 from analysis.genres.votes import Vote, origin_shares
-from analysis.table import Table
+from analysis.table import Column, Table
 from analysis.tags import origin_tags
 from analysis.text import corpus, sentence
 
@@ -77,16 +77,16 @@ class Explanation:
 
     def sections(self) -> dict[str, Table]:
         """The tables that have rows, by title."""
-        votes = {
+        votes: dict[str, Column] = {
             "source": [vote.source for vote in self.votes],
             "vote": [_percentages(vote.genres) for vote in self.votes],
             "from": [list(vote.terms) for vote in self.votes],
         }
-        sentences = {
+        sentences: dict[str, Column] = {
             "document": [quote.document for quote in self.sentences],
             "sentence": [quote.sentence for quote in self.sentences],
         }
-        neighbours = {
+        neighbours: dict[str, Column] = {
             "artist": [neighbour.artist for neighbour in self.neighbours],
             "genre": [neighbour.genre for neighbour in self.neighbours],
             "through": [neighbour.through for neighbour in self.neighbours],

@@ -69,7 +69,7 @@ class Labels:
         for ancestor in [name, *self.vocabulary.lineage(self.vocabulary.read(name))]:
             if (label := self.find(ancestor)) >= 0:
                 return label
-            if len(owners := self._own.get(tag_key(ancestor), ())) == 1:
+            if len(owners := self._own.get(tag_key(ancestor), [])) == 1:
                 return owners[0]
         return -1
 

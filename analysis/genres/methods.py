@@ -24,6 +24,7 @@ from crawler.progress import log
 DEFAULT_METHOD = "fused"
 TRAINED_METHOD = "trained"
 MOST_VOTERS = 1_000
+MOST_CELLS = 40_000_000  # artists × labels; several arrays of this size are held at once
 _NAMELESS = ("playlists", "listens", "similar")  # they say who is alike, not what they are
 
 
@@ -66,6 +67,11 @@ class Method(NamedTuple):
 
 
 def job_for(evidence: Evidence, labels: Labels, recipe: Recipe, known: Numbers | None) -> Job:
+    if len(evidence.artists) * len(labels) > MOST_CELLS:
+        raise BandkinError(
+            f"{len(labels):,} genres are too many for the {len(evidence.artists):,} artists in the"
+            f" evidence. Give at most {MOST_CELLS // len(evidence.artists):,}."
+        )
     readable = METHODS[recipe.method].kinds
     kinds = tuple(
         k for k in readable if k in (recipe.kinds or readable) and _is_stored(evidence, k)

@@ -51,7 +51,7 @@ def wilson(right: int, total: int) -> Interval:
     """The 95% score interval of a proportion (Wilson 1927)."""
     centre = right + Z_95**2 / 2
     half = Z_95 * (right * (total - right) / max(total, 1) + Z_95**2 / 4) ** 0.5
-    low, high = np.clip([centre - half, centre + half] / np.float64(total + Z_95**2), 0, 1)
+    low, high = np.clip(np.array([centre - half, centre + half]) / (total + Z_95**2), 0, 1)
     return Interval(float(low), float(high))
 
 

@@ -12,7 +12,7 @@ from analysis.genres.arrays import matrix_of
 from analysis.genres.labels import Labels
 from analysis.tags import Kind, Tag
 from analysis.tags.vocabulary import Spelling
-from analysis.text import mentions, subjects, term_mentions
+from analysis.text import Mentions, mentions, subjects, term_mentions
 from analysis.text.phrases import Phrases, ranges
 from analysis.text.words import split_words
 from crawler.store import reading
@@ -30,6 +30,8 @@ IDIOMS = (
     *("rock and roll hall of fame", "rock hall", "top of the pops", "soap opera"),
     *("dance band", "dance bands", "african american"),
 )
+LIST_HEADING = "genres"  # a harvested article ends with its infobox: "Genres: Post-punk, dub."
+LIST_WORDS = 40
 OPENING_WORDS = 60  # where a document says what it is about; only there do hints count
 OPENING_BONUS = 3  # for a name there, such as the band of the document's subject
 NEAR_WORDS = 20  # on either side of a name
@@ -52,10 +54,7 @@ class GenreWords:
     document: NDArray[np.int32]
     place: NDArray[np.int64]  # as `Mentions.places`
     offset: NDArray[np.int32]
-
-    def ranks(self) -> NDArray[np.intp]:
-        """1 for a document's first genre word, 2 for its second…"""
-        return np.arange(1, len(self.tag) + 1) - np.searchsorted(self.document, self.document)
+    rank: NDArray[np.intp]  # 1 for the first of a document, or of its closing list; then 2…
 
 
 class Sightings(NamedTuple):
@@ -88,28 +87,41 @@ def lexicon(evidence: Evidence, labels: Labels) -> Lexicon:
 def genre_words(evidence: Evidence, labels: Labels) -> GenreWords:
     """The lexicon's words in the documents, but not in everyday use or in an artist's name."""
     tags, spellings, numbers = lexicon(evidence, labels)
-    found = term_mentions(evidence, [*(text for text, _ in spellings), *MUSIC_WORDS, *IDIOMS])
-    is_musical = np.array(
-        [tags[number].kind is Kind.GENRE for number in numbers]
-        + [True] * len(MUSIC_WORDS)
-        + [False] * len(IDIOMS)
-    )
+    terms = [*(text for text, _ in spellings), *MUSIC_WORDS, *IDIOMS, LIST_HEADING]
+    found = term_mentions(evidence, terms)
     places = found.places()
+
+    is_musical = np.zeros(len(terms), np.bool_)
+    is_musical[: len(spellings)] = [tags[number].kind is Kind.GENRE for number in numbers]
+    is_musical[len(spellings) :][: len(MUSIC_WORDS)] = True
     gaps = np.diff(places) - found.size[:-1]
     followed = np.append((gaps < MUSIC_WORD_REACH) & is_musical[found.term[1:]], False)
+    listed = _in_closing_list(found, heading=len(terms) - 1)
 
-    names = mentions(evidence)
-    name_ends = np.concatenate(([-1], np.maximum.accumulate(names.places() + names.size)))
-    in_a_name = name_ends[np.searchsorted(names.places(), places, "right")] > places
-
-    kept = np.flatnonzero((found.term < len(spellings)) & ~in_a_name)
+    kept = np.flatnonzero((found.term < len(spellings)) & ~_inside(places, mentions(evidence)))
     everyday = np.array([spelling.everyday for spelling in spellings], np.bool_)
-    kept = kept[followed[kept] | ~everyday[found.term[kept]]]
+    kept = kept[followed[kept] | listed[kept] | ~everyday[found.term[kept]]]
     anchors = {anchor for anchors in labels.anchors for anchor in anchors}
     only_hints = np.array([tag.kind is not Kind.GENRE and tag not in anchors for tag in tags])
     kept = kept[(found.position[kept] < OPENING_WORDS) | ~only_hints[numbers[found.term[kept]]]]
+
+    parts = 2 * found.document[kept].astype(np.int64) + listed[kept]
+    ranks = np.arange(1, len(kept) + 1) - np.searchsorted(parts, parts)
     tag = numbers[found.term[kept]]
-    return GenreWords(tag, found.document[kept], places[kept], found.offset[kept])
+    return GenreWords(tag, found.document[kept], places[kept], found.offset[kept], ranks)
+
+
+def _in_closing_list(found: Mentions, heading: int) -> NDArray[np.bool_]:
+    """Which mentions follow a heading near the end of their document."""
+    closing = (found.term == heading) & (
+        found.lengths[found.document] - found.position < LIST_WORDS
+    )
+    return np.maximum.accumulate(np.where(closing, found.document, -1)) == found.document
+
+
+def _inside(places: NDArray[np.int64], names: Mentions) -> NDArray[np.bool_]:
+    ends = np.concatenate(([-1], np.maximum.accumulate(names.places() + names.size)))
+    return np.asarray(ends[np.searchsorted(names.places(), places, "right")] > places)
 
 
 def in_own_articles(evidence: Evidence, labels: Labels) -> Sightings:
@@ -117,7 +129,7 @@ def in_own_articles(evidence: Evidence, labels: Labels) -> Sightings:
     words = genre_words(evidence, labels)
     subject = subjects(evidence)[words.document]
     word = np.flatnonzero(subject >= 0)
-    return Sightings(subject[word], word, 1 / words.ranks()[word])
+    return Sightings(subject[word], word, 1 / words.rank[word])
 
 
 def near_names(evidence: Evidence, labels: Labels) -> Sightings:

@@ -54,10 +54,10 @@ def learn(
     blend = _fit_blend(held_out[labelled], known[labelled])
 
     opinions = _opinions(inputs, features, known)
-    informed = opinions[..., 0].any(axis=1)
+    informed = opinions[..., 0].any(axis=1, keepdims=True)
     if "audio" in kinds:
-        informed |= _sound_vectors(evidence).any(axis=1)
-    return np.asarray(softmax(opinions @ blend) * informed[:, None], np.float32)
+        informed |= _sound_vectors(evidence).any(axis=1, keepdims=True)
+    return np.asarray(softmax(opinions @ blend) * informed, np.float32)
 
 
 def _opinions(inputs: Inputs, features: sparse.csr_array, known: Numbers) -> Floats:

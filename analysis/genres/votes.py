@@ -93,7 +93,7 @@ def _text(evidence: Evidence, labels: Labels) -> Iterator[Vote]:
         yield Vote(source, shares_of((terms @ to_labels).toarray(), doubt), terms, tags)
 
     shape = (len(corpus(evidence)), len(tags))
-    topics = matrix_of(1 / words.ranks(), words.document, words.tag, shape) @ to_labels
+    topics = matrix_of(1 / words.rank, words.document, words.tag, shape) @ to_labels
     counts = prose.mentioned_elsewhere(evidence) @ _row_shares(topics, ARTICLE_DOUBT)
     yield Vote("document topics", shares_of(counts.toarray(), DOCUMENT_DOUBT))
 

@@ -104,7 +104,9 @@ def _merge_columns(
     spellings = np.array(
         [number_of_key.setdefault(tag_key(t), n) for n, t in enumerate(origin.tags)]
     )
-    own_names = np.array([number_of_key.get(key, -1) for key in _name_keys(evidence)])
+    own_names = np.full(raw.shape[0], -1)
+    for artist in np.flatnonzero(np.diff(origin.weights.indptr)).tolist():
+        own_names[artist] = number_of_key.get(tag_key(evidence.artists.names[artist]), -1)
     cells = raw.row.astype(np.int64) * width + columns[raw.col]
     kept = (columns[raw.col] >= 0) & (spellings[raw.col] != own_names[raw.row])
     kept &= ~np.isin(cells, banned)
@@ -113,11 +115,6 @@ def _merge_columns(
     np.maximum.at(weights, merged, raw.data[kept])
     places = tuple(part.astype(np.int32) for part in np.divmod(cells, max(width, 1)))
     return sparse.csr_array((weights, places), shape=(raw.shape[0], width))
-
-
-@per_evidence
-def _name_keys(evidence: Evidence) -> list[str]:
-    return [tag_key(name) for name in evidence.artists.names]
 
 
 def divide_rows(matrix: sparse.csr_array, divisors: NDArray[np.generic]) -> sparse.csr_array:

@@ -39,6 +39,7 @@ MAX_COMPOUND_WORDS = 5
 
 _AND = re.compile(r"&|(?<=[\s-])'?n'?(?=[\s-])|'n'")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_PLAIN_WORDS = re.compile(r"(?!the )[a-z0-9]+(?: (?!n )[a-z0-9]+)*")
 _WORD_BREAK = re.compile(r"[\s/,_-]+")
 _YEAR = re.compile(r"(19|20)\d\d")
 _PERSONAL = re.compile(
@@ -49,6 +50,8 @@ _PERSONAL = re.compile(
 
 def tag_key(spelling: str) -> str:
     """Spellings with equal keys are one tag: "Hip-Hop" and "hiphop", "R&B" and "r and b"."""
+    if _PLAIN_WORDS.fullmatch(lower := spelling.lower()):  # the usual case needs no more
+        return lower.replace(" ", "")
     plain = name_key(spelling)
     return _NOT_ALPHANUMERIC.sub("", _AND.sub("and", loose_key(plain))) or plain
 

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 
 import bandkin
 from analysis.genres.published import majority_vote
+from bandkin.sandbox import Sandbox
 from crawler.records import Document, Similar, Tags
+from tests.support.counts import sandbox_config, world_of
 from tests.support.genres import genres_of, tagged
 
 GENRES = ["Jazz", "Rock"]
@@ -48,6 +50,26 @@ def test_pcm_and_its_mix_with_tags(stock):
     assert (ann.genre, ann.confidence) == ("Jazz", pytest.approx((1 / 2) / (1 / 2 + 2 / 6)))
     ann = next(iter(bandkin.classify(genres=GENRES, method="jwebminer")))
     assert (ann.genre, ann.confidence) == ("Rock", pytest.approx((0.4 + 1) / 2))
+
+
+def test_harvested_hit_counts_alone_and_profiles_side_by_side(stock):
+    texts = ["Ann jazz"] * 3 + ["Ann rock review", "Bob rock review", "Bob rock"]
+    truth = {"Ann": "Jazz", "Bob": "Rock"}
+    profiles = {"all": {}, "reviews": {"require": ["review"]}}
+    stock(truth)
+    with Sandbox(world_of(*texts)) as sandbox:
+        config = sandbox_config(sandbox, "wikipedia", profiles=profiles)
+        for profile in profiles:
+            bandkin.counts(against=GENRES, sources=["wikipedia"], profile=profile, config=config)
+    result = bandkin.evaluate_genres(
+        truth, method=["pcm", "fused"], profile=profiles, config=config
+    )
+    assert {scores.name: scores.accuracy for scores in result.methods} == {
+        "pcm (all)": 1,
+        "pcm (reviews)": 0.5,
+        "fused (all)": 1,
+        "fused (reviews)": 0.5,
+    }
 
 
 @pytest.mark.parametrize("method", ["pm", "dm"])
