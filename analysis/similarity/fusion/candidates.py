@@ -7,14 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.similarity.fusion.embedding import Vectors, unit
+from analysis.similarity.fusion.embedding import Vectors, shortened, unit
 from analysis.similarity.ranking import Neighbours, row_blocks, row_of_each_cell
+from analysis.similarity.sequences import distinct
 from crawler.progress import progress
 
 Rows: TypeAlias = NDArray[np.intp]
 
-# Up to this many artists, all pairs are compared; beyond, each meets about this many.
-POOL = 12_000
+ALL_PAIRS_UP_TO = 15_000
+BLOCK_CELLS = 1 << 23
+# Beyond that, an artist meets a pool of like artists and its strongest links, on shorter vectors.
+POOL = 8_000
+LINKS_FOLLOWED = 30
+SHORT_AXES = 256
 CELL_SIZE = 400
 CELL_ROUNDS = 3
 LEAST_LIKENESS = 0.01  # less is the noise of the axes
@@ -25,16 +30,19 @@ def likeliest(vectors: Vectors, links: sparse.csr_array, top: int) -> Neighbours
     size = len(vectors)
     found = Neighbours.empty(size, top)
     known = np.flatnonzero(vectors.any(axis=1) | (np.diff(links.indptr) > 0))
-    place = np.empty(size, np.intp)
+    if len(known) > ALL_PAIRS_UP_TO:
+        vectors = shortened(vectors, SHORT_AXES)
+    strongest = Neighbours.empty(size, LINKS_FOLLOWED)
+    strongest.fill_from_sparse(0, links, links.data)
     with progress("Comparing", len(known)) as task:
         for cell, nearby in _cells(vectors, known):
-            pool = np.union1d(nearby, links[cell].indices)
-            place[pool] = np.arange(len(pool))
-            pooled = vectors[pool]
-            for block in row_blocks(len(cell), len(pool)):
-                rows = cell[block]
-                likeness, linked = vectors[rows] @ pooled.T, links[rows]
-                likeness[row_of_each_cell(linked), place[linked.indices]] += linked.data
+            followed = strongest.others[cell]
+            pool = distinct(np.concatenate((nearby, followed[followed >= 0])))
+            pooled, linked_in_pool = vectors[pool], links[cell][:, pool]
+            for block in row_blocks(len(cell), len(pool), BLOCK_CELLS):
+                rows, linked = cell[block], linked_in_pool[block]
+                likeness = vectors[rows] @ pooled.T
+                likeness[row_of_each_cell(linked), linked.indices] += linked.data
                 found.fill_from_dense(rows, likeness, pool, least=LEAST_LIKENESS)
                 task.done += len(rows)
     return found
@@ -42,7 +50,7 @@ def likeliest(vectors: Vectors, links: sparse.csr_array, top: int) -> Neighbours
 
 def _cells(vectors: Vectors, known: Rows) -> Iterator[tuple[Rows, Rows]]:
     """Groups of like artists (spherical k-means), each with the members of the nearest groups."""
-    if len(known) <= 2 * POOL:
+    if len(known) <= ALL_PAIRS_UP_TO:
         yield known, known
         return
     count = len(known) // CELL_SIZE

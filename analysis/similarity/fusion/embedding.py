@@ -11,6 +11,7 @@ from analysis.similarity.formulas import column_sizes, row_sizes, unit_rows
 Vectors: TypeAlias = NDArray[np.float32]
 
 ENOUGH_ROWS = 2_000  # to find the axes; the best-described outsiders fill up a small collection
+MOST_ROWS = 25_000  # more would hardly move them
 AXES_PER_ROOT = 3
 SPARE_AXES = 16
 ROUNDS = 2
@@ -42,12 +43,24 @@ def embedded(
     vectors = np.zeros((size, axes), np.float32)
     if axes:
         members = np.count_nonzero(rows < size)
-        projected = matrix @ _main_axes(matrix, axes)
+        fitted = np.sort(np.argsort(-sizes[rows], kind="stable")[:MOST_ROWS])
+        projected = matrix @ _main_axes(matrix[fitted], axes)
         projected[squares(projected) < LEAST_SHARE] = 0
         if broad:
             projected *= np.sqrt(squares(projected.T))
         vectors[rows[:members]] = projected[:members]
     return centred(vectors)
+
+
+def shortened(vectors: Vectors, axes: int) -> Vectors:
+    """The vectors along their main axes, with the lengths that they had."""
+    if vectors.shape[1] <= axes:
+        return vectors
+    sample = vectors[:: len(vectors) // MOST_ROWS + 1]
+    _, directions = np.linalg.eigh(sample.T @ sample)
+    short = unit(vectors @ np.ascontiguousarray(directions[:, -axes:]))
+    short *= np.sqrt(squares(vectors))[:, None]
+    return short
 
 
 def centred(vectors: Vectors) -> Vectors:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.similarity.fusion.embedding import Vectors, squares
+from analysis.similarity.fusion.embedding import MOST_ROWS, Vectors, squares
 from analysis.similarity.fusion.testimony import (
     LINK_WEIGHTS,
     VIEW_WEIGHTS,
@@ -58,6 +58,7 @@ def _predicted(said: Vectors, usable: NDArray[np.bool_], target: Vectors, sure: 
     gram = RIDGE * np.eye(len(columns))
     cross = np.zeros((len(columns), target.shape[1]))
     described = np.flatnonzero(sure)
+    described = described[:: len(described) // MOST_ROWS + 1]
     for block in row_blocks(len(described), said.shape[1]):
         rows = described[block]
         trust = np.sqrt(sure[rows, None])

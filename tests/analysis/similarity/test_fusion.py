@@ -93,6 +93,7 @@ def test_cells_find_nearly_all_exact_candidates_and_every_link(monkeypatch):
     far = int(np.argmin(vectors @ vectors[0]))
     links = sparse.csr_array(([3.0], ([0], [far])), shape=(1500, 1500), dtype=np.float32)
     exact = candidates.likeliest(vectors, links, 10).others
+    monkeypatch.setattr(candidates, "ALL_PAIRS_UP_TO", 0)
     monkeypatch.setattr(candidates, "POOL", 300)
     monkeypatch.setattr(candidates, "CELL_SIZE", 30)
     found = candidates.likeliest(vectors, links, 10).others
