@@ -113,7 +113,9 @@ def compare_writers(folder: Path) -> None:
     print(f"CPU seconds, the best of {ROUNDS}. The target is twice as fast as the peer.")
     for extension, artists, peer, theirs in CASES:
         table, path = similar(artists), folder / f"out{extension}"
-        rounds = [[cpu_seconds(w, table, path) for w in (Table.save, theirs)] for _ in range(ROUNDS)]
+        rounds = [
+            [cpu_seconds(w, table, path) for w in (Table.save, theirs)] for _ in range(ROUNDS)
+        ]
         own, other = np.min(rounds, axis=0)
         print(
             f"{extension:7}{len(table):>11,} rows  bandkin {own:5.2f}"

@@ -58,8 +58,8 @@ def provenance(evidence: Evidence) -> list[Provenance]:
     origins = live_origins(evidence.db)
     gave: dict[int, list[str]] = {origin.id: [] for origin in origins}
     for table in EVIDENCE_TABLES:
-        for origin in evidence.origins(table):
-            gave[origin.id].append(table)
+        for giver in evidence.origins(table):
+            gave[giver.id].append(table)
     harvested = {origin.name: origin for origin in origins if origin.kind == SOURCE}
     found = []
     for name, service in SERVICES.items():

@@ -1,21 +1,20 @@
 """Tables for people: aligned text, and HTML for a notebook."""
 
-import re
 from collections.abc import Iterator
 from html import escape
 from math import isfinite
+from typing import Any
 
 import numpy as np
 from rich.cells import cell_len, set_cell_size
 
 from analysis.table import PREVIEW_ROWS, Table, type_of
+from crawler.wording import counted, printable
 
 GAP = "  "
 NARROWEST_TEXT = 12
 # The widths of a long table are those of its first rows, so that it can stream.
 ROWS_AT_ONCE = 10_000
-# Control characters, line separators, and the marks that turn the direction of a line.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def aligned_lines(table: Table, width: int | None = None) -> Iterator[str]:
@@ -41,11 +40,6 @@ def aligned_lines(table: Table, width: int | None = None) -> Iterator[str]:
         yield from lines(_cell_columns(table.take(slice(start, start + ROWS_AT_ONCE))))
 
 
-def printable(text: str) -> str:
-    """One line that cannot steer a terminal."""
-    return _UNPRINTABLE.sub("\ufffd", text)
-
-
 def preview(table: Table) -> str:
     return "\n".join([*aligned_lines(table.head()), _summary(table)])
 
@@ -65,7 +59,7 @@ def html_preview(table: Table) -> str:
 
 def _summary(table: Table) -> str:
     part = f"the first {PREVIEW_ROWS} of " if len(table) > PREVIEW_ROWS else ""
-    return f"[{table.kind}: {part}{len(table):,} row{'' if len(table) == 1 else 's'}]"
+    return f"[{table.kind}: {part}{counted(len(table), 'row')}]"
 
 
 def _without_needless_ids(table: Table) -> Table:
@@ -83,7 +77,15 @@ def _without_needless_ids(table: Table) -> Table:
 
 
 def _cell_columns(table: Table) -> list[list[str]]:
-    return [list(map(_cell, table[name])) for name in table.columns]
+    return [list(map(_cell, _whole_if_counts(table[name]))) for name in table.columns]
+
+
+def _whole_if_counts(values: list[Any]) -> list[Any]:
+    """Plays and votes are stored as floats, but read better without decimals."""
+    known = [value for value in values if value is not None]
+    if all(isinstance(v, float) and v.is_integer() for v in known) and max(known, default=0) > 1:
+        return [value if value is None else int(value) for value in values]
+    return values
 
 
 def _cell(value: object) -> str:
@@ -92,11 +94,10 @@ def _cell(value: object) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if isinstance(value, float | np.floating):
-        if not isfinite(value):
+        size = abs(float(value))
+        if not isfinite(size):
             return ""
-        if 0 < abs(value) < 0.001:
-            return f"{value:.1e}"
-        return f"{value:.3f}" if abs(value) < 1000 else f"{value:.0f}"
+        return format(value, ".1e" if 0 < size < 0.001 else ".3f" if size < 1000 else ".0f")
     if isinstance(value, list | tuple):
         return ", ".join(map(_cell, value))
     return printable(str(value))

@@ -48,7 +48,12 @@ def as_json(value: object) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
-JSON = Syntax(orjson.dumps, b"null")
+def _json_text(text: str) -> bytes:
+    # A file's name may hold bytes that are not UTF-8.
+    return orjson.dumps(text if text.isascii() else text.encode(errors="replace").decode())
+
+
+JSON = Syntax(_json_text, b"null")
 
 
 def is_number_array(column: Column) -> bool:

@@ -37,14 +37,18 @@ def audio_accuracy(result: "AudioEvaluation") -> dict[str, Any]:
     """The first method in detail. The curve is that of the classic nearest-neighbour recipe."""
     first = result.methods[0]
     confusion = np.pad(first.confusion, ((0, 0), (0, 1)))
-    by_k = next((scores.accuracy_by_k for scores in result.methods if scores.accuracy_by_k), None)
-    curve = by_k and {"axis": "k nearest tracks, in the classic recipe", "points": [*by_k.items()]}
+    axis = "k nearest tracks, in the classic recipe"
+    curves = (
+        {"axis": axis, "points": list(scores.accuracy_by_k.items())}
+        for scores in result.methods
+        if scores.accuracy_by_k
+    )
     about = f"The {first.method} model, on {counted(result.tracks, 'track')}: {result.protocol}."
-    return _content("Genres from audio", about, result.genres, confusion, curve or None)
+    return _content("Genres from audio", about, result.genres, confusion, next(curves, None))
 
 
 def _content(
-    title: str, about: str, genres: Sequence[str], cells: Any, curve: dict[str, Any] | None
+    title: str, about: str, genres: list[str], cells: Any, curve: dict[str, Any] | None
 ) -> dict[str, Any]:
     """`cells` is true genre × answer, with a last column for no answer."""
     confusion = np.array(cells)

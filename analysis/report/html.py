@@ -29,7 +29,8 @@ def write_report(findings: Findings, path: Path, options: Options | None = None)
 def render(content: dict[str, Any]) -> str:
     script = "\n".join(_modules("main.js", {}).values())
     style = "\n".join(map(_page_file, STYLES))
-    return jinja2.Template(_page_file("page.html"), autoescape=True).render(
+    template: jinja2.Template = jinja2.Template(_page_file("page.html"), autoescape=True)
+    return template.render(
         title=content["title"],
         version=VERSION,
         # With no "<" in the data, no name can end its element or open a comment.

@@ -11,7 +11,7 @@ import typer
 
 from analysis.export import format_of
 from crawler.progress import log
-from crawler.wording import counted
+from crawler.wording import counted, printable
 
 if TYPE_CHECKING:
     from analysis.table import Table
@@ -48,8 +48,6 @@ def show(table: "Table", output: Path | None = None) -> None:
 
 def show_sections(headline: str, sections: Mapping[str, "Table"]) -> None:
     """A sentence, then each table under its title."""
-    from analysis.export.readable import printable
-
     typer.echo(printable(headline))
     for title, table in sections.items():
         typer.secho(f"\n{printable(title)}", underline=True)

@@ -29,7 +29,9 @@ def scenes(size=12, extra=()):
     members["jazz"] += extra
     tags, playlists, listens = [], [], []
     for genre, names in members.items():
-        tags += [Tags(name, [genre, STYLES[genre]], [100, chance.randint(20, 90)]) for name in names]
+        tags += [
+            Tags(name, [genre, STYLES[genre]], [100, chance.randint(20, 90)]) for name in names
+        ]
         for number in range(2 * len(names)):
             played = [*chance.sample(names, 5), "An Outsider"]
             chance.shuffle(played)

@@ -23,6 +23,7 @@ from analysis.table import Coded, Table
 from crawler.errors import BandkinError, UsageError
 from tests.support.exports import HOSTILE
 
+WEKA = Path("/usr/share/java/weka.jar")
 NAMES = [*HOSTILE, "?", "bell\x08ringer"]
 IDS = [f"id{number}" for number in range(len(NAMES))]
 LONER = Table("artists", {"artist": [*NAMES, "Loner"], "artist_id": [*IDS, "loner"]})
@@ -247,6 +248,21 @@ def test_an_empty_table_is_written(table, extension):
         ".npz": sparse.load_npz,
     }
     assert readers.get(extension, Path.read_bytes)(Path(f"out{extension}")) is not None
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+def test_a_file_name_that_is_not_utf8_is_written(extension):
+    Table("audio genres", {"file": ["caf\udce9.mp3"], "confidence": [0.5]}).save(f"out{extension}")
+    assert extension == ".npz" or b"caf" in Path(f"out{extension}").read_bytes()
+
+
+@pytest.mark.skipif(not WEKA.exists(), reason="needs Debian's weka")
+@pytest.mark.parametrize(("table", "instances"), [(similar, 16), (genres, 15), (counts, 2)])
+def test_weka_reads_arff(table, instances):
+    table().save("out.arff")
+    command = ["java", "-Dfile.encoding=UTF-8", "-cp", WEKA, "weka.core.Instances", "out.arff"]
+    summary = subprocess.run(command, capture_output=True, check=True).stdout
+    assert b"Num Instances:  %d\n" % instances in summary
 
 
 def test_gzip_holds_the_plain_file():

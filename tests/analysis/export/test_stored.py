@@ -85,7 +85,7 @@ def test_an_empty_store_exports_empty_tables(stock, what):
 
 def test_the_command_prints_writes_and_refuses(stock, cli):
     stock(["Can"], tags=[Tags("Can", ["krautrock"], [100])])
-    assert cli("export", "tags").stdout.split()[4:] == ["Can", "krautrock", "100.000", "test"]
+    assert cli("export", "tags").stdout.split()[4:] == ["Can", "krautrock", "100", "test"]
     assert "Wrote out.tsv (1 row)." in cli("export", "artists", "-o", "out.tsv").stderr
     assert Path("out.tsv").read_text("utf-8").startswith("artist\tmbid\tstatus\tartist_id")
     assert "Did you mean 'tags'?" in cli("export", "tag", expect=2).stderr
