@@ -25,6 +25,7 @@ from .api.grow import grow as grow
 from .api.harvest import check as check
 from .api.harvest import harvest as harvest
 from .api.harvest import harvest_async as harvest_async
+from .api.identity import remove as remove
 from .api.identity import resolve as resolve
 from .api.init import init as init
 from .api.queries import index_documents as index_documents

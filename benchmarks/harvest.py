@@ -3,7 +3,6 @@
 Usage: python -m benchmarks.harvest [speed] [kill] [memory] [pace]
 """
 
-import resource
 import sys
 import tempfile
 from contextlib import chdir
@@ -15,6 +14,7 @@ import bandkin
 from bandkin.sandbox import Artist, Fault, Sandbox, World
 from benchmarks.common import BANDKIN, ROOT, measure
 from benchmarks.peers.crawlers import CONCURRENCY, PEERS
+from crawler.engine.client import allow_connections
 from tests.support.command import start_bandkin
 from tests.support.harvesting import busiest_window, configure, counts, wait_until
 
@@ -73,8 +73,7 @@ def kill():
 
 def memory():
     in_flight, pending, held_seconds = 2_000, 1_000_000, 4
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 4 * in_flight), most_files))
+    allow_connections(in_flight)  # for the sandbox's ends of them
     with Sandbox(world(QUERIES)) as sandbox:
         names = [f"Artist {n}" for n in range(pending // 2 + QUERIES)]
         configure(

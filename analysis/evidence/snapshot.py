@@ -9,15 +9,18 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.evidence.cache import Cache
+from analysis.evidence.cache import Arrays, Cache
 from crawler.config import Config, ConfigLike, load_config
 from crawler.identity.artists import Artists, load_artists
 from crawler.store import reading
 from crawler.store.database import revision, snapshot
+from crawler.store.members import count_members
 from crawler.store.origins import Origin, live_origins
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+CACHED_FROM_NAMES = 5_000  # fewer are mapped faster than a file is written
 
 
 class Evidence:
@@ -32,7 +35,13 @@ class Evidence:
 
     @cached_property
     def artists(self) -> Artists:
-        return load_artists(self.db)
+        if reading.last_credit(self.db) + count_members(self.db) < CACHED_FROM_NAMES:
+            return load_artists(self.db)
+
+        def make() -> Arrays:
+            return {"json": np.frombuffer(load_artists(self.db).to_json(), np.uint8)}
+
+        return Artists.from_json(self.cache.get("artists", self.revision, make)["json"].tobytes())
 
     @cached_property
     def artist_of_credit(self) -> NDArray[np.int32]:

@@ -35,7 +35,9 @@ def demo(out: str | os.PathLike[str] = "bandkin-demo") -> Run:
 
         log.info("\nHarvesting from stand-in services, with a daily quota on Last.fm.")
         _limit_lastfm(config, resets_in=timedelta(hours=12))
-        harvest(wait=False, config=config)
+        for source in harvest(wait=False, config=config).sources.values():
+            left, total = source.queries.pending, source.queries.total
+            log.info("%s: %s of %s queries answered.", source.title, total - left, total)
 
         log.info("\nRunning the same harvest again, as if it were almost tomorrow.")
         _limit_lastfm(config, resets_in=timedelta(seconds=2))

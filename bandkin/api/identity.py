@@ -1,4 +1,4 @@
-"""Settling who a name is."""
+"""Settling who a name is, and taking an artist out of the collection."""
 
 import os
 from collections.abc import Mapping
@@ -7,12 +7,17 @@ from pathlib import Path
 from analysis.table import Table
 from crawler.config import ConfigLike, load_config
 from crawler.errors import BandkinError, UsageError, did_you_mean
+from crawler.identity.artists import load_artists
+from crawler.identity.collection import load_collection
 from crawler.identity.review import NONE_OF_THEM, Case, cases, settle
 from crawler.identity.review_table import read_choices, review_columns
 from crawler.names import find_mbid, name_key
 from crawler.progress import log
 from crawler.store.database import snapshot, writing
+from crawler.store.locks import harvest_lock
 from crawler.store.members import Member
+from crawler.store.purging import remove_members
+from crawler.store.reading import redirects
 from crawler.wording import counted
 
 
@@ -37,6 +42,22 @@ def resolve(
         log.info("Settled %s.", counted(len(dict(chosen)), "name"))
     with snapshot(settings.state) as db:
         return Table("review", review_columns(cases(db)))
+
+
+def remove(*artists: str, config: ConfigLike = None) -> list[str]:
+    """Take artists, by name or id, out of the collection, and return their names.
+
+    Evidence about them stays, so adding them again costs no request.
+    """
+    state = load_config(config).state
+    with snapshot(state) as db:
+        known, members = load_artists(db), load_collection(db, redirects(db)).members
+        if not members:
+            raise BandkinError("The collection is empty: there is no one to remove.")
+        found = list(dict.fromkeys(map(known.find, artists)))
+    with harvest_lock(state):
+        remove_members(state, [member for artist in found for member in members[artist]])
+    return [known.names[artist] for artist in found]
 
 
 def _choice(name: str, choice: str, everyone: list[Case]) -> tuple[Member, str]:

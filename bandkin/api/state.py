@@ -8,10 +8,10 @@ from crawler.config import ConfigLike, load_config
 from crawler.engine.status import SourcePlan, SourceStatus, source_plan, source_status
 from crawler.errors import BandkinError, did_you_mean
 from crawler.identity.decide import decide_identities
+from crawler.identity.review import count_open_corrections
 from crawler.sources.configured import active_sources, configured_source
 from crawler.sources.listenbrainz.route import funnel
 from crawler.sources.registry import SOURCES
-from crawler.store import facts
 from crawler.store.database import snapshot, writing
 from crawler.store.locks import harvest_lock
 from crawler.store.members import count_statuses
@@ -48,7 +48,7 @@ def status(*, config: ConfigLike = None) -> Status:
         return Status(
             artists=sum(identities.values()),
             identities=identities,
-            corrections=facts.count_corrected(db),
+            corrections=count_open_corrections(db),
             sources=sources,
             inactive_sources=inactive,
             fan_route=funnel(db),

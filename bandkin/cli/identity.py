@@ -1,4 +1,4 @@
-"""The commands that say who is in the collection: `grow` and `resolve`."""
+"""The commands that say who is in the collection: `grow`, `remove` and `resolve`."""
 
 import sys
 from itertools import groupby
@@ -49,6 +49,18 @@ def grow(
         log.info("The collection already has %s artists.", f"{growth.size:,}")
     if growth.added:
         log.info("`bandkin harvest` fetches the rest about the newcomers.")
+
+
+@commands.command()
+def remove(
+    context: typer.Context,
+    artists: Annotated[list[str], typer.Argument(metavar="NAME...", help="Names or ids.")],
+) -> None:
+    """Take artists out of the collection. What was fetched about them is kept.
+
+    Example: bandkin remove "Radiohed"
+    """
+    log.info("Removed %s.", ", ".join(bandkin.remove(*artists, config=config_of(context))))
 
 
 @commands.command()

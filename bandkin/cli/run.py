@@ -37,9 +37,12 @@ def demo(out: Folder = Path("bandkin-demo")) -> None:
     Example: bandkin demo
     """
     finished = bandkin.demo(out)
-    log_harvest(finished.harvest)
+    sent = finished.harvest.requests
+    log.info(
+        "Only the %s pending requests were sent, and the harvest is complete.", sum(sent.values())
+    )
     _show_answers(finished.dataset)
-    name = shlex.quote(finished.dataset.tables["artists"]["artist"][0])
+    name = shlex.quote(finished.dataset.tables["artists"]["artist"][-1])
     print(f"Ask more: bandkin --config {shlex.quote(str(out / 'demo.toml'))} explain {name}")
 
 

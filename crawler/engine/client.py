@@ -3,8 +3,10 @@
 import asyncio
 import ipaddress
 import os
+import sys
 import time
 import urllib.request
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from types import SimpleNamespace
@@ -19,6 +21,7 @@ from crawler.sources.messages import Reply, Request
 MAX_REPLY_BYTES = 32 * 2**20  # after decompression
 MAX_REDIRECTS = 3
 CONNECT_SECONDS = 15
+SPARE_FILES = 200
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
@@ -92,6 +95,20 @@ class Client:
         flight.sent_at = time.monotonic()
         # Waiting for a turn is not the server's delay, so the timeout starts only here.
         flight.deadline.reschedule(asyncio.get_running_loop().time() + self._timeout)
+
+
+def allow_connections(count: int) -> None:
+    """Raise the process's limit on open files, often only 256 or 1,024, as far as is needed."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = count + SPARE_FILES
+        if 0 <= soft < wanted:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(
+                    resource.RLIMIT_NOFILE, (hard if 0 <= hard < wanted else wanted, hard)
+                )
 
 
 async def _read_within_limit(content: aiohttp.StreamReader) -> bytes:

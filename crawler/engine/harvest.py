@@ -12,11 +12,11 @@ from crawler.engine.planner import open_writer
 from crawler.engine.runner import ENDLESS, Patience, Runner
 from crawler.engine.status import SourceStatus, source_status
 from crawler.identity.decide import decide_identities
+from crawler.identity.review import count_open_corrections
 from crawler.progress import log
 from crawler.sources.base import AnySource
 from crawler.sources.listenbrainz.route import funnel
 from crawler.store import queries
-from crawler.store.facts import count_corrected
 from crawler.store.members import count_statuses
 from crawler.wording import counted
 
@@ -71,7 +71,7 @@ async def harvest(
             problems={name: runner.problems for name, runner in runners.items() if runner.problems},
             identities=await checkpoints.run(count_statuses),
             fan_route=await checkpoints.run(funnel),
-            corrections=await checkpoints.run(count_corrected),
+            corrections=await checkpoints.run(count_open_corrections),
         )
 
 

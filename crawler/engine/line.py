@@ -6,7 +6,7 @@ from urllib.parse import quote, quote_plus
 
 from crawler.config import Config
 from crawler.engine.checkpoints import Checkpoints, open_checkpoints
-from crawler.engine.client import Client
+from crawler.engine.client import Client, allow_connections
 from crawler.engine.gate import Gate
 from crawler.engine.pace import Pace
 from crawler.engine.terms import check_terms, is_official, user_agent
@@ -77,6 +77,7 @@ async def open_lines(
 ) -> AsyncIterator[tuple[list[Line], Checkpoints]]:
     for source in sources:
         check_terms(config, source)
+    allow_connections(sum(source.settings.concurrency for source in sources))
     async with AsyncExitStack() as stack:
         stack.enter_context(harvest_lock(config.state))
         checkpoints = await stack.enter_async_context(open_checkpoints(config.state))

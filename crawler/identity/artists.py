@@ -2,10 +2,14 @@
 
 import sqlite3
 from array import array
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
+
+import orjson
 
 from crawler.errors import BandkinError, did_you_mean
 from crawler.identity.collection import Collection, load_collection
@@ -49,7 +53,10 @@ class Artists:
     def matches(self, name: str) -> list[int]:
         """The collection's artists that a name or id can mean: several for namesakes."""
         key = name_key(name)
-        return self._by_key.get(key) or self._by_loose_key.get(loose_key(key), [])
+        # Names are sorted, so the usual question needs no index.
+        first = bisect_left(self.names, key, hi=self.size, key=name_key)
+        own = takewhile(lambda artist: name_key(self.names[artist]) == key, range(first, self.size))
+        return list(own) or self._by_key.get(key) or self._by_loose_key.get(loose_key(key), [])
 
     def find(self, name: str) -> int:
         """The one artist of the collection that a name or id means."""
@@ -61,6 +68,19 @@ class Artists:
             ids = ", ".join(f"{self.ids[artist]} ({self.names[artist]})" for artist in found)
             raise BandkinError(f"{name!r} can mean {len(found)} artists. Give an id: {ids}.")
         return found[0]
+
+    def to_json(self) -> bytes:
+        texts = (self.size, self.names, self.ids, self.mbids, self.statuses)
+        numbers = (sorted(self.namesakes), self.of_credit.tolist(), list(self.guests.items()))
+        return orjson.dumps((texts, list(self.aliases.items()), *numbers))
+
+    @classmethod
+    def from_json(cls, text: bytes) -> "Artists":
+        (size, names, ids, mbids, statuses), aliases, namesakes, of_credit, guests = orjson.loads(
+            text
+        )
+        numbers = set(namesakes), array("i", of_credit), dict(guests)
+        return cls(size, names, ids, mbids, statuses, dict(aliases), *numbers)
 
     @cached_property
     def _by_key(self) -> dict[str, list[int]]:
@@ -106,7 +126,7 @@ def load_artists(db: sqlite3.Connection) -> Artists:
         names=collection.names + [mapper.other_names[identity] for identity in others],
         ids=collection.ids + [artist_id(*identity) for identity in others],
         mbids=collection.mbids + [mbid for _, mbid in others],
-        statuses=collection.statuses or [Status.UNRESOLVED] * len(others),
+        statuses=collection.statuses or [Status.UNRESOLVED.value] * len(others),
         aliases=collection.aliases,
         namesakes=collection.namesakes,
         of_credit=of_credit,

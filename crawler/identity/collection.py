@@ -21,6 +21,7 @@ class Collection:
     statuses: list[str] = field(default_factory=list)
     aliases: dict[int, list[str]] = field(default_factory=dict)
     own_keys: list[tuple[str, int]] = field(default_factory=list)
+    members: list[list[Member]] = field(default_factory=list)
     bare_names: dict[str, int] = field(default_factory=dict)  # added with no id and no hint
     namesakes: set[int] = field(default_factory=set)
 
@@ -39,6 +40,7 @@ def load_collection(db: sqlite3.Connection, survivors: dict[str, str]) -> Collec
     for artist, group in enumerate(groups):
         identified = next((member for member in group if member.mbid), group[0])
         mbid = survivors.get(identified.mbid, identified.mbid)
+        collection.members.append(group)
         collection.names.append(group[0].name)
         collection.ids.append(ids[group[0].id])
         collection.mbids.append(mbid)

@@ -61,6 +61,13 @@ def cases(db: sqlite3.Connection, *, everyone: bool = False) -> list[Case]:
     return sorted(found, key=lambda case: not case.is_open)
 
 
+def count_open_corrections(db: sqlite3.Connection) -> int:
+    """How many names a service took for another one, with no word yet from the user."""
+    if not facts.corrections(db):
+        return 0
+    return sum(case.is_open and any(not o.mbid for o in case.options) for case in cases(db))
+
+
 def settle(db: sqlite3.Connection, choices: Iterable[tuple[Member, str]]) -> None:
     """Remember for each member a MusicBrainz id, another spelling of it, or "none"."""
     identities, respelled = [], []

@@ -92,10 +92,6 @@ def corrections(db: Db) -> list[tuple[str, str, str]]:
     ).fetchall()
 
 
-def count_corrected(db: Db) -> int:
-    return int(db.execute("SELECT count(DISTINCT asked) FROM corrections").fetchone()[0])
-
-
 def genre_names(db: Db) -> set[str]:
     return {name for (name,) in db.execute("SELECT name FROM genre_names")}
 

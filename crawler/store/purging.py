@@ -1,4 +1,4 @@
-"""Deleting one source's or one import's data, so that no trace of it stays on disk."""
+"""Deleting a source's or an import's data without a trace, and taking artists off the list."""
 
 import shutil
 from contextlib import suppress
@@ -7,7 +7,10 @@ from sqlite3 import OperationalError
 
 from crawler.store.database import mark_changed, transaction, writing
 from crawler.store.imports import import_lock, sweep
+from crawler.store.members import Member
 from crawler.store.origins import SOURCE, Origin
+from crawler.store.packing import pack_json
+from crawler.store.queries import BACK_OF_THE_QUEUE
 
 
 def purge_origins(state: Path, origins: list[Origin]) -> None:
@@ -32,3 +35,20 @@ def purge_origins(state: Path, origins: list[Origin]) -> None:
         with suppress(OperationalError):  # a reader keeps the log; it goes when the last one leaves
             db.execute("PRAGMA busy_timeout = 0")
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def remove_members(state: Path, members: list[Member]) -> None:
+    """Their unasked queries go too. What was fetched stays, so adding them again costs nothing."""
+    with writing(state) as db, transaction(db):
+        ids = pack_json([member.id for member in members])
+        # The rank says whose query it is; the key guards against a rank that means something else.
+        db.execute(
+            "DELETE FROM queries WHERE id IN (SELECT q.id FROM queries q JOIN members m"
+            " ON m.id = q.rank & :rank_bits WHERE m.id IN (SELECT value FROM json_each(:ids))"
+            " AND q.answered_at IS NULL"
+            " AND (instr(q.key, m.key) OR instr(q.key, nullif(m.mbid, ''))))",
+            {"ids": ids, "rank_bits": BACK_OF_THE_QUEUE - 1},
+        )
+        db.execute("DELETE FROM members WHERE id IN (SELECT value FROM json_each(?))", (ids,))
+        db.execute("DELETE FROM meta WHERE key LIKE 'planned %'")
+        mark_changed(db)

@@ -13,6 +13,10 @@ def credits(db: Db) -> Iterator[tuple[int, str, str]]:
     )
 
 
+def last_credit(db: Db) -> int:
+    return int(db.execute("SELECT coalesce(max(id), 0) FROM credits").fetchone()[0])
+
+
 def aliases(db: Db) -> Iterator[tuple[str, str]]:
     """MusicBrainz id and a spelling that a source confirms for it."""
     return db.execute("SELECT DISTINCT mbid, name FROM aliases ORDER BY mbid, name")

@@ -27,7 +27,7 @@ def items(path):
 def test_the_demo_meets_a_quota_resumes_and_can_be_explored(cli):
     shown = cli("demo")
     assert "the daily quota of 200 is spent" in shown.stderr
-    assert f"Last.fm: {2 * len(sample_names())} done" in shown.stderr
+    assert f"Only the {2 * len(sample_names()) - 200} pending requests" in shown.stderr
     assert "sample" in shown.stderr
     assert shown.stdout.count(" is like ") == 6
     assert len(items("bandkin-demo/similar.json")) == len(sample_names())

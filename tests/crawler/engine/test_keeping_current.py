@@ -89,3 +89,14 @@ def test_both_harvests_work_inside_a_running_event_loop():
     with Sandbox(numbered_world(2)) as sandbox:
         configure(sandbox, "lastfm", add=["Artist 0000"])
         assert [harvested.requests for harvested in asyncio.run(notebook())] == [{"lastfm": 2}] * 2
+
+
+def test_a_removed_artist_is_not_asked_about_and_coming_back_costs_nothing(cli):
+    with Sandbox(numbered_world(3)) as sandbox:
+        configure(sandbox, "lastfm", daily_quota=2)
+        bandkin.harvest(wait=False)
+        assert "Did you mean" in cli("remove", "Artist 0000", "Artist 2", expect=1).stderr
+        assert bandkin.remove("artist 0000", "Artist 0002") == ["Artist 0000", "Artist 0002"]
+        configure(sandbox, "lastfm", add=["Artist 0000"])
+        assert bandkin.harvest().requests == {"lastfm": 2}
+    assert bandkin.export("artists")["artist"] == ["Artist 0000", "Artist 0001"]

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import bandkin
 from analysis.evidence import open_evidence
 from analysis.evidence.playlists import playlists
+from crawler.identity.artists import load_artists
 from crawler.names import loose_key, name_key, split_guests
 from crawler.records import Artist, Identified, Playlist
 
@@ -84,3 +85,12 @@ def test_names_of_any_kind_have_keys(name):
 def test_marks_in_other_scripts_are_not_accents():
     assert loose_key("パン") != loose_key("ハン")
     assert loose_key("й") != loose_key("и")
+
+
+def test_a_large_map_comes_back_from_the_cache_unchanged_and_is_never_stale(stock):
+    credits = [f"Artist {n} feat. Guest {n % 9}" for n in range(6000)]
+    stock([Artist("N", ONE, ["Enn"]), Artist("N", TWO)], playlists=[Playlist("p", credits)])
+    for newcomers in ([], [], ["Guest 1"]):
+        stock(newcomers)
+        with open_evidence() as evidence:
+            assert evidence.artists == load_artists(evidence.db)
