@@ -8,13 +8,12 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
 
 import bandkin
 from analysis.evidence import open_evidence
 from analysis.evidence.matrices import listens
 from analysis.similarity import metrics, neighbours, recommending
-from analysis.similarity.formulas import row_sizes
+from analysis.similarity.formulas import column_sizes, row_sizes
 from bandkin.cli.output import show
 from benchmarks.common import DATA, reference_evidence
 from crawler.files.labels import read_judgments
@@ -87,12 +86,13 @@ def listeners(folder: Path) -> None:
     )
     store_import(config["state"], "hetrec", "listens", records)
 
-    asked = row_sizes(hidden) > 0
-    amounts = row_sizes(sparse.csr_array(shown.T))
-    hits = np.argsort(-amounts)[:HITS]
     print(f"\nhetrec listeners: recall at {TOP}, and the share of the {HITS} biggest hits")
     with open_evidence(config) as evidence:
-        assert evidence.artists.names == names.tolist()
+        number = {name: n for n, name in enumerate(names)}
+        order = [number[name] for name in evidence.artists.names[: evidence.artists.size]]
+        hidden, shown = hidden[:, order], shown[:, order]
+        asked, amounts = row_sizes(hidden) > 0, column_sizes(shown)
+        hits = np.argsort(-amounts)[:HITS]
         for measure in ("fused", "cosine", "bm25", "jaccard", "conditional"):
             graph = neighbours(evidence, measure=measure, top=recommending.DEPTH).graph()
             figures = []

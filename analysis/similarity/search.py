@@ -15,7 +15,7 @@ from crawler.errors import BandkinError, UsageError
 DEFAULT_TOP = 10
 # At least this many are kept, so that asking for a few more costs no second build.
 KEPT_TOP = 30
-MEASURES_VERSION = 1  # part of the cache key
+MEASURES_VERSION = 2  # part of the cache key
 
 
 def neighbours(

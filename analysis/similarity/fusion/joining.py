@@ -50,7 +50,8 @@ def joined(testimonies: Sequence[Testimony]) -> tuple[Vectors, sparse.csr_array]
     for testimony in testimonies:
         for name, pairs in testimony.links.items():
             links += LINK_WEIGHTS[name] * pairs
-    return vectors, links
+    # Vectors have one length however few the views; links grow to match.
+    return vectors, links / np.sqrt(weights.sum())
 
 
 def _predicted(said: Vectors, usable: NDArray[np.bool_], target: Vectors, sure: Vectors) -> Vectors:

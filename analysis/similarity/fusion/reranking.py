@@ -12,6 +12,7 @@ CANDIDATES = 100
 CIRCLE = 20  # an artist's closest candidates
 CIRCLE_DECAY = 3  # the one at place p, from 0, weighs 1 / (p + 3)
 CROWD = 20
+SPREAD_FROM, USUAL_SPREAD = 4, 0.25  # of likeness, from this place to the last
 
 # What each term adds to the likeness.
 WEIGHTS = {
@@ -46,6 +47,9 @@ class _Neighbourhoods:
         places = np.broadcast_to(np.arange(candidates.top, dtype=np.float32), others.shape)
         # An artist that is close to everyone is a hub (Conneau et al. 2018, local scaling).
         self.crowding = likeness[:, :CROWD].sum(axis=1) / CROWD
+        # Where all candidates are about as alike, renown must not be all that orders them.
+        spread = likeness[:, min(SPREAD_FROM, candidates.top - 1), None] - likeness[:, -1:]
+        self.room = np.minimum(spread / USUAL_SPREAD, 1)
         self.returned = Neighbours(others, np.log(CANDIDATES / (places + 1))).graph().T.tocsr()
         circle = Neighbours(others, 1 / (places + CIRCLE_DECAY)).cut(CIRCLE).graph()
         self.unit_circle = unit_rows(circle + circle.T)
@@ -65,6 +69,7 @@ class _Neighbourhoods:
             "crowding": self.crowding[others],
             "returned": at_candidates(self.returned[rows]),
             "shared circle": at_candidates(self.unit_circle[rows] @ self.in_circles),
-            "renown": self.renown[others],
-            "more renown": np.maximum(self.renown[others] - self.renown[rows, None], 0),
+            "renown": self.room[rows] * self.renown[others],
+            "more renown": self.room[rows]
+            * np.maximum(self.renown[others] - self.renown[rows, None], 0),
         }

@@ -42,11 +42,11 @@ VIEW_WEIGHTS = {
     "sound": 0.06,
 }
 LINK_WEIGHTS = {
-    "listeners": 0.15,
-    "same playlist": 0.03,
+    "listeners": 0.20,
+    "same playlist": 0.10,
     "played near": 0.10,
-    "named near": 0.22,
-    "in article": 0.13,
+    "named near": 0.24,
+    "in article": 0.14,
     "services": 0.30,
     "hits": 0.15,
 }
