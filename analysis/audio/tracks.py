@@ -28,10 +28,8 @@ class StoredTrack(NamedTuple):
 def read_tracks(sources: Sequence[Input]) -> Iterator[Track]:
     """From music files' tags, and from tables of file and artist."""
     for source in sources:
-        if source.member:
-            raise source.error("music cannot be read inside an archive. Unpack it first.")
         if source.suffix in AUDIO_SUFFIXES:
-            song = read_song(source.path)
+            song = read_song(on_disk(source))
             source.task.done += source.path.stat().st_size
             if not song.artist:
                 source.tally.note("Files with no artist tag are kept, but join no artist.")
@@ -41,6 +39,13 @@ def read_tracks(sources: Sequence[Input]) -> Iterator[Track]:
         for file, artist, title, genre, mbid in table:
             path = _as_text(listed_file(source, file))
             yield Track(path, credit(artist, find_mbid(mbid)), title, genre)
+
+
+def on_disk(source: Input) -> Path:
+    """Workers open a file by its path, and seek in it."""
+    if source.member or source.spool:
+        raise source.error("music cannot be read from an archive or a pipe. Save it as a file.")
+    return source.path
 
 
 def stored_tracks(db: sqlite3.Connection, origins: Iterable[Origin]) -> list[StoredTrack]:

@@ -14,15 +14,17 @@ from analysis.audio.extraction import Extractor
 from analysis.audio.features import FULL
 from analysis.audio.models import METHODS, Model, built_in_model, load_model, save_model
 from analysis.audio.scorecard import AudioEvaluation, Trained
+from analysis.audio.tracks import on_disk, read_tracks, stored_tracks
 from analysis.table import Table
 from crawler.config import ConfigLike, load_config
 from crawler.errors import BandkinError, UsageError, choose
-from crawler.files.inputs import PathLike
-from crawler.files.music import AUDIO_SUFFIXES, audio_files
+from crawler.files.inputs import PathLike, find_inputs
+from crawler.files.music import AUDIO_SUFFIXES
 from crawler.progress import log
 from crawler.wording import counted
 
 if TYPE_CHECKING:
+    from bandkin.api.genres import GenresLike, LabelsLike
     from crawler.files.sets import Imported
 
 
@@ -125,7 +127,6 @@ def import_audio(
     A path is a file or folder, whose tags name the artists, or a table of file and artist. Each
     becomes a set, or all become the one set `name`. Import again after files have changed.
     """
-    from analysis.audio.tracks import read_tracks, stored_tracks
     from analysis.evidence import open_evidence
     from crawler.files.sets import import_sets
 
@@ -142,8 +143,8 @@ def import_audio(
 
 def audio_propose(
     *,
-    genres: PathLike | None = None,
-    train: PathLike | None = None,
+    genres: "GenresLike | None" = None,
+    train: "LabelsLike | None" = None,
     model: PathLike | None = None,
     config: ConfigLike = None,
 ) -> Table:
@@ -154,10 +155,9 @@ def audio_propose(
     """
     from analysis.audio.proposals import propose
     from analysis.evidence import open_evidence
-    from crawler.files.labels import read_labels, read_terms
+    from bandkin.api.genres import genres_from, labels_from
 
-    listed = read_terms(genres) if genres else None
-    given = read_labels(train) if train else []
+    listed, given = genres_from(genres), labels_from(train)
     fitted = _model(model)
     if model and not listed and not given:
         listed = [(genre,) for genre in fitted.genres]
@@ -176,4 +176,6 @@ def _model(path: PathLike | None) -> Model:
 def _files(paths: tuple[PathLike, ...]) -> list[Path]:
     if not paths:
         raise UsageError("Give at least one audio file or folder.")
-    return audio_files(*paths)
+    return list(
+        dict.fromkeys(on_disk(s) for path in paths for s in find_inputs(path, AUDIO_SUFFIXES))
+    )

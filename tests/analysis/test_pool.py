@@ -80,3 +80,13 @@ def test_an_address_where_nothing_listens_is_named(monkeypatch):
 def test_no_workers_is_refused():
     with pytest.raises(UsageError, match="at least 1"):
         list(spread(behave, [1], workers=0))
+
+
+def test_a_scheduler_that_goes_away_is_an_error_not_a_wait(monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(pool, "CONNECT_SECONDS", 3)
+    with local_cluster(workers=1) as cluster:
+        results = spread(behave, itertools.count(), cluster=cluster.scheduler_address)
+        next(results)
+    with pytest.raises(BandkinError, match="Run the command again"):
+        list(results)

@@ -66,3 +66,9 @@ def test_training_overwrites_only_a_model(music):
     with pytest.raises(BandkinError, match="exists and is not a model"):
         bandkin.audio_train(music, model="labels.tsv")
     assert Path("labels.tsv").read_text() == "precious"
+
+
+@pytest.mark.parametrize("call", ["audio_classify", "import_audio"])
+def test_music_in_an_archive_is_refused_with_the_remedy(music, call):
+    with pytest.raises(BandkinError, match="from an archive or a pipe"):
+        getattr(bandkin, call)(shutil.make_archive("album", "zip", music / "drums"))
