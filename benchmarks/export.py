@@ -156,13 +156,17 @@ _ZOOM = """async () => {
 def time_page(path: Path) -> None:
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1440, "height": 860})
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
         page.goto(path.as_uri())
         page.wait_for_selector("canvas[width]")
-        opened = page.evaluate("performance.now()")
+        page.wait_for_timeout(500)
+        metrics = devtools.send("Performance.getMetrics")["metrics"]
+        opening = next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
         gaps = page.evaluate(_ZOOM)
     print(
         f"Report of {MOST_ARTISTS:,} generated artists: {path.stat().st_size / 1e6:.1f} MB,"
-        f" drawn after {opened / 1000:.1f} s. Frames while zooming, without a GPU:"
+        f" {opening:.1f} CPU seconds to open. Frames while zooming, without a GPU:"
         f" median {statistics.median(gaps):.0f} ms, slowest {max(gaps):.0f} ms (60 a second is 17)."
     )
 

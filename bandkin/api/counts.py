@@ -14,8 +14,6 @@ from analysis.counts.scores import DEFAULT_AGAINST, DEFAULT_FOR_PAIRS, SCORES, s
 from analysis.evidence import Evidence, open_evidence
 from crawler.config import Config, ConfigLike, load_config
 from crawler.config.profiles import DEFAULT_PROFILE
-from crawler.engine.blocking import run_blocking
-from crawler.engine.runner import ENDLESS, NONE
 from crawler.engine.status import SourcePlan
 from crawler.errors import BandkinError, UsageError, choose
 from crawler.files.inputs import PathLike
@@ -86,14 +84,9 @@ def counts(
         older_than = timedelta(seconds=parse_age(older_than))
     complete, requests = True, 0
     if asked.remote:
-        harvested = run_blocking(
-            running.run_jobs(
-                settings,
-                asked.remote,
-                patience=ENDLESS if wait else NONE,
-                retry_failed=retry_failed,
-                older_than=None if older_than is None else older_than.total_seconds(),
-            )
+        age = None if older_than is None else older_than.total_seconds()
+        harvested = running.run_jobs(
+            settings, asked.remote, wait=wait, retry_failed=retry_failed, older_than=age
         )
         complete, requests = harvested.complete, sum(harvested.requests.values())
     with open_evidence(settings) as evidence:

@@ -2,9 +2,11 @@
 
 import asyncio
 import time
+import unicodedata
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
+from string import ascii_letters
 from typing import Any
 
 import orjson
@@ -24,11 +26,8 @@ from crawler.store.queries import Query
 BATCH_CHARACTERS = 4_000_000
 ATTEMPTS = 5
 STAMP_FIELD = "bandkin_load"  # tells a set's present documents from those of an earlier load
-# Words are runs of letters and digits without case or accents, as in the corpus and on Wikipedia.
-_ANALYSIS = {
-    "tokenizer": {"words": {"type": "pattern", "pattern": r"[^\p{L}\p{N}\p{M}]+"}},
-    "analyzer": {"default": {"tokenizer": "words", "filter": ["lowercase", "asciifolding"]}},
-}
+_LATIN = range(0xC0, 0x1F00)
+_COMBINING_ACCENTS = range(0x300, 0x370)
 
 Texts = Iterable[tuple[str, str]]  # title and text
 
@@ -64,7 +63,7 @@ async def load_sets(
     fields = {settings.title_field: "text", settings.text_field: "text"}
     fields |= {settings.site_field: "keyword", STAMP_FIELD: "keyword"}
     layout = {
-        "settings": {"analysis": _ANALYSIS},
+        "settings": {"analysis": _analysis()},
         "mappings": {"properties": {name: {"type": kind} for name, kind in fields.items()}},
     }
     loaded = {}
@@ -86,6 +85,22 @@ async def load_sets(
             for request in (refresh, delete, refresh):
                 await _send(line, request)
     return loaded
+
+
+def _analysis() -> dict[str, Any]:
+    """Words as the corpus has them: runs of letters and digits, without case or Latin accents.
+
+    The server's own `asciifolding` goes further, and would count "Bjørk" as "Björk".
+    """
+    bases = {chr(code): unicodedata.normalize("NFD", chr(code))[0] for code in _LATIN}
+    rules = [f"{letter}=>{base}" for letter, base in bases.items() if base in ascii_letters]
+    rules += [f"{chr(code)}=>" for code in _COMBINING_ACCENTS]
+    words = {"char_filter": ["accents"], "tokenizer": "words", "filter": ["lowercase"]}
+    return {
+        "char_filter": {"accents": {"type": "mapping", "mappings": rules}},
+        "tokenizer": {"words": {"type": "pattern", "pattern": r"[^\p{L}\p{N}]+"}},
+        "analyzer": {"default": words},
+    }
 
 
 def _forget_counts(config: Config, source: OpenSearch) -> None:

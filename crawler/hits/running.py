@@ -1,13 +1,12 @@
 """From a user's wish to jobs, and from jobs to a plan or a harvest."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from crawler.config import Config
 from crawler.config.profiles import named_profile
-from crawler.engine.harvest import Harvest, harvest
+from crawler.engine.blocking import run_blocking
 from crawler.engine.planner import open_writer
-from crawler.engine.runner import Patience
 from crawler.engine.status import SourcePlan, source_plan
 from crawler.engine.terms import check_terms
 from crawler.errors import UsageError, choose
@@ -21,6 +20,9 @@ from crawler.store.counts import cancel_jobs, drop_unanswered, hide_unanswered, 
 from crawler.store.database import snapshot, writing
 from crawler.store.locks import harvest_lock
 from crawler.wording import counted, duration
+
+if TYPE_CHECKING:
+    from crawler.engine.harvest import Harvest
 
 AnySearchSource: TypeAlias = SearchSource[Any]
 
@@ -80,15 +82,19 @@ def plan_jobs(config: Config, jobs: Sequence[Job]) -> dict[str, SourcePlan]:
         return {source.name: source_plan(db, source) for source in sources}
 
 
-async def run_jobs(
+def run_jobs(
     config: Config,
     jobs: Sequence[Job],
     *,
-    patience: Patience,
+    wait: bool,
     retry_failed: bool,
     older_than: float | None,
-) -> Harvest:
+) -> "Harvest":
     """Remember the jobs, so that any later harvest continues them, and work on them alone."""
+    # Counting in the corpus, and planning, should not wait for the HTTP client to load.
+    from crawler.engine.harvest import harvest
+    from crawler.engine.runner import ENDLESS, NONE
+
     sources = [search_source(config, job.source, ready=True).for_job(job) for job in jobs]
     for source in sources:
         check_terms(config, source)
@@ -101,8 +107,11 @@ async def run_jobs(
             open_writer(db, source)
             save_job(db, job)
             drop_unanswered(db, source.name)
-    return await harvest(
-        config, sources, patience=patience, retry_failed=retry_failed, older_than=older_than
+    patience = ENDLESS if wait else NONE
+    return run_blocking(
+        harvest(
+            config, sources, patience=patience, retry_failed=retry_failed, older_than=older_than
+        )
     )
 
 

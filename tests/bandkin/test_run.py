@@ -44,7 +44,8 @@ def test_run_analyses_what_it_has_and_goes_on_the_next_time(cli):
         told = cli("run", "artists.txt", "--out", "out", expect=75).stderr
         assert "Last.fm stopped" in told
         assert "Last.fm: 60 pending" in told
-        assert all(item["genre"] for item in items("out/genres.json").values())
+        unknown = [i["artist"] for i in items("out/genres.json").values() if not i["genre"]]
+        assert unknown == ["Nirvana"]  # MusicBrainz alone cannot tell which of them is meant
         sandbox.heal()
         finished = bandkin.run("artists.txt", out="out", contact=CONTACT, genres=["Rock", "Jazz"])
     assert finished.complete

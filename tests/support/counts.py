@@ -27,6 +27,7 @@ PROFILES = {
 }
 _PHRASES = [
     *("Ada", "ADA", "Bo Dill", "Bo", "Mr. Dill", "Ceu", "céu", "AC-DC", "odd Al", "M", "Emm", "or"),
+    *("Ce\u0301u", "Bø"),
     *("rock", "jazz", "bop", "be bop", "rocks", "Adam", "music", "music", "mp3", "cheap", "store"),
     *("like", "like", "music jazz like", "music Bo like", "plays", "plays"),
 ]

@@ -1,4 +1,4 @@
-// The land under the dots: each cluster owns the ground where its artists are the densest.
+// The land under the dots: each group owns the ground where its artists are the densest.
 
 import { isPlaced } from "./data.js";
 import { clamp } from "./dom.js";
@@ -7,7 +7,7 @@ const SIDE = 300; // cells of the grid…
 const SHORE = 40; // …of which this many lie beyond the map on each side
 const CELLS_PER_UNIT = SIDE - 2 * SHORE;
 const SMALLEST_LAKE = 0.003; // of the map's area
-const BORDER = 1.18; // a cluster must be this much denser than a rival, which leaves a gap
+const BORDER = 1.18; // a group must be this much denser than a rival, which leaves a gap
 
 /** How far the land reaches beyond the dots, in map units. */
 export function shoreWidth(population) {
@@ -32,15 +32,20 @@ export function territories(groups, population) {
   });
 }
 
+/** A sum of Gaussian hills, one for each artist. */
 function density(members, spread) {
   const field = new Float32Array(SIDE * SIDE);
   const reach = Math.ceil(3 * spread);
+  const offsets = Array.from({ length: 2 * reach + 1 }, (_, place) => place - reach);
   for (const artist of members) {
     const [x, y] = [artist.x * CELLS_PER_UNIT + SHORE, artist.y * CELLS_PER_UNIT + SHORE];
-    for (let row = Math.round(y) - reach; row <= y + reach; row++) {
-      for (let column = Math.round(x) - reach; column <= x + reach; column++) {
-        const distance = ((column - x) ** 2 + (row - y) ** 2) / spread ** 2;
-        field[row * SIDE + column] += Math.exp(-distance / 2);
+    const [across, down] = [x, y].map((centre) =>
+      offsets.map((offset) => Math.exp(-(((Math.round(centre) + offset - centre) / spread) ** 2) / 2)),
+    );
+    for (let row = 0; row < offsets.length; row++) {
+      const first = (Math.round(y) + row - reach) * SIDE + Math.round(x) - reach;
+      for (let column = 0; column < offsets.length; column++) {
+        field[first + column] += down[row] * across[column];
       }
     }
   }

@@ -44,7 +44,7 @@ export function legend() {
   return el(
     "div.legend",
     { role: "group", "aria-label": "Legend" },
-    possible.length > 0 && choice,
+    possible.length > 1 && choice,
     entries,
   );
 }

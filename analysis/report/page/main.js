@@ -82,10 +82,11 @@ function writeMargins() {
   const stated = Object.entries(sizes).filter(([noun, size]) => size || noun === "artist");
   fill(byId("summary"), stated.map(([noun, size]) => counted(size, noun)).join(" · "));
   const credited = report.sources.filter(({ credit, updated }) => credit && updated);
+  const lead = credited.some(({ official }) => official) ? "Powered by " : "Stand-ins or mirrors of ";
   fill(
     byId("credits"),
     report.banner && el("a.banner", leadsTo({ view: "sources" }), report.banner),
-    credited.length > 0 && el("span", {}, "Powered by ", credited.map(sourceLink)),
+    credited.length > 0 && el("span", {}, lead, credited.map(sourceLink)),
     el("span", {}, `Made with bandkin ${report.version}`),
   );
 }

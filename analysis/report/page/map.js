@@ -37,11 +37,14 @@ export function mapView() {
   function paint() {
     clearTimeout(settling);
     if (!camera.width) return;
-    const start = performance.now();
     canvas.style.transform = "";
+    const { scale, left, top, width, height } = camera;
+    const theme = document.documentElement.dataset.theme;
+    const scene = { ...state, scale, left, top, width, height, theme };
+    if (Object.keys(scene).every((key) => scene[key] === painted[key])) return;
+    const start = performance.now();
     painter.paint([controls, caption].map(boxOf));
-    const { scale, left, top } = camera;
-    painted = { scale, left, top, cost: performance.now() - start };
+    painted = { ...scene, cost: performance.now() - start };
   }
 
   /** Where painting is too slow to keep up, the last picture moves until the camera rests. */

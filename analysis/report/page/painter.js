@@ -2,7 +2,7 @@ import { bySize, clusters, colourings, isPlaced, lookOf, neighboursOf, placed } 
 import { clamp } from "./dom.js";
 import { boxAround, Labels, wrapped } from "./labels.js";
 import { territories } from "./land.js";
-import { inkwell, traceMark } from "./palette.js";
+import { inkwell, PLAIN, traceMark } from "./palette.js";
 import { state } from "./state.js";
 
 const PIXELS_PER_NAME = 6000; // of the canvas, for each artist's name
@@ -17,7 +17,7 @@ const OPENS_AT = 330; // pixels across, from which a cluster's parts are named i
 /** Draws the map: land, dots, the links of the selected artist, then names. */
 export class Painter {
   #ink = inkwell();
-  #lands = territories(colourings.cluster, placed.length);
+  #lands = {};
   #sans = getComputedStyle(document.body).getPropertyValue("--sans");
   #serif = getComputedStyle(document.body).getPropertyValue("--serif");
 
@@ -58,7 +58,7 @@ export class Painter {
         inSight.filter((artist) => !members.has(artist)),
         DIMMED,
       );
-    this.#paintDots(lit, selected ? 0.55 : this.#isSparse() ? 0.92 : 0.66);
+    this.#paintDots(lit, selected ? 0.62 : this.#isSparse() ? 0.92 : 0.66);
     if (selected) this.#paintKin(selected, near);
     this.#paintNames(kin, lit);
   }
@@ -71,7 +71,7 @@ export class Painter {
     const { camera } = this;
     const sparse = this.#isSparse();
     for (const artist of sparse ? lit : kin) {
-      this.labels.avoid(camera.across(artist), camera.down(artist), 0.6 * this.radius(artist));
+      this.labels.avoid(camera.across(artist), camera.down(artist), 0.85 * this.radius(artist));
     }
     for (const artist of kin) {
       this.#nameArtist(artist, { weight: 600, colour: "--ink", mayHide: 1, air: 2 });
@@ -85,20 +85,22 @@ export class Painter {
     for (const artist of [...leaders, ...others.slice(0, sparse ? NAMES_TRIED : 0)]) {
       if (room <= 0) break;
       if (kin.includes(artist)) continue;
-      room -= this.#nameArtist(artist, { ...style, mayHide: leads(artist) ? 1 : 0.02 });
+      room -= this.#nameArtist(artist, { ...style, mayHide: leads(artist) ? 1 : 0.035 });
     }
   }
 
   #paintLand() {
     const { pen, camera } = this;
+    const { colouring, group: chosen } = state;
+    const groups = colourings[colouring].filter(({ look }) => look !== PLAIN);
+    this.#lands[colouring] ??= territories(groups, placed.length);
     pen.save();
     pen.transform(camera.scale, 0, 0, camera.scale, camera.left, camera.top);
-    colourings.cluster.forEach((cluster, place) => {
-      const faded = state.group?.kind === "cluster" && state.group.top !== cluster;
-      const coloured = state.colouring === "cluster" && !faded;
-      pen.fillStyle = this.#ink(coloured ? cluster.look.colour : "--plain");
-      pen.globalAlpha = 0.14;
-      pen.fill(this.#lands[place], "evenodd");
+    pen.globalAlpha = 0.14;
+    groups.forEach((group, place) => {
+      const faded = chosen?.kind === colouring && (chosen.top ?? chosen) !== group;
+      pen.fillStyle = this.#ink(faded ? PLAIN.colour : group.look.colour);
+      pen.fill(this.#lands[colouring][place], "evenodd");
     });
     pen.restore();
   }
@@ -186,9 +188,9 @@ export class Painter {
     const style = this.#style(font, size, aside ? "--faint" : "--ink", { air: 5, mayHide: 1 });
     this.labels.write(cluster, wrapped(cluster.name, 16), style, (width, height) => {
       const x = clamp(camera.across(cluster), width / 2 + 6, camera.width - width / 2 - 6);
-      const reach = Math.max(0.62 * cluster.span * camera.scale + height / 2, height);
+      const reach = Math.max(0.7 * cluster.span * camera.scale + height / 2, height);
       const shifts = [0, -0.2, 0.2, -0.4, 0.4, -0.6, 0.6, -0.8, 0.8, -1, 1];
-      return shifts.map((shift) => [x, camera.down(cluster) + shift * reach, Math.abs(shift) / 40]);
+      return shifts.map((shift) => [x, camera.down(cluster) + shift * reach, Math.abs(shift) / 100]);
     });
   }
 }

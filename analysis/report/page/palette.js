@@ -28,15 +28,15 @@ export const PLAIN = { colour: "--plain", corners: null };
 const COLOUR_NAMES = Array.from({ length: COLOURS }, (_, place) => `--colour-${place + 1}`);
 
 /**
- * Give each group a look of its own, a shape for every eight in order. A group gets the colour
- * it wishes for if that is free, or else the one whose other wearers lie farthest away.
+ * Give each group a look of its own, with a shape for every eight in order. The first eight get
+ * the colours they wish for, if free; the rest, one whose other wearers lie farthest away.
  */
 export function dress(groups, wishOf = () => null) {
   SHAPES.forEach((corners, round) => {
     const batch = groups.slice(round * COLOURS, (round + 1) * COLOURS);
     const free = new Set(COLOUR_NAMES);
     for (const group of batch) {
-      const colour = wishOf(group);
+      const colour = round === 0 && wishOf(group);
       if (free.delete(colour)) group.look = { colour, corners };
     }
     for (const group of batch.filter(({ look }) => look === PLAIN)) {

@@ -8,6 +8,8 @@ const TAGS_SHOWN = 8;
 const TAGS_IN_A_REASON = 3;
 const NAMESAKES = "Several artists bear this name. What is known by name alone may mix them.";
 
+const idsAreReal = report.sources.every(({ name, official }) => official || name !== "musicbrainz");
+
 export function showPanel(wanted) {
   const panel = byId("panel");
   const hadFocus = panel.contains(document.activeElement);
@@ -89,6 +91,6 @@ function onward(artist) {
       isPlaced(artist) &&
       el("a", leadsTo({ view: "map" }), "Show on the map"),
     report.measures.length > 1 && el("a", leadsTo({ view: "compare" }), "Compare measures"),
-    artist.mbid && el("a", page, "MusicBrainz ↗"),
+    artist.mbid && idsAreReal && el("a", page, "MusicBrainz ↗"),
   ];
 }
