@@ -10,14 +10,10 @@ from typing import NamedTuple
 
 import bandkin
 import tests.support.loopback_only  # noqa: F401
+from tests.support.command import ROOT, bandkin_after
 
-ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("BANDKIN_SHARED", ROOT.parent / "shared")) / "data"
-BANDKIN = [
-    sys.executable,
-    "-c",
-    "import tests.support.loopback_only; from bandkin.cli.main import main; main()",
-]
+BANDKIN = bandkin_after("pass")
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT)}
 
 
@@ -26,6 +22,9 @@ class Cost(NamedTuple):
     wall: float
     peak_mb: float
     output: str
+
+    def __str__(self) -> str:
+        return f"{self.cpu:7.1f} CPU s{self.wall:7.1f} s{self.peak_mb:7,.0f} MB"
 
 
 def measure(command: list[object], *, cwd: Path = ROOT, statuses: tuple[int, ...] = (0,)) -> Cost:

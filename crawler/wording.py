@@ -1,7 +1,7 @@
 """Numbers and times as messages show them."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from crawler.errors import UsageError
 
@@ -31,8 +31,9 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def counted(count: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
+    return f"{count:,} {noun if count == 1 else plural}"
 
 
 def moment(timestamp: float) -> str:
@@ -49,9 +50,11 @@ def duration(seconds: float) -> str:
     return f"{seconds / 86_400:.1f} days"
 
 
-def parse_age(text: str) -> float:
-    """The seconds in an age such as "12h", "30 days" or "6mo"."""
+def age_in_seconds(age: str | timedelta | None) -> float | None:
+    """An age may be a text such as "12h", "30 days" or "6mo"."""
+    if not isinstance(age, str):
+        return None if age is None else age.total_seconds()
     for unit, names in _UNIT_NAMES.items():
-        if found := re.fullmatch(rf"\s*(\d+(?:\.\d+)?)\s*(?:{names})\s*", text, re.I):
+        if found := re.fullmatch(rf"\s*(\d+(?:\.\d+)?)\s*(?:{names})\s*", age, re.I):
             return float(found[1]) * _UNITS[unit]
-    raise UsageError(f"{text!r} is not an age. Give a number and a unit, like 12h, 30d or 6mo.")
+    raise UsageError(f"{age!r} is not an age. Give a number and a unit, like 12h, 30d or 6mo.")

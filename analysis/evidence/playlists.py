@@ -66,7 +66,8 @@ class PlaylistText(NamedTuple):
 @per_evidence
 def playlists(evidence: Evidence) -> Playlists:
     """The playlists of every origin, one after another."""
-    packed_credits, packed_positions, lengths = [], {}, []
+    packed_credits, packed_positions = [], {}
+    lengths: list[int] = []
     for origin in evidence.origins("playlists"):
         for credits, positions, length in reading.playlist_entries(evidence.db, origin.id):
             if positions:

@@ -116,7 +116,8 @@ def _in_closing_list(found: Mentions, heading: int) -> NDArray[np.bool_]:
     closing = (found.term == heading) & (
         found.lengths[found.document] - found.position < LIST_WORDS
     )
-    return np.maximum.accumulate(np.where(closing, found.document, -1)) == found.document
+    latest = np.maximum.accumulate(np.where(closing, found.document, -1))
+    return np.asarray(latest == found.document)
 
 
 def _inside(places: NDArray[np.int64], names: Mentions) -> NDArray[np.bool_]:

@@ -85,7 +85,7 @@ def _remarks(findings: Findings, options: Options) -> dict[str, Any]:
         part = f"the {options.limit:,} most prominent of {evidence.artists.size:,} artists"
         remarks.append((f"Shows {part}", f"This page shows {part}. The exports hold them all."))
     if pending:
-        queries = counted(pending, "query", "queries")
+        queries = counted(pending, "query")
         note = f"The harvest is not finished: {queries} to go. `bandkin harvest` goes on with it."
         remarks.append((f"{queries} pending", note))
     if withheld and options.private:

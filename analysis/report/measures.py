@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from analysis.evidence import Evidence
 from analysis.export.findings import Findings
 from analysis.similarity import neighbours
-from analysis.similarity.measures import DEFAULT_MEASURE, MEASURES
+from analysis.similarity.measures import DEFAULT_MEASURE, KEPT_TOP, MEASURES
 from analysis.similarity.reasons import reasons
-from analysis.similarity.search import KEPT_TOP, kinds_for
+from analysis.similarity.search import kinds_for
 
 NEIGHBOURS_SHOWN = 10
 SIGNIFICANT_DIGITS = 3

@@ -62,7 +62,7 @@ def bm25_weights(weights: sparse.csr_array) -> sparse.csr_array:
     Robertson and Zaragoza 2009.
     """
     lengths = weights.sum(axis=1)
-    rows = max(np.count_nonzero(lengths), 1)
+    rows = max(int(np.count_nonzero(lengths)), 1)
     holders = column_sizes(weights)
     idf = np.log1p((rows - holders + 0.5) / (holders + 0.5))
     relative_length = lengths[row_of_each_cell(weights)] * rows / lengths.sum()
@@ -116,7 +116,7 @@ def with_idf(counts: sparse.csr_array) -> sparse.csr_array:
 
 def row_sizes(matrix: sparse.csr_array) -> NDArray[np.int64]:
     """How many columns each row has."""
-    return np.diff(matrix.indptr).astype(np.int64)
+    return np.asarray(np.diff(matrix.indptr), np.int64)
 
 
 def column_sizes(matrix: sparse.csr_array) -> NDArray[np.int64]:

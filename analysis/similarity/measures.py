@@ -11,6 +11,7 @@ from analysis.similarity import formulas
 from analysis.similarity.formulas import Counts, Formula
 from analysis.similarity.fusion import fused
 from analysis.similarity.fusion.candidates import likeliest
+from analysis.similarity.fusion.reranking import CANDIDATES
 from analysis.similarity.items import Items
 from analysis.similarity.kernel import pair_scores, top_pairs, top_products
 from analysis.similarity.kinds import LISTS, stored_hits
@@ -18,6 +19,7 @@ from analysis.similarity.ranking import Neighbours, row_blocks, row_of_each_cell
 from analysis.similarity.sequences import distance_weights, lists_by_gap
 from crawler.errors import BandkinError, UsageError, choose
 
+KEPT_TOP = 30
 MOST_FOR_CORRELATION = 15_000
 CORRELATION_DECIMALS = 5  # beyond these lies the noise of adding up
 
@@ -29,6 +31,7 @@ class Measure(NamedTuple):
     rank: Callable[[Items, int], Neighbours]
     kinds: Sequence[str]
     usual_kinds: Sequence[str] = ()  # with no evidence named, only these if any is stored
+    kept: int = KEPT_TOP  # neighbours, so that asking for a few more costs no second build
 
 
 def measure_of(measure: str | Formula) -> Measure:
@@ -133,7 +136,7 @@ def _baccigalupo(items: Items, top: int, *, normalised: bool) -> Neighbours:
 
 DEFAULT_MEASURE = "fused"
 MEASURES = {
-    DEFAULT_MEASURE: Measure(fused, (*LISTS, "hits", "audio")),
+    DEFAULT_MEASURE: Measure(fused, (*LISTS, "hits", "audio"), kept=CANDIDATES),
     "pachet": counting(formulas.pachet, symmetric=True, usual=CO_OCCURRENCES),
     "pachet-adjacent": Measure(_pachet_adjacent, ORDERED),
     "pachet-indirect": Measure(_pachet_indirect, LISTS, CO_OCCURRENCES),

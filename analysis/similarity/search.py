@@ -13,8 +13,6 @@ from analysis.similarity.songs import songs_of
 from crawler.errors import BandkinError, UsageError
 
 DEFAULT_TOP = 10
-# At least this many are kept, so that asking for a few more costs no second build.
-KEPT_TOP = 30
 MEASURES_VERSION = 2  # part of the cache key
 
 
@@ -39,7 +37,7 @@ def neighbours(
 
     if not isinstance(measure, str):
         return rank(top)
-    depth = max(top, KEPT_TOP)
+    depth = max(top, measure_of(measure).kept)
 
     def build() -> Arrays:
         return {name: array for name, array in vars(rank(depth)).items() if array is not None}
@@ -62,7 +60,7 @@ def kinds_for(
     songs: bool = False,
 ) -> list[str]:
     """The kinds of evidence that a measure will read."""
-    _, possible, usual = measure_of(measure)
+    _, possible, usual, _ = measure_of(measure)
     name = measure if isinstance(measure, str) else "A formula"
     asked = [asked] if isinstance(asked, str) else list(dict.fromkeys(asked or ()))
     if songs:

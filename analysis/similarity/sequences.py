@@ -45,7 +45,7 @@ def lists_by_gap(lists: Playlists, size: int, gaps: int) -> list[sparse.csr_arra
 
 def distinct(keys: NDArray[np.int64]) -> NDArray[np.int64]:
     keys.sort()  # several times as fast as the hashing of `np.unique`
-    return keys[np.diff(keys, prepend=-1) != 0]
+    return np.asarray(keys[np.diff(keys, prepend=-1) != 0])
 
 
 def _chunk_bounds(lists: Playlists, size: int) -> list[int]:

@@ -5,7 +5,6 @@ scheduler whose workers see the same files. Features are saved file by file, so 
 resumes. Each function imports what it alone needs, so that labelling one file stays quick.
 """
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +15,7 @@ from analysis.audio.models import METHODS, Model, built_in_model, load_model, sa
 from analysis.audio.scorecard import AudioEvaluation, Trained
 from analysis.audio.tracks import on_disk, read_tracks, stored_tracks
 from analysis.table import Table
+from bandkin.api.names import Names, names_from
 from crawler.config import ConfigLike, load_config
 from crawler.errors import BandkinError, UsageError, choose
 from crawler.files.inputs import PathLike, find_inputs
@@ -24,7 +24,7 @@ from crawler.progress import log
 from crawler.wording import counted
 
 if TYPE_CHECKING:
-    from bandkin.api.genres import GenresLike, LabelsLike
+    from bandkin.api.labels import GenresLike, LabelsLike
     from crawler.files.sets import Imported
 
 
@@ -92,7 +92,7 @@ def audio_train(
 def audio_evaluate(
     labels: PathLike,
     *,
-    method: str | Iterable[str] | None = None,
+    method: Names = None,
     folds: int = 5,
     random_folds: bool = False,
     split: bool = False,
@@ -111,8 +111,8 @@ def audio_evaluate(
     from analysis.audio.labelled import read_labelled
 
     protocol = Protocol(folds, random_folds, split, seed)
-    methods = [method] if isinstance(method, str) else list(method or ())
-    return evaluate(read_labelled(labels), _extractor(config, workers, cluster), protocol, methods)
+    extractor = _extractor(config, workers, cluster)
+    return evaluate(read_labelled(labels), extractor, protocol, names_from(method))
 
 
 def import_audio(
@@ -155,7 +155,7 @@ def audio_propose(
     """
     from analysis.audio.proposals import propose
     from analysis.evidence import open_evidence
-    from bandkin.api.genres import genres_from, labels_from
+    from bandkin.api.labels import genres_from, labels_from
 
     listed, given = genres_from(genres), labels_from(train)
     fitted = _model(model)

@@ -1,11 +1,10 @@
 """Named clusters with a map, and the affinity of artists to genres."""
 
-from collections.abc import Iterable
-
 from analysis.clusters import cluster
 from analysis.clusters.affinity import genre_affinity
 from analysis.evidence import open_evidence
 from analysis.table import Table
+from bandkin.api.names import Names, names_from
 from crawler.config import ConfigLike
 from crawler.files.inputs import PathLike
 from crawler.files.labels import read_labels
@@ -14,7 +13,7 @@ from crawler.progress import log
 
 def clusters(
     *,
-    evidence: Iterable[str] | None = None,
+    evidence: Names = None,
     method: str = "auto",
     count: int | None = None,
     seed: int = 0,
@@ -31,7 +30,7 @@ def clusters(
     size. `count` is the most clusters to make; by default the data decide.
     """
     with open_evidence(config) as stored:
-        found = cluster(stored, kinds=evidence, method=method, count=count, seed=seed)
+        found = cluster(stored, kinds=names_from(evidence), method=method, count=count, seed=seed)
     if unplaced := int((found.fine.of_artist < 0).sum()):
         log.info("Artists in no cluster, for lack of evidence: %s.", f"{unplaced:,}")
     return found.summary() if summary else found.table()

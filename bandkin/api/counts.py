@@ -23,7 +23,7 @@ from crawler.hits import running
 from crawler.hits.jobs import CORPUS, Job, Method
 from crawler.hits.search import Term, term_key
 from crawler.progress import log
-from crawler.wording import parse_age
+from crawler.wording import age_in_seconds
 
 # A file, or its entries: each a name, a name with `<SYNONYM>`s, or a tuple of synonyms.
 Terms: TypeAlias = PathLike | Iterable[str | Sequence[str]]
@@ -80,11 +80,9 @@ def counts(
         raise UsageError(f"There is a weight for {min(unused)!r}, which is not among the sources.")
     if top is not None and top < 1:
         raise UsageError("--top must be at least 1.")
-    if isinstance(older_than, str):
-        older_than = timedelta(seconds=parse_age(older_than))
+    age = age_in_seconds(older_than)
     complete, requests = True, 0
     if asked.remote:
-        age = None if older_than is None else older_than.total_seconds()
         harvested = running.run_jobs(
             settings, asked.remote, wait=wait, retry_failed=retry_failed, older_than=age
         )

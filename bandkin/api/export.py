@@ -1,19 +1,17 @@
 """Everything stored or found as a table, and the report."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from analysis.evidence import Evidence, open_evidence
 from analysis.export import format_of, refuse_folder, stored
 from analysis.table import Table
+from bandkin.api.labels import GenresLike, LabelsLike, genres_from, labels_from
+from bandkin.api.names import Names, names_from
 from crawler.config import ConfigLike
 from crawler.errors import UsageError, choose
-
-if TYPE_CHECKING:
-    from bandkin.api.genres import GenresLike, LabelsLike
 
 _STORED: dict[str, Callable[[Evidence, bool], Table]] = {
     "artists": stored.artists_table,
@@ -71,10 +69,10 @@ def report(
     output: str | os.PathLike[str] = "report.html",
     *,
     title: str | None = None,
-    genres: "GenresLike | None" = None,
-    truth: "LabelsLike | None" = None,
+    genres: GenresLike | None = None,
+    truth: LabelsLike | None = None,
     audio_truth: str | os.PathLike[str] | None = None,
-    measures: Iterable[str] | str | None = None,
+    measures: Names = None,
     limit: int | None = None,
     private: bool = False,
     config: ConfigLike = None,
@@ -91,7 +89,6 @@ def report(
     """
     from analysis.export.findings import Findings
     from analysis.report import Options, accuracy, write_report
-    from bandkin.api.genres import genres_from, labels_from, names_from
 
     path = Path(output)
     if path.suffix.lower() not in (".html", ".htm"):

@@ -13,12 +13,12 @@ from crawler.files.artists import FIELDS
 from crawler.files.inputs import Options, PathLike
 from crawler.files.roster import Roster, is_file_name
 from crawler.files.sets import Imported, Reader, import_sets
-from crawler.files.tally import counted
 from crawler.progress import log
 from crawler.store.database import snapshot, writing
 from crawler.store.imports import count_records
 from crawler.store.members import add_members, count_members
 from crawler.store.origins import SOURCE, live_origins
+from crawler.wording import counted
 
 if TYPE_CHECKING:
     from analysis.table import Table

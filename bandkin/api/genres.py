@@ -1,9 +1,5 @@
 """Genres of the collection's artists, the reasons for them, and how right they are."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeAlias
-
 from analysis import genres as analysis
 from analysis.evidence import open_evidence
 from analysis.genres import Explanation, GenreEvaluation, Recipe
@@ -12,14 +8,9 @@ from analysis.genres.evaluation import DEFAULT_FOLDS
 from analysis.genres.methods import DEFAULT_METHOD, METHODS, TRAINED_METHOD
 from analysis.genres.metrics import Costs
 from analysis.table import Table
+from bandkin.api.labels import GenresLike, LabelsLike, genres_from, labels_from
+from bandkin.api.names import Names, names_from
 from crawler.config import ConfigLike
-from crawler.errors import UsageError
-from crawler.files.labels import Label, read_labels, read_terms
-
-File: TypeAlias = str | os.PathLike[str]
-GenresLike: TypeAlias = File | Iterable[str | Sequence[str]]
-LabelsLike: TypeAlias = File | Mapping[str, str]
-Names: TypeAlias = str | Iterable[str] | None
 
 
 def classify(
@@ -121,26 +112,3 @@ def evaluate_genres(
 
 def _default(train: LabelsLike | None) -> str:
     return DEFAULT_METHOD if train is None else TRAINED_METHOD
-
-
-def names_from(names: Names) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(dict.fromkeys(names or ()))
-
-
-def genres_from(genres: GenresLike | None) -> list[tuple[str, ...]] | None:
-    if genres is None:
-        return None
-    if isinstance(genres, str | os.PathLike):
-        return read_terms(genres)
-    listed = [(label,) if isinstance(label, str) else tuple(label) for label in genres]
-    if not listed or not all(label and all(map(str.strip, label)) for label in listed):
-        raise UsageError("`genres` must hold at least one genre, and none may be blank.")
-    return listed
-
-
-def labels_from(labels: LabelsLike | None) -> list[Label]:
-    if not isinstance(labels, Mapping):
-        return [] if labels is None else read_labels(labels)
-    if not labels or not all(map(str.strip, labels.values())):
-        raise UsageError("Give at least one labelled artist, and no blank label.")
-    return [Label(artist, label) for artist, label in labels.items()]

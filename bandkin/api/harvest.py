@@ -12,7 +12,7 @@ from crawler.engine.runner import ENDLESS, NONE
 from crawler.engine.trial import Check
 from crawler.errors import BandkinError
 from crawler.sources.configured import active_sources
-from crawler.wording import parse_age
+from crawler.wording import age_in_seconds
 
 
 def harvest(
@@ -50,14 +50,12 @@ async def harvest_async(
 ) -> Harvest:
     """`harvest` as a coroutine. Cancelling it loses nothing but the requests in flight."""
     settings = load_config(config)
-    if isinstance(older_than, str):
-        older_than = timedelta(seconds=parse_age(older_than))
     return await engine.harvest(
         settings,
         active_sources(settings, sources),
         patience=ENDLESS if wait else NONE,
         retry_failed=retry_failed,
-        older_than=None if older_than is None else older_than.total_seconds(),
+        older_than=age_in_seconds(older_than),
     )
 
 

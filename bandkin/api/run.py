@@ -9,7 +9,7 @@ from analysis.evidence import open_evidence
 from analysis.export.dataset import Dataset, refuse_overwriting, write_dataset
 from analysis.report import Options
 from bandkin.api.files import add
-from bandkin.api.genres import GenresLike, genres_from
+from bandkin.api.labels import GenresLike, genres_from
 from crawler.config import ConfigLike, load_config
 from crawler.engine.blocking import run_blocking
 from crawler.engine.harvest import Harvest, harvest

@@ -17,13 +17,12 @@ from analysis.similarity.search import DEFAULT_TOP, check_top, kinds_for, neighb
 from analysis.similarity.songs import songs_of
 from analysis.similarity.tables import similar_table
 from analysis.table import Table
+from bandkin.api.names import Names, names_from
 from crawler.config import ConfigLike
 from crawler.errors import UsageError
 from crawler.identity.artists import Artists
 from crawler.progress import log
 from crawler.wording import counted
-
-Names = str | Iterable[str] | None
 
 NAMED_IN_A_MESSAGE = 5
 
@@ -85,7 +84,7 @@ def recommend(
 
     >>> bandkin.recommend("Portishead", "Björk", novelty=0.5)
     """
-    names = [name for given in liked for name in _listed(given)]
+    names = [name for given in liked for name in names_from(given)]
     if not names and listener is None:
         raise UsageError("Name the artists that are liked, or a listener with --listener.")
     if not 0 <= novelty <= 1:
@@ -126,7 +125,7 @@ def evaluate_similar(
     """
     check_top(top)
     given = [measure] if isinstance(measure, str) or callable(measure) else list(measure or ())
-    kinds = _listed(evidence)
+    kinds = names_from(evidence)
     with open_evidence(config) as stored:
         known = None if truth is None else _read_truth(stored, truth)
         if continuation:
@@ -140,6 +139,7 @@ def evaluate_similar(
 
 
 def _read_truth(stored: Evidence, path: str | os.PathLike[str]) -> evaluation.Truth:
+    # The file readers take as long to load as one artist's answer does.
     from crawler.files.labels import read_judgments, read_labels
     from crawler.files.layout import NoHeader
 
@@ -152,10 +152,6 @@ def _read_truth(stored: Evidence, path: str | os.PathLike[str]) -> evaluation.Tr
             raise NoHeader(f"{no_judgments} A table of artist and genre also serves.") from None
     rows = [(mbid if stored.artists.matches(mbid) else name, genre) for name, genre, mbid in labels]
     return evaluation.truth_of(stored.artists, rows, of_genres=True)
-
-
-def _listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names or ())
 
 
 def _report_lonely(

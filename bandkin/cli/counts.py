@@ -8,11 +8,10 @@ import typer
 import bandkin
 from bandkin.cli import summaries
 from bandkin.cli.common import WORK_REMAINS, AsJson, ImportName, NoWait, Output, config_of
-from bandkin.cli.display import printable
 from bandkin.cli.output import show, show_json
 from crawler.errors import UsageError, choose
 from crawler.progress import log
-from crawler.wording import counted
+from crawler.wording import counted, printable
 
 if TYPE_CHECKING:
     from analysis.counts import CountTables

@@ -119,7 +119,7 @@ def _show_answers(dataset: "Dataset") -> None:
         similar = tables["similar"]
         print()
         # A few artists from across the alphabet; only their rows are read.
-        starts = (similar.columns["rank"] == 1).nonzero()[0]  # type: ignore[union-attr]
+        starts = [row for row, rank in enumerate(similar["rank"]) if rank == 1]
         for start in starts[:: max(len(starts) // SHOWN_ARTISTS, 1)][:SHOWN_ARTISTS]:
             first, *more = similar.take(slice(start, start + SHOWN_NEIGHBOURS))
             alike = [row.neighbour for row in (first, *more) if row.artist_id == first.artist_id]

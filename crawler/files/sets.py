@@ -21,13 +21,14 @@ from crawler.files.inputs import (
     uncompressed,
 )
 from crawler.files.music import AUDIO_SUFFIXES
-from crawler.files.tally import Tally, counted
+from crawler.files.tally import Tally
 from crawler.names import is_placeholder, name_key, split_guests
 from crawler.progress import log, progress
 from crawler.records import Document, Listens, Playlist, Tags, Track
 from crawler.store.database import snapshot, writing
 from crawler.store.imports import credit_names, import_lock, store_import
 from crawler.store.origins import Origin, live_origins
+from crawler.wording import counted
 
 # `purge NAME` takes the name of a source or of a set, so the two must never meet.
 SOURCE_NAMES = frozenset(

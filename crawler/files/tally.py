@@ -32,10 +32,3 @@ class Tally:
             listed = f" ({', '.join(examples)}{more})" if examples else ""
             lines.append(f"Skipped {what}: {count:,}{listed}.")
         return lines + self.notes
-
-
-def counted(count: int, noun: str) -> str:
-    """ "1 playlist", "2 playlists", "3 entries"."""
-    if count != 1:
-        noun = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
-    return f"{count:,} {noun}"

@@ -9,12 +9,16 @@ ROOT = Path(__file__).parents[2]
 _LAUNCH = "import tests.support.loopback_only; from bandkin.cli.main import main; main()"
 
 
+def bandkin_after(prelude):
+    """The start of a command line. `prelude` is Python that runs first, say to shift the clock."""
+    return [sys.executable, "-c", f"{prelude}\n{_LAUNCH}"]
+
+
 def start_bandkin(*args, cwd, env=None, prelude="pass", **options):
-    """`prelude` is Python that runs first, say to shift the clock."""
     environment = {**os.environ, "PYTHONPATH": str(ROOT), "COLUMNS": "120", **(env or {})}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.PIPE}
     return subprocess.Popen(
-        [sys.executable, "-c", f"{prelude}\n{_LAUNCH}", *map(str, args)],
+        [*bandkin_after(prelude), *map(str, args)],
         cwd=cwd,
         env=environment,
         encoding="utf-8",

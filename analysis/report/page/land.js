@@ -40,7 +40,9 @@ function density(members, spread) {
   for (const artist of members) {
     const [x, y] = [artist.x * CELLS_PER_UNIT + SHORE, artist.y * CELLS_PER_UNIT + SHORE];
     const [across, down] = [x, y].map((centre) =>
-      offsets.map((offset) => Math.exp(-(((Math.round(centre) + offset - centre) / spread) ** 2) / 2)),
+      offsets.map((offset) =>
+        Math.exp(-(((Math.round(centre) + offset - centre) / spread) ** 2) / 2),
+      ),
     );
     for (let row = 0; row < offsets.length; row++) {
       const first = (Math.round(y) + row - reach) * SIDE + Math.round(x) - reach;

@@ -82,7 +82,9 @@ function writeMargins() {
   const stated = Object.entries(sizes).filter(([noun, size]) => size || noun === "artist");
   fill(byId("summary"), stated.map(([noun, size]) => counted(size, noun)).join(" · "));
   const credited = report.sources.filter(({ credit, updated }) => credit && updated);
-  const lead = credited.some(({ official }) => official) ? "Powered by " : "Stand-ins or mirrors of ";
+  const lead = credited.some(({ official }) => official)
+    ? "Powered by "
+    : "Stand-ins or mirrors of ";
   fill(
     byId("credits"),
     report.banner && el("a.banner", leadsTo({ view: "sources" }), report.banner),

@@ -190,7 +190,11 @@ export class Painter {
       const x = clamp(camera.across(cluster), width / 2 + 6, camera.width - width / 2 - 6);
       const reach = Math.max(0.7 * cluster.span * camera.scale + height / 2, height);
       const shifts = [0, -0.2, 0.2, -0.4, 0.4, -0.6, 0.6, -0.8, 0.8, -1, 1];
-      return shifts.map((shift) => [x, camera.down(cluster) + shift * reach, Math.abs(shift) / 100]);
+      return shifts.map((shift) => [
+        x,
+        camera.down(cluster) + shift * reach,
+        Math.abs(shift) / 100,
+      ]);
     });
   }
 }

@@ -95,7 +95,8 @@ def _spans(
 def _batches(evidence: Evidence, wanted: NDArray[Any]) -> Iterator[tuple[NDArray[Any], list[str]]]:
     """The numbers of some wanted documents, and the title and the text of each."""
     remaining = set(wanted.tolist())
-    numbers, texts, size = [], [], 0
+    texts: list[str] = []
+    numbers, size = [], 0
     for number, (title, text) in enumerate(contents(evidence)):
         if number in remaining:
             remaining.remove(number)

@@ -74,7 +74,7 @@ def centred(vectors: Vectors) -> Vectors:
 
 def unit(vectors: Vectors) -> Vectors:
     lengths = np.sqrt(squares(vectors))
-    return vectors / np.where(lengths > 0, lengths, 1)[:, None]
+    return np.asarray(vectors / np.where(lengths > 0, lengths, 1)[:, None], np.float32)
 
 
 def squares(vectors: Vectors) -> Vectors:

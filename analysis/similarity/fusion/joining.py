@@ -76,4 +76,4 @@ def renown(testimonies: Sequence[Testimony]) -> Vectors:
     broadest = [testimony.views[0] for testimony in testimonies]
     known = np.sum([VIEW_WEIGHTS[view.name] * np.log1p(view.amounts) for view in broadest], axis=0)
     ordered = np.sort(known[known > 0])
-    return (np.searchsorted(ordered, known) / max(len(ordered), 1)).astype(np.float32)
+    return np.asarray(np.searchsorted(ordered, known) / max(len(ordered), 1), np.float32)

@@ -51,7 +51,7 @@ class _Neighbourhoods:
         spread = likeness[:, min(SPREAD_FROM, candidates.top - 1), None] - likeness[:, -1:]
         self.room = np.minimum(spread / USUAL_SPREAD, 1)
         self.returned = Neighbours(others, np.log(CANDIDATES / (places + 1))).graph().T.tocsr()
-        circle = Neighbours(others, 1 / (places + CIRCLE_DECAY)).cut(CIRCLE).graph()
+        circle = Neighbours(others, np.reciprocal(places + CIRCLE_DECAY)).cut(CIRCLE).graph()
         self.unit_circle = unit_rows(circle + circle.T)
         self.in_circles = self.unit_circle.T.tocsr()
 

@@ -74,7 +74,7 @@ class Testimony(NamedTuple):
 
 
 def certainty(amounts: NDArray[Any]) -> Vectors:
-    return (amounts / (amounts + HALF_KNOWN)).astype(np.float32)
+    return np.asarray(amounts / (amounts + HALF_KNOWN), np.float32)
 
 
 def _tags(items: Items) -> Testimony:

@@ -15,8 +15,9 @@ from analysis.audio.models import BUILT_IN, load_model, save_model
 from analysis.audio.training import Examples, Settings, fit_classic, fit_linear
 from crawler.errors import BandkinError
 from tests.support.audio import STYLES, song, write
+from tests.support.command import ROOT
 
-VERSION_1 = Path(__file__).with_name("model-v1.npz")
+VERSION_1 = ROOT / "tests/released/model-v1.npz"
 
 
 def examples(size, width=FULL.width, telling=slice(None), strength=0.1, seed=0):

@@ -238,7 +238,7 @@ def test_the_same_table_gives_the_same_bytes(table, extension, monkeypatch):
     assert Path(f"one{extension}").read_bytes() == Path(f"two{extension}").read_bytes()
 
 
-@pytest.mark.parametrize("extension", FORMATS.keys() - {".xml"})
+@pytest.mark.parametrize("extension", sorted(FORMATS.keys() - {".xml"}))
 @pytest.mark.parametrize("table", [similar, genres, counts])
 def test_an_empty_table_is_written(table, extension):
     table().head(0).save(f"out{extension}")

@@ -1,0 +1,214 @@
+"""The five how-tos against the sandbox, with checks. `share` is the part of their full size."""
+
+import csv
+import hashlib
+import json
+from collections import Counter
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import networkx
+import numpy as np
+from scipy import sparse
+
+import bandkin
+from bandkin.sandbox import Sandbox
+from bandkin.sandbox.server import DEFAULT_SOURCES
+from tests.support.audio import STYLES, song, write
+from tests.support.command import start_bandkin
+from tests.support.harvesting import configure, counts, wait_until
+from tests.support.howto import EXAMPLE_ARTIST
+from tests.support.scenes import GENRES, Scenes
+
+FAST = {"rate": 100_000, "concurrency": 16}
+DAY = 86_400
+
+
+def save(path, **columns):
+    bandkin.Table("input", columns).save(path)
+
+
+def read(path):
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t" if path.endswith(".tsv") else ","))
+
+
+def use(sandbox, *sources, **settings):
+    configure(sandbox, *sources or DEFAULT_SOURCES, add=False, **FAST, **settings)
+
+
+def key_free():
+    return [source for source in DEFAULT_SOURCES if source != "lastfm"]
+
+
+def days_later(days):
+    return f"import time; now = time.time; time.time = lambda: now() + {days * DAY}"
+
+
+def publish_a_data_set(page, share):
+    size, quota = round(20_000 * share), round(15_000 * share)
+    scenes = Scenes(size)
+    save("names.csv", artist=scenes.names)
+    page.step("init")
+    page.step("add")
+    with Sandbox(scenes.world(namesakes_every=50)) as sandbox:
+        far_off = f"{datetime.now(UTC) + timedelta(hours=12):%H:%M:%S}"
+        use(sandbox, lastfm={"daily_quota": quota, "quota_resets": far_off})
+        page.step("check")
+        assert f"{2 * size:,}" in page.step("plan").stdout
+
+        harvest = page.take("harvest")
+        with start_bandkin(*harvest, cwd=Path.cwd()) as process:
+            wait_until(lambda: len(sandbox.requests) > quota // 2)
+            process.kill()
+        for day, status in enumerate((75, 75, 0)):
+            before = 0 if day == 0 else len(sandbox.requests_to("lastfm"))
+            page.run(*harvest, prelude=days_later(day), expect=status)
+            assert len(sandbox.requests_to("lastfm")) - before <= quota
+        assert counts().done == 2 * size
+        assert f"{size // 50:,} ambiguous" in page.step("status").stdout
+
+        page.step("resolve -o")
+        review = read("review.csv")
+        for row in review:
+            row["choose"] = "" if "namesake" in row["description"] else "x"
+        save("review.csv", **{name: [row[name] for row in review] for name in review[0]})
+        page.step("resolve --from")
+        page.step("run", prelude=days_later(2))
+
+    meant = {a.name: a.mbid for a in sandbox.world.artists if not a.disambiguation}
+    assert {row["artist"]: row["mbid"] for row in read("dataset/artists.tsv")} == meant
+    sources = {row["source"] for row in read("dataset/tags.tsv")}
+    assert "musicbrainz" in sources
+    assert "lastfm" not in sources
+    files = json.loads(Path("dataset/manifest.json").read_bytes())["files"]
+    assert files["genres.tsv"]["rows"] == size
+    for name, facts in files.items():
+        assert hashlib.sha256(Path("dataset", name).read_bytes()).hexdigest() == facts["sha256"]
+
+
+def compare_genre_methods(page, share):
+    scenes = Scenes(round(5_000 * share))
+    genres = list(map(scenes.genre, range(len(scenes.names))))
+    save("labels.csv", artist=scenes.names, genre=genres)
+    Path("genres.txt").write_text("\n".join(dict.fromkeys(genres)))
+    page.swaps[EXAMPLE_ARTIST] = scenes.names[0]
+    with Sandbox(scenes.world()) as sandbox:
+        use(sandbox, *key_free())
+        page.step("add")
+        page.step("harvest")
+        table = page.step("evaluate genres").stdout
+        assert all(f"\n{m} " in table for m in ("fused", "trained", "top-tag", "tag-rank"))
+        sent = len(sandbox.requests)
+        page.step("counts --against genres.txt --plan")
+        assert len(sandbox.requests) == sent
+        page.step("counts")
+        page.step("counts")
+    assert len(read("no-shops.tsv")) == len(genres) * len(set(genres))
+    scored = json.loads(page.step("evaluate genres").stdout)["methods"]
+    assert [(m["method"], m["profile"]) for m in scored] == [
+        (method, profile) for method in ("pcm", "jwebminer") for profile in ("plain", "no-shops")
+    ]
+    assert "neighbours voting" in page.step("evaluate genres").stdout
+    assert page.step("explain").stdout.startswith(f"{scenes.names[0]}: {genres[0]}")
+    page.step("report")
+    assert "Genres of artists" in Path("methods.html").read_text("utf-8")
+
+
+def retag_a_library(page, share):
+    """Five tracks an artist, and one more by an artist that no service knows."""
+    scenes = Scenes(round(1_000 * share))
+    songs = [song(style, seconds=6 if share < 1 else 30) for style in STYLES]
+    for number, name in enumerate(scenes.names):
+        for track in range(5):
+            present = {"genre": scenes.genre(number)} if track else {}
+            write(f"Music/{name}/{track}.flac", songs[number % 3], artist=name, **present)
+    write("Music/demo tape.flac", songs[0], artist="Unheard Of")
+    before = {path: path.stat().st_mtime_ns for path in Path("Music").rglob("*")}
+    Path("my-genres.txt").write_text("\n".join(genre.title() for genre in GENRES))
+    page.swaps[EXAMPLE_ARTIST] = first = scenes.names[0]
+    with Sandbox(scenes.world()) as sandbox:
+        use(sandbox, *key_free())
+        page.step("add")
+        page.step("harvest")
+    page.step("import audio")
+    page.step("audio propose")
+    proposals = read("proposals.csv")
+    assert len(proposals) == 5 * len(scenes.names) + 1
+    assert all(row["proposed_genre"] and row["reason"] for row in proposals)
+    assert Counter(row["change"] for row in proposals if row["artist"] == first) == {
+        "add": 1,
+        "keep": 4,
+    }
+    assert "sound" in page.step("explain").stdout
+
+    save("corrections.csv", artist=[first], genre=["Tango"])
+    page.step("audio propose")
+    corrected = [row for row in read("proposals.csv") if row["artist"] == first]
+    assert {row["proposed_genre"] for row in corrected} == {"Tango"}
+    assert {path: path.stat().st_mtime_ns for path in Path("Music").rglob("*")} == before
+
+
+def neighbours_for_a_recommender(page, share):
+    size, more = round(100_000 * share), round(1_000 * share)
+    scenes = Scenes(size + more)
+    save("catalogue.csv", artist=scenes.names[:size])
+    save("newcomers.csv", artist=scenes.names[size:])
+    plays = [(user, name) for user in range(size // 2) for name in scenes.near(user, 20)]
+    users, played = zip(*plays, strict=True)
+    save("plays.csv", user=users, artist=played, plays=[3] * len(plays))
+    page.swaps[EXAMPLE_ARTIST] = scenes.names[0]
+    with Sandbox(scenes.world()) as sandbox:
+        use(sandbox, *key_free())
+        for command in ("add", "import listens", "plan", "harvest", "similar"):
+            page.step(command)
+        with Path("neighbours.tsv").open("rb") as table:
+            assert sum(1 for _ in table) == 1 + 50 * size
+
+        sandbox.requests.clear()
+        page.step("add")
+        page.step("harvest")
+    new_ids = {artist.mbid for artist in sandbox.world.artists[size:]}
+    asked = [r.params["artist_mbids"] for r in sandbox.requests if "similar-artists" in r.path]
+    assert sorted(asked) == sorted(new_ids)
+    assert len(sandbox.requests) <= 1.25 * more + 10
+
+    page.step("similar")
+    matrix = sparse.load_npz("neighbours.npz")
+    assert np.diff(matrix.indptr).tolist() == [50] * (size + more)
+    assert len(page.step("similar").stdout.splitlines()) == 1 + 10
+    page.step("export artists")
+    ids = [row["artist_id"] for row in read("artists.tsv")]
+    assert ids == np.load("neighbours.npz")["row_ids"].tolist()
+
+
+def map_a_scene(page, share):
+    size, seeds = round(2_000 * share), max(round(30 * share), 3)
+    scenes = Scenes(5 * size)
+    Path("seeds.txt").write_text("\n".join(scenes.names[:seeds]))
+    page.swaps |= {"2000": size, EXAMPLE_ARTIST: scenes.names[0]}
+    with Sandbox(scenes.world()) as sandbox:
+        use(sandbox)
+        for command in ("add", "grow", "harvest"):
+            page.step(command)
+    assert bandkin.status().artists == size
+    assert scenes.genre(1) in page.step("clusters").stdout
+    page.step("remove")
+    page.step("report")
+    assert "<title>A map of the scene" in Path("index.html").read_text("utf-8")
+    page.step("export similar")
+    nodes = networkx.read_gexf("map.gexf").nodes
+    assert len(nodes) == size - 1
+    assert all(node["cluster_label"] and node["viz"]["position"] for node in nodes.values())
+
+
+JOBS = {
+    job.__name__.replace("_", "-"): job
+    for job in (
+        publish_a_data_set,
+        compare_genre_methods,
+        retag_a_library,
+        neighbours_for_a_recommender,
+        map_a_scene,
+    )
+}
