@@ -121,7 +121,11 @@ def _on_cluster(job: _Job, address: str) -> Iterator[_Workers]:
             shared = client.submit(_Job, *job)
             tasks = client.get_executor(pure=False)
             yield _Workers(lambda item: tasks.submit(_call_packed, shared, _Packed(item)), width)
-        except (distributed.KilledWorker, distributed.client.CancelledError, OSError) as error:
+        except Exception as error:
+            # While Dask is losing its scheduler, a future can fail with an error of any kind.
+            losses = (distributed.KilledWorker, distributed.client.CancelledError, OSError)
+            if client.status == "running" and not isinstance(error, losses):
+                raise
             raise BandkinError(
                 f"The cluster at {address} failed ({error!r}). Run the command again."
             ) from None

@@ -22,6 +22,8 @@ from crawler.identity.artists import Artists
 
 Floats = NDArray[np.float64]
 
+INDIFFERENCE = 0.5
+
 
 def affinities(weights: sparse.csr_array, genre: NDArray[np.intp], genres: int) -> Floats:
     """M(x,g) = (Σ_y N(x,y) P(y,g) / n + 1) / 2, from 0 to 1; 0.5 is indifference.
@@ -63,7 +65,8 @@ class Affinity:
         roles = np.full(self.scores.shape, -1)
         at_home = self.centrality[np.arange(len(self.rows)), self.own]
         closest = self.centrality.argmax(axis=1)
-        bridges = np.flatnonzero((self.own >= 0) & (self.centrality.max(axis=1) > at_home))
+        drawn = self.scores[np.arange(len(self.rows)), closest] > INDIFFERENCE
+        bridges = np.flatnonzero((self.own >= 0) & drawn & (self.centrality.max(axis=1) > at_home))
         roles[bridges, closest[bridges]] = 1
         for genre in range(len(self.genres)):
             roles[self._most_central(genre, self.own == genre), genre] = 0

@@ -25,15 +25,11 @@ from crawler.files.tally import Tally
 from crawler.names import is_placeholder, name_key, split_guests
 from crawler.progress import log, progress
 from crawler.records import Document, Listens, Playlist, Tags, Track
+from crawler.sources.registry import SOURCES
 from crawler.store.database import snapshot, writing
 from crawler.store.imports import credit_names, import_lock, store_import
 from crawler.store.origins import Origin, live_origins
 from crawler.wording import counted
-
-# `purge NAME` takes the name of a source or of a set, so the two must never meet.
-SOURCE_NAMES = frozenset(
-    "musicbrainz listenbrainz wikidata lastfm wikipedia opensearch mojeek serpapi".split()  # noqa: SIM905
-)
 
 Reader: TypeAlias = Callable[[Sequence[Input]], Iterable[object]]
 
@@ -76,7 +72,8 @@ def import_sets(
     """
     if not paths:
         raise UsageError("Give at least one file or folder to import.")
-    if name is not None and (not name.strip() or name.strip().casefold() in SOURCE_NAMES):
+    # `purge NAME` takes the name of a source or of a set, so the two must never meet.
+    if name is not None and (not name.strip() or name.strip().casefold() in SOURCES):
         raise UsageError(f"A set cannot be named {name!r}: choose a name that no source has.")
     options = options or Options()
     groups = [[path] for path in dict.fromkeys(paths)] if name is None else [paths]
@@ -177,7 +174,7 @@ def _earlier(sets: list[Origin], name: str | None, location: str, checksum: str)
 def _free_name(files: _Set, origins: list[Origin]) -> str:
     """Sets of several kinds share a name only if they come from the same file."""
     others = (o for o in origins if not files.location or o.location != files.location)
-    taken = {"", *SOURCE_NAMES, *(origin.name.casefold() for origin in others)}
+    taken = {"", *SOURCES, *(origin.name.casefold() for origin in others)}
     numbered = (f"{files.names[-1]}-{number}" for number in count(2))
     return next(name for name in chain(files.names, numbered) if name.casefold() not in taken)
 

@@ -43,10 +43,13 @@ def leads_of_query(db: Db, source: str, kind: str, key: str) -> list[Lead]:
 
 
 def open_leads(db: Db, source: str, kind: str, *, asked_as: str) -> list[Lead]:
-    """The leads that are not yet queries of the kind `asked_as`, the most pointed at first."""
+    """The leads that are not yet queries of the kind `asked_as`, the most pointed at first.
+
+    Ties go by the order of the answers. A key may be salted, so its order would differ by database.
+    """
     rows = db.execute(
         f"SELECT kind, key, max(args) FROM leads WHERE kind = :kind AND NOT {_IS_ASKED}"
-        " GROUP BY key ORDER BY count(*) DESC, min(query), key",
+        " GROUP BY key ORDER BY count(*) DESC, min((query << 32) + rowid)",
         {"source": source, "kind": kind, "asked_as": asked_as},
     )
     return [_unpacked(*row) for row in rows]

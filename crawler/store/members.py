@@ -14,6 +14,7 @@ from crawler.store.database import mark_changed, transaction
 from crawler.store.packing import pack_json
 
 CHUNK_ARTISTS = 10_000
+NAME_SEARCHES = ("names", "short names")  # the kinds of query that look a name up at MusicBrainz
 
 
 class Status(StrEnum):
@@ -94,7 +95,7 @@ def set_identities(db: sqlite3.Connection, changes: Sequence[tuple[int, str, Sta
 def searched_keys(db: sqlite3.Connection) -> set[str]:
     """The name keys that MusicBrainz has answered for, with or without candidates."""
     rows = db.execute(
-        "SELECT key FROM queries WHERE source = 'musicbrainz' AND kind IN ('names', 'short names')"
+        f"SELECT key FROM queries WHERE source = 'musicbrainz' AND kind IN {NAME_SEARCHES}"
         " AND answered_at IS NOT NULL"
     )
     return {key for (key,) in rows}

@@ -16,6 +16,7 @@ from crawler.sources.listenbrainz.route import FanRoute
 from crawler.sources.messages import Reply, Request, address, post_json
 from crawler.store import facts
 from crawler.store.answers import Answer
+from crawler.store.members import NAME_SEARCHES
 from crawler.store.queries import Query, State, asked_keys, count_pending
 
 LABS_URL = "https://labs.api.listenbrainz.org"
@@ -82,7 +83,9 @@ class ListenBrainz(Source[ListenBrainzSettings]):
                 yield Query("tags", member.mbid, rank=member.id)
             if "similar" in fetch:
                 yield Query("similar", member.mbid, member.name, member.id)
-        if known.settled and self._popularity_is_in(known, [member.mbid for member in seeds]):
+        # The budget is spent once, so it waits for every seed, also over a stop of MusicBrainz.
+        all_known = known.settled and not count_pending(known.db, "musicbrainz", NAME_SEARCHES)
+        if all_known and self._popularity_is_in(known, [member.mbid for member in seeds]):
             yield from self.route.next_queries(known.db, seeds)
 
     def _popularity_is_in(self, known: Known, mbids: list[str]) -> bool:

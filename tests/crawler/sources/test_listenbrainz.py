@@ -119,6 +119,18 @@ def test_the_budget_holds_goes_to_the_keenest_fan_first_and_can_be_raised():
     assert b"fan-" not in state_bytes()
 
 
+def test_the_budget_waits_for_the_names_that_a_quota_held_back():
+    world, seeds = fan_world()
+    others = [f"Unknown {number}" for number in range(30)]
+    with Sandbox(world) as sandbox:
+        configure_fans(sandbox, 12, add=[*seeds, *others], musicbrainz={"daily_quota": 3})
+        stopped = bandkin.harvest(wait=False)
+        assert stopped.identities["resolved"]
+        assert not route_requests(sandbox)
+        configure_fans(sandbox, 12, add=False)
+        assert bandkin.harvest().fan_route["fans visited"] == 2
+
+
 def test_a_gated_endpoint_is_parked_and_the_others_go_on():
     world, seeds = fan_world()
     with Sandbox(world) as sandbox:
