@@ -52,7 +52,7 @@ sys.exit(os.waitstatus_to_exitcode(status))
 """
 
 
-def reference_evidence(folder: Path, artists: Path) -> dict[str, object]:
+def reference_evidence(folder: Path, artists: Path | list[str]) -> dict[str, object]:
     """A configuration whose store holds the tags, listens, playlists and text of `DATA`."""
     config: dict[str, object] = {"state": str(folder / "state")}
     bandkin.add(artists, config=config)

@@ -7,7 +7,6 @@ import csv
 import shutil
 import sys
 import tempfile
-import zlib
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -25,6 +24,7 @@ from analysis.genres.labels import Labels
 from analysis.genres.scorecard import MethodScores
 from analysis.tags import Kind, Vocabulary
 from benchmarks.common import BANDKIN, DATA, measure, reference_evidence
+from benchmarks.genre_weights import first_of_each_genre, is_fitted_to
 from crawler.files.labels import Label, read_labels
 from crawler.records import Document, Playlist, Tags
 from crawler.store.imports import store_import
@@ -87,19 +87,16 @@ def _compare(evidence: Evidence, truth: list[Label], expected: dict[str, str]) -
     for name, scores in zip(others, scored, strict=True):
         _print(name, scores)
 
-    by_genre = defaultdict(list)
-    for row in sorted(truth, key=lambda row: zlib.crc32(row.artist.encode())):
-        by_genre[row.label].append(row)
-    few = [row for rows in by_genre.values() for row in rows[:FEW_LABELS]]
-    rest = [row for rows in by_genre.values() for row in rows[FEW_LABELS:]]
+    few = first_of_each_genre(truth, FEW_LABELS)
+    rest = [row for row in truth if row not in few]
     (scores,) = evaluate(evidence, rest, [Recipe("trained")], train=few).methods
     _print(f"trained, {FEW_LABELS} labels a genre", scores)
 
 
 def _unseen_half(evidence: Evidence, truth: list[Label]) -> None:
-    """The default's weights were fitted on the artists whose name has an even CRC-32."""
-    odd = [row for row in truth if zlib.crc32(row.artist.encode()) % 2]
-    _print("fused, the half not fitted to", evaluate(evidence, odd).methods[0])
+    """The default's 19 weights were fitted to the other half."""
+    unseen = [row for row in truth if not is_fitted_to(row)]
+    _print("fused, the half not fitted to", evaluate(evidence, unseen).methods[0])
 
 
 def _top_tag_as_spelled(evidence: Evidence, labels: Labels) -> Floats:

@@ -17,6 +17,7 @@ from analysis.similarity.formulas import column_sizes, row_sizes
 from bandkin.cli.output import show
 from benchmarks.common import DATA, reference_evidence
 from crawler.files.labels import read_judgments
+from crawler.names import name_key
 from crawler.records import Listens
 from crawler.store.imports import store_import
 
@@ -79,7 +80,7 @@ def listeners(folder: Path) -> None:
     hidden.eliminate_zeros()
     shown.eliminate_zeros()
     config = {"state": folder / "shown"}
-    bandkin.add(names.tolist(), config=config)
+    bandkin.add(keep=names.tolist(), config=config)
     rows = (shown[[n]] for n in range(shown.shape[0]))
     records = (
         Listens(str(n), names[r.indices].tolist(), r.data.tolist()) for n, r in enumerate(rows)
@@ -88,8 +89,8 @@ def listeners(folder: Path) -> None:
 
     print(f"\nhetrec listeners: recall at {TOP}, and the share of the {HITS} biggest hits")
     with open_evidence(config) as evidence:
-        number = {name: n for n, name in enumerate(names)}
-        order = [number[name] for name in evidence.artists.names[: evidence.artists.size]]
+        number = {name_key(name): n for n, name in enumerate(names)}
+        order = [number[name_key(n)] for n in evidence.artists.names[: evidence.artists.size]]
         hidden, shown = hidden[:, order], shown[:, order]
         asked, amounts = row_sizes(hidden) > 0, column_sizes(shown)
         hits = np.argsort(-amounts)[:HITS]

@@ -27,24 +27,24 @@ class Weight(NamedTuple):
 
 
 WEIGHTS = {
-    # Fitted by maximum likelihood on real labelled artists, and rounded; see docs/genres.md.
-    "tags": Weight(4.4, 1.2),
-    "own article": Weight(3.6, 1.4),
-    "nearby words": Weight(4.0, 0.55),
-    "document topics": Weight(1.2, 1.4),
-    "shared tags": Weight(2.8, 1.3),
-    "shared documents": Weight(3.0, 0.45),
-    "named together": Weight(3.2, 0.45),
-    "shared playlists": Weight(2.6, 0.35),
-    "shared listeners": Weight(3.4, 0.0),
+    # Fitted by maximum likelihood on real labelled artists: benchmarks/genre_weights.py.
+    "tags": Weight(3.1, 1.4),
+    "own article": Weight(1.6, 1.5),
+    "nearby words": Weight(1.8, 0.6),
+    "document topics": Weight(1.7, 1.5),
+    "shared tags": Weight(3.2, 1.1),
+    "shared documents": Weight(2.4, 0.5),
+    "named together": Weight(3.1, 0.6),
+    "shared playlists": Weight(4.8, 0.4),
+    "shared listeners": Weight(3.8, 0.0),
     # Set by likeness to the above.
-    "playlist titles": Weight(3.6, 1.2),
-    "hit counts": Weight(3.6, 1.2),
-    "sound": Weight(2.4, 1.0),
+    "playlist titles": Weight(2.4, 1.4),
+    "hit counts": Weight(2.4, 1.4),
+    "sound": Weight(1.8, 1.1),
     "similar lists": Weight(3.6, 1.0),
     "counted together": Weight(3.0, 0.45),
 }
-SIZE_WEIGHT = 1.1  # γ
+SIZE_WEIGHT = 0.75  # γ
 OVERLAP = 0.6  # sources repeat each other, so four are not four times as sure as one
 FLOOR = 0.1  # no source can veto a genre
 PSEUDO_ARTISTS = 1.0  # in every genre, so that a small collection says little about sizes

@@ -22,11 +22,15 @@ from analysis.evidence import Evidence, per_evidence
 from analysis.genres.arrays import UNKNOWN, Floats, Numbers, folds_of, softmax
 from analysis.genres.fusion import Inputs, fuse, inputs_of
 from analysis.genres.labels import Labels
+from analysis.similarity import neighbours
+from analysis.similarity.formulas import row_sizes, unit_rows
+from analysis.similarity.kinds import KINDS
 
 SVM_C = 0.2
 SVM_TOLERANCE = 0.05
 BALANCE = 0.2  # a genre's examples weigh (mean size / its size) to this power
 DETAIL_LENGTH = 1.6  # of all single tags, words, playlists… together, beside the sources' shares
+NEIGHBOURS = 20
 LOG_SCALE = 0.2
 LEAST_PROBABILITY = 1e-3
 INNER_FOLDS = 3
@@ -119,7 +123,16 @@ def _features(
     blocks += [sparse.csr_array(block) for block in (*map(np.sqrt, shares), logs)]
     if "audio" in kinds:
         blocks.append(sparse.csr_array(_sound_vectors(evidence)))
+    if comparable := [kind for kind in kinds if KINDS[kind].is_stored(evidence)]:
+        blocks.append(_neighbourhoods(evidence, comparable))
     return sparse.csr_array(sparse.hstack(blocks, format="csr", dtype=np.float32))
+
+
+def _neighbourhoods(evidence: Evidence, kinds: list[str]) -> sparse.csr_array:
+    """Collection × collection: each artist with its similar ones, which weigh all the evidence."""
+    graph = neighbours(evidence, kinds=kinds, top=NEIGHBOURS).graph()
+    graph += graph.T
+    return unit_rows(graph + sparse.diags_array(row_sizes(graph) > 0, dtype=np.float32))
 
 
 def _sound_vectors(evidence: Evidence) -> Floats:
