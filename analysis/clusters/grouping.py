@@ -16,6 +16,7 @@ Tree = NDArray[np.float64]  # a SciPy linkage
 
 MOST_LEAVES = 2_000  # a tree holds every pair of its leaves
 MOST_BROAD = 14
+LEAST_KINSHIP = 0.15  # the cosine of a fine cluster with the rest of its broad one
 FEW = 20  # so many clusters are allowed to any collection in which they stand out
 STANDS_OUT = 0.5  # the silhouette from which the data, and not their size, set the count
 NEARLY_AS_DISTINCT = 0.93  # of the best silhouette
@@ -81,11 +82,19 @@ def cut(tree: Tree, leaf: Numbers, vectors: Vectors, count: int | None) -> Numbe
 
 
 def broad_groups(vectors: Vectors, fine: Numbers) -> Numbers:
-    """The broad group of each fine one."""
-    count = min(max(round(sqrt(len(fine) / 2)), 2), MOST_BROAD)
-    broad = np.arange(fine.max() + 1)
-    if len(broad) > count:
-        broad[fine] = cut(*ward_tree(vectors, fine), vectors, count)
+    """The broad group of each fine one: √(n/2) of them, or more to keep strangers apart."""
+    fewest = min(max(round(sqrt(len(fine) / 2)), 2), MOST_BROAD)
+    sums = sums_by(fine, vectors)
+    broad = np.arange(len(sums))
+    if len(broad) <= fewest:
+        return broad
+    tree, leaf = ward_tree(vectors, fine)
+    for count in range(fewest, MOST_BROAD + 1):
+        broad[fine] = cut(tree, leaf, vectors, count)
+        siblings = sums_by(broad, sums)[broad] - sums
+        kinship = np.einsum("ij,ij->i", unit(sums), unit(siblings))
+        if (kinship[np.bincount(broad)[broad] > 1] >= LEAST_KINSHIP).all():
+            break
     return broad
 
 

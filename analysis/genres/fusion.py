@@ -40,7 +40,7 @@ WEIGHTS = {
     # Set by likeness to the above.
     "playlist titles": Weight(2.4, 1.4),
     "hit counts": Weight(2.4, 1.4),
-    "sound": Weight(1.8, 1.1),
+    "sound": Weight(3.1, 1.4),
     "similar lists": Weight(3.6, 1.0),
     "counted together": Weight(3.0, 0.45),
 }

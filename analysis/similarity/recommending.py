@@ -14,7 +14,7 @@ from analysis.table import Coded, Table
 from crawler.errors import BandkinError, did_you_mean
 from crawler.identity.artists import Artists
 
-DEFAULT_NOVELTY = 0.2
+DEFAULT_NOVELTY = 0.1
 DEPTH = 100  # neighbours of each liked artist
 LIKED_NAMED = 3
 

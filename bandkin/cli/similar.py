@@ -54,7 +54,7 @@ def recommend(
     ] = None,
     novelty: Annotated[
         float, typer.Option(help="From 0 to 1: how far popular artists are held back.")
-    ] = 0.2,
+    ] = 0.1,
     evidence: EvidenceKinds = None,
     measure: Measure = "fused",
     top: Top = 10,

@@ -53,10 +53,12 @@ function facts({ genre, subgenre, confidence, cluster }) {
     el("dt", {}, term),
     el("dd", {}, swatch(group.look), el("span", {}, details)),
   ];
-  const finer = subgenre && subgenre !== genre?.name && ` › ${subgenre}`;
+  const finer = subgenre && subgenre !== genre?.name.toLowerCase() && ` › ${subgenre}`;
   const sure =
-    confidence !== null && el("span.quiet", {}, ` ${percent(confidence)}\u00a0confidence`);
-  const path = lineage(cluster).map((step, depth) => [depth > 0 && " › ", groupLink(step)]);
+    confidence !== null && el("span.quiet", {}, ` ${percent(Math.min(confidence, 0.99))}\u00a0confidence`);
+  const path = lineage(cluster)
+    .filter((step, depth, steps) => step.name !== steps[depth + 1]?.name)
+    .map((step, depth) => [depth > 0 && " › ", groupLink(step)]);
   return el(
     "dl.facts",
     {},

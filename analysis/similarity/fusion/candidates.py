@@ -29,7 +29,10 @@ def likeliest(vectors: Vectors, links: sparse.csr_array, top: int) -> Neighbours
     """Rank by a·b + link(a,b)."""
     size = len(vectors)
     found = Neighbours.empty(size, top)
-    known = np.flatnonzero(vectors.any(axis=1) | (np.diff(links.indptr) > 0))
+    described = vectors.any(axis=1)
+    only_linked = ~described[row_of_each_cell(links)] & (links.data > LEAST_LIKENESS)
+    found.fill_from_sparse(0, links, links.data * only_linked)
+    known = np.flatnonzero(described)
     if len(known) > ALL_PAIRS_UP_TO:
         vectors = shortened(vectors, SHORT_AXES)
     strongest = Neighbours.empty(size, LINKS_FOLLOWED)
@@ -61,8 +64,11 @@ def _cells(vectors: Vectors, known: Rows) -> Iterator[tuple[Rows, Rows]]:
         ones = np.ones(len(known), np.float32)
         members = sparse.csr_array((ones, (cell_of, known)), shape=(count, len(vectors)))
         centres = unit(members @ vectors)
-    sizes = np.diff(members.indptr)
-    for cell in np.flatnonzero(sizes):
+    # Artists with one and the same tag fall into one group, however many they are. It is cut up.
+    starts = np.union1d(members.indptr, np.arange(0, len(known), POOL))
+    members = sparse.csr_array((ones, members.indices, starts), (len(starts) - 1, len(vectors)))
+    centres, sizes = unit(members @ vectors), np.diff(starts)
+    for cell in range(len(sizes)):
         nearest = np.argsort(-(centres @ centres[cell]), kind="stable")
         nearest = nearest[: np.searchsorted(np.cumsum(sizes[nearest]), POOL) + 1]
         yield members[[cell]].indices, members[nearest].indices

@@ -23,7 +23,7 @@ WEIGHTS = {
     "more renown": 0.19,
 }
 # The sum becomes a score in 0 to 1 along a logistic curve.
-MIDDLE, WIDTH = 0.4, 0.2
+MIDDLE, WIDTH = 0.8, 0.25
 DECIMALS = 5
 
 

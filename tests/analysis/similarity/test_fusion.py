@@ -104,3 +104,18 @@ def test_cells_find_nearly_all_exact_candidates_and_every_link(monkeypatch):
 def test_a_description_that_no_one_shares_gives_no_vector():
     vectors = embedded(sparse.csr_array(np.float32([[1, 1, 0], [1, 1, 0], [0, 0, 1]])), 3, 8)
     assert vectors @ vectors[0] == pytest.approx([1, 1, 0], abs=1e-5)
+
+
+def test_no_cell_grows_with_artists_who_are_all_alike_or_only_linked(monkeypatch):
+    monkeypatch.setattr(candidates, "ALL_PAIRS_UP_TO", 0)
+    monkeypatch.setattr(candidates, "POOL", 50)
+    monkeypatch.setattr(candidates, "CELL_SIZE", 20)
+    vectors = np.zeros((600, 2), np.float32)
+    vectors[:400, 0] = 1
+    cells = list(candidates._cells(vectors, np.arange(400)))
+    assert sorted(np.concatenate([cell for cell, _ in cells])) == list(range(400))
+    assert max(len(nearby) for _, nearby in cells) <= 100
+    links = sparse.csr_array(([0.5], ([599], [3])), shape=(600, 600), dtype=np.float32)
+    found = candidates.likeliest(vectors, links, 5).others
+    assert (found[:400] >= 0).all()
+    assert found[599].tolist() == [3, -1, -1, -1, -1]
