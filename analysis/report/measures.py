@@ -16,6 +16,7 @@ from analysis.similarity.search import kinds_for
 
 NEIGHBOURS_SHOWN = 10
 SIGNIFICANT_DIGITS = 3
+MOST_FOR_COSINE = 20_000  # nearly all pairs share some tag, so its cost grows with their number
 # The measures shown by default, each where its evidence is stored: a title and a line about it.
 USUAL = {
     DEFAULT_MEASURE: ("All evidence", "The default: every kind of evidence weighed together."),
@@ -34,6 +35,8 @@ def measure_content(
     """Neighbours are numbered by their place in `shown`; those not shown are left out."""
     evidence = findings.evidence
     possible = [name for name in USUAL if set(kinds).intersection(MEASURES[name].kinds)]
+    if evidence.artists.size > MOST_FOR_COSINE and "cosine" in possible:
+        possible.remove("cosine")
     measures = [_measure(evidence, shown, name) for name in dict.fromkeys(asked or possible)]
     measures = [measure for measure in measures if any(measure["others"])]
     shared = _shared(evidence, shown, measures[0]["others"], kinds) if measures else {}

@@ -1,5 +1,6 @@
 """The `bandkin` command: its global options, and how errors become exit statuses."""
 
+import io
 import os
 import signal
 import sys
@@ -81,6 +82,8 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, _interrupt)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows could not take "Dvořák"
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="bandkin")
     except BandkinError as error:

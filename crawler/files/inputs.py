@@ -63,6 +63,9 @@ class Options:
             ) from None
 
 
+NO_OPTIONS = Options()  # for the files of commands that have none, such as lists of labels
+
+
 @dataclass(frozen=True)
 class Input:
     """One file to read, as often as needed. `str()` gives its name for messages."""
@@ -71,7 +74,7 @@ class Input:
     name: str
     member: str = ""  # of the zip archive at `path`
     found: bool = False  # in a folder or archive, and not named by the user
-    options: Options = field(default_factory=Options)
+    options: Options = NO_OPTIONS
     tally: Tally = field(default_factory=Tally)
     task: Task = field(default_factory=lambda: Task(""))  # counts the bytes read from disk
     spool: object = None  # keeps the temporary copy of a pipe alive
@@ -87,6 +90,10 @@ class Input:
     @property
     def stem(self) -> str:
         return uncompressed(self.name).stem
+
+    def offer(self, remedy: str) -> str:
+        """A remedy that names an option, or nothing if the command has none."""
+        return "" if self.options is NO_OPTIONS else remedy
 
     def error(self, problem: str, line: int | None = None) -> BandkinError:
         return BandkinError(f"{self}, line {line}: {problem}" if line else f"{self}: {problem}")
@@ -141,9 +148,9 @@ class Input:
                     yield block + rest
                     block = text.read(MB)
             except UnicodeError as error:
+                naming = self.offer(", or name its encoding, as in --encoding cp1252")
                 raise self.error(
-                    f"not {encoding} text{_near(error)}. Save it as UTF-8, or name its encoding,"
-                    " as in --encoding cp1252."
+                    f"not {encoding} text{_near(error)}. Save it as UTF-8{naming}."
                 ) from None
 
     def _encoding(self) -> str:
@@ -155,7 +162,8 @@ class Input:
         )
         encoding = codecs.lookup(found["encoding"] or "utf-8").name
         if encoding in _CODE_PAGES:
-            self.tally.note(f"{self} was read as {encoding}; if names look wrong, use --encoding.")
+            remedy = self.offer("use --encoding") or "save it as UTF-8"
+            self.tally.note(f"{self} was read as {encoding}; if names look wrong, {remedy}.")
         return "utf-8" if encoding == "ascii" else encoding
 
     def _whole(self, blocks: Iterable[Any]) -> Iterator[Any]:
@@ -226,7 +234,7 @@ def find_inputs(
     path: PathLike, suffixes: Collection[str] | None, options: Options | None = None
 ) -> list[Input]:
     """The file at `path`; or, in a folder or zip archive, those with these extensions, sorted."""
-    blank = Input(Path(path).expanduser(), shown(path), options=options or Options())
+    blank = Input(Path(path).expanduser(), shown(path), options=options or NO_OPTIONS)
     if os.fspath(path) == STANDARD_INPUT:
         return [_spooled(sys.stdin.buffer, replace(blank, name="stdin"))]
     if not blank.path.exists():

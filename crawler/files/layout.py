@@ -80,7 +80,7 @@ def find_layout(source: Input, wanted: Wanted) -> Layout:
         raise no_header(source, wanted, first_rows)
     header, rows, sheet = best
     if sheet:
-        source.tally.note(f"Read the sheet {sheet!r}; --sheet chooses another.")
+        source.tally.note(f"Read the sheet {sheet!r}{source.offer('; --sheet chooses another')}.")
     if header.line:
         for line, cells in rows:
             if line >= header.line:
@@ -96,10 +96,13 @@ def no_header(source: Input, wanted: Wanted, rows: Sequence[Sequence[str]]) -> N
     nearest = max(rows, key=lambda cells: (len(wanted.match(cells)), _filled(cells) > 1))
     role = (wanted.missing(wanted.match(nearest)) or wanted.required)[0]
     seen = ", ".join(repr(cell.strip()[:30]) for cell in nearest[:12] if cell.strip())
+    choosing = source.offer(
+        f", or choose the column: --column {role}=HEADING, or --column {role}=NUMBER if there is"
+        " no header"
+    )
     return NoHeader(
         f"{source}: no column is named {source.options.columns.get(role, role)!r}; found {seen}."
-        f" Give it a header row with {', '.join(wanted.required)}, or choose the column:"
-        f" --column {role}=HEADING, or --column {role}=NUMBER if there is no header."
+        f" Give it a header row with {', '.join(wanted.required)}{choosing}."
     )
 
 

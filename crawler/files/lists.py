@@ -64,18 +64,16 @@ def synonyms(entry: str) -> tuple[str, ...]:
 
 
 def _has_columns(source: Input, lines: list[str]) -> bool:
-    """Whether most lines split alike. Outside a .csv, "Cash, Johnny" is one name."""
+    """Whether there is a header, or most lines split alike. Outside a .csv, "Cash, Johnny" is one name."""
     most = max(_TABLE_SHARE * len(lines), 1)
     tight = sum(bool(_TIGHT_COMMA.search(line)) for line in lines) >= most
     for dialect in DIALECTS:
         if dialect.separator == "," and not (tight or source.suffix == ".csv"):
             continue
-        widths = Counter(
-            len(cells)
-            for _, cells in sample_rows(source, lines, dialect)
-            if "".join(cells[1:]).strip()
-        )
-        if max(widths.values(), default=0) >= most:
+        rows = [cells for _, cells in sample_rows(source, lines, dialect)]
+        widths = Counter(len(cells) for cells in rows if "".join(cells[1:]).strip())
+        has_header = bool(rows) and sum(plain(cell) in KNOWN for cell in rows[0]) > 1
+        if has_header or max(widths.values(), default=0) >= most:
             return True
     return False
 

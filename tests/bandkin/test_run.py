@@ -131,3 +131,14 @@ def test_the_package_runs_as_a_module():
     )
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     assert shown.stdout == f"bandkin {version}\n"
+
+
+def test_a_script_with_the_name_of_one_of_our_packages_is_told_so():
+    Path("analysis.py").write_text("import bandkin\nbandkin.similar()\n")
+    ran = subprocess.run([sys.executable, "analysis.py"], capture_output=True, text=True)
+    assert "analysis.py hides bandkin's own package 'analysis'. Rename it." in ran.stderr
+
+
+def test_output_is_utf8_whatever_the_locale(cli):
+    bandkin.add("Dvořák")
+    assert "Dvořák" in cli("export", "artists", env={"PYTHONIOENCODING": "ascii"}).stdout

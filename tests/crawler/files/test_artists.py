@@ -1,8 +1,10 @@
 import csv
 import io
+from pathlib import Path
 
 import pytest
 
+import bandkin
 from crawler.errors import BandkinError
 from crawler.files.roster import is_file_name
 from crawler.records import Artist
@@ -145,3 +147,15 @@ def test_a_file_name_is_told_from_an_artist():
     ]
     names = ["AC/DC", "+/-", "will.i.am", "Dinosaur Jr.", "fun.", "...And You", "x" * 300]
     assert [text for text in files + names if is_file_name(text)] == files
+
+
+def test_a_sparse_table_without_artists_is_not_taken_for_a_list():
+    Path("ids.csv").write_text("mbid,hint\n,UK\n,\nabc,\n")
+    with pytest.raises(BandkinError, match="no column is named 'artist'"):
+        bandkin.add("ids.csv")
+
+
+def test_an_error_offers_no_option_that_the_command_lacks():
+    Path("labels.csv").write_text("who,what\nLow,rock\n")
+    with pytest.raises(BandkinError, match=r"Give it a header row with artist, genre\.$"):
+        bandkin.classify(train="labels.csv")
