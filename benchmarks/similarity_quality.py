@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 
 import bandkin
+from analysis.csr import column_sizes, row_sizes
 from analysis.evidence import open_evidence
 from analysis.evidence.matrices import listens
 from analysis.similarity import metrics, neighbours, recommending
-from analysis.similarity.formulas import column_sizes, row_sizes
 from bandkin.cli.output import show
 from benchmarks.common import DATA, reference_evidence
 from crawler.files.labels import read_judgments

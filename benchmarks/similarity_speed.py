@@ -20,6 +20,7 @@ import orjson
 from scipy import sparse
 
 import bandkin
+from analysis.csr import row_sizes
 from analysis.evidence import open_evidence
 from analysis.evidence.playlists import Playlists
 from analysis.similarity import formulas
@@ -78,7 +79,9 @@ def _contender(name: str, formula: str) -> Callable[[Any], Any]:
     if name == "implicit":
         from implicit.nearest_neighbours import all_pairs_knn
 
-        return lambda lists: all_pairs_knn(factors(lists)[1].tocsr(), TOP + 1, THREADS, False)
+        return lambda lists: all_pairs_knn(
+            sparse.csr_matrix(factors(lists)[1], dtype=np.float64), TOP + 1, THREADS, False
+        )
     if name == "sparse_dot_topn":
         from sparse_dot_topn import sp_matmul_topn
 
@@ -114,7 +117,7 @@ def compare(title: str, state: Path, kind: str) -> None:
     folder = state.parent
     with open_evidence({"state": state}) as evidence:
         lists = collection_vectors(evidence, kind).astype(bool)
-    sizes = formulas.row_sizes(lists)
+    sizes = row_sizes(lists)
     lists, order = lists[sizes > 0], np.argsort(-sizes[sizes > 0], kind="stable")
     sparse.save_npz(folder / "ours.npz", lists, compressed=False)
     sorted_lists = sparse.csr_matrix(lists[order], dtype=np.float32)

@@ -75,6 +75,8 @@ def is_placeholder(key: str) -> bool:
 
 def split_guests(credit: str) -> list[str]:
     """The main artist, then the guests. Only "feat.", "ft." and "featuring" split a credit."""
+    if "f" not in credit and "F" not in credit:  # most names, at a fifth of the cost
+        return [credit]
     main, *guests = _GUEST_MARK.split(credit)
     if guests and credit[len(main) :].lstrip()[0] in "([":
         guests[-1] = guests[-1].removesuffix(")").removesuffix("]")

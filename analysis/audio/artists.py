@@ -9,8 +9,9 @@ from analysis.audio import space as spaces
 from analysis.audio.evidence import Sound
 from analysis.audio.extraction import Extractor
 from analysis.audio.features import FULL
-from analysis.audio.features.arrays import TINY, Array
+from analysis.audio.features.arrays import Array
 from analysis.audio.tracks import stored_tracks
+from analysis.dense import unit
 from analysis.evidence import Evidence
 
 
@@ -33,7 +34,7 @@ def _means(evidence: Evidence, extractor: Extractor, space: spaces.Space) -> dic
     rows = np.zeros((len(tracks), dimensions + len(space.model.genres)), np.float32)
     for place, vector in extractor.outcomes([track.file for track in tracks], FULL):
         if not isinstance(vector, str):
-            rows[place, :dimensions] = _unit(space.place(vector))
+            rows[place, :dimensions] = unit(space.place(vector))
             rows[place, dimensions:] = space.model.probabilities(vector)
     usable = rows.any(1)
     owners = evidence.artist_of_credit[[track.credit for track in tracks]][usable]
@@ -43,11 +44,6 @@ def _means(evidence: Evidence, extractor: Extractor, space: spaces.Space) -> dic
     return {
         "artists": artists,
         "tracks": counts.astype(np.int32),
-        "vectors": _unit(means[:, :dimensions]),
+        "vectors": unit(means[:, :dimensions]),
         "probabilities": means[:, dimensions:],
     }
-
-
-def _unit(vectors: Array) -> Array:
-    result: Array = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + TINY)
-    return result

@@ -11,6 +11,7 @@ import numpy as np
 
 from analysis.audio.features import CLASSIC, FULL, FeatureSet
 from analysis.audio.features.arrays import Array
+from analysis.dense import softmax
 from crawler.atomic import replacing
 from crawler.errors import BandkinError
 
@@ -23,12 +24,6 @@ OUTLIER = 3.5  # standard deviations; no feature counts for more
 def standardised(vectors: Array, mean: Array, scale: Array) -> Array:
     result: Array = np.clip((vectors - mean) / scale, -OUTLIER, OUTLIER)
     return result
-
-
-def softmax(scores: Array) -> Array:
-    odds: Array = np.exp(scores - scores.max(-1, keepdims=True))
-    odds /= odds.sum(-1, keepdims=True)
-    return odds
 
 
 @dataclass(frozen=True)

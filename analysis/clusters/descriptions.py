@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from analysis.csr import unit_rows
 from analysis.evidence import Evidence
 from analysis.genres import prose
 from analysis.genres.labels import Labels
-from analysis.similarity.formulas import unit_rows
 from analysis.tags import Kind, Tag, Vocabulary, clean_tags, vocabulary_of
 
 INHERITED = 0.8  # "death metal" also says "metal", this much less firmly

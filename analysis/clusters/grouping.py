@@ -9,8 +9,9 @@ from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist
 
-from analysis.clusters.vectors import Numbers, Vectors, sums_by, unit
-from analysis.similarity.ranking import row_blocks, row_of_each_cell
+from analysis.clusters.vectors import Numbers, Vectors, sums_by
+from analysis.csr import row_of_each_cell
+from analysis.dense import row_blocks, unit
 
 Tree = NDArray[np.float64]  # a SciPy linkage
 

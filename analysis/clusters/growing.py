@@ -14,7 +14,8 @@ from analysis.clusters.descriptions import describe
 from analysis.clusters.layout import positions
 from analysis.clusters.naming import cluster_names
 from analysis.clusters.taxonomy import ranked_members
-from analysis.clusters.vectors import Numbers, Vectors, artist_vectors, links, sums_by, unit
+from analysis.clusters.vectors import Numbers, Vectors, artist_vectors, links, sums_by
+from analysis.dense import unit
 from analysis.evidence import Evidence
 from analysis.evidence.cache import Arrays
 from analysis.similarity import neighbours

@@ -6,7 +6,8 @@ Lengths are in units of the distance between adjacent artists, until the map is 
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.clusters.vectors import Numbers, Vectors, main_directions, sums_by, unit
+from analysis.clusters.vectors import Numbers, Vectors, main_directions, sums_by
+from analysis.dense import unit
 
 Points = NDArray[np.complex128]  # x + iy
 Floats = NDArray[np.float64]

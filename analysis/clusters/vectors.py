@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from analysis.dense import unit
 from analysis.similarity import Neighbours
 
 Vectors = NDArray[np.float32]
@@ -61,11 +62,6 @@ def main_directions(matrix: Any, count: int, rng: np.random.Generator) -> Vector
     rows = matrix @ basis
     _, directions = np.linalg.eigh(rows.T @ rows)
     return np.asarray(rows @ directions[:, ::-1][:, :count], np.float32)
-
-
-def unit(rows: NDArray[Any]) -> Vectors:
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    return np.asarray(rows / np.maximum(lengths, 1e-6), np.float32)
 
 
 def sums_by(group: Numbers, rows: Any) -> Any:

@@ -43,10 +43,6 @@ class Playlists:
         lists.sum_duplicates()
         return lists
 
-    def membership(self) -> sparse.csr_array:
-        """`holders` as numbers."""
-        return self.holders.astype(np.float32)
-
     def entries(self, kept: NDArray[np.bool_]) -> "Playlists":
         """The same lists with only some of their entries, at their original positions."""
         places = np.flatnonzero(kept)

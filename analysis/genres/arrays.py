@@ -26,10 +26,6 @@ def shares_of(counts: NDArray[Any], doubt: float = 0.0) -> Floats:
     return np.asarray(counts / np.where(totals > 0, totals, 1), np.float32)
 
 
-def softmax(scores: NDArray[Any]) -> Floats:
-    return shares_of(np.exp(scores - scores.max(axis=1, keepdims=True)))
-
-
 def best_of(scores: NDArray[Any]) -> Numbers:
     """The column of each row's largest score; UNKNOWN for a row of zeros."""
     return np.where(scores.max(axis=1) > 0, scores.argmax(axis=1), UNKNOWN)

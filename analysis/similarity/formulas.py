@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.similarity.ranking import row_of_each_cell
+from analysis.csr import column_sizes, row_of_each_cell, with_values
 
 Counts: TypeAlias = NDArray[np.float64]
 Formula: TypeAlias = Callable[[Counts, Counts, Counts, float], Counts]
@@ -93,40 +93,3 @@ def standardised(rows: NDArray[np.float32]) -> NDArray[np.float32]:
     rows -= rows.mean(axis=1, keepdims=True)
     rows /= np.where(varies, np.sqrt(np.einsum("ij,ij->i", rows, rows)), np.inf)[:, None]
     return rows
-
-
-def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    lengths = np.sqrt(squared_lengths(matrix))
-    return with_values(matrix, matrix.data / lengths[row_of_each_cell(matrix)])
-
-
-def squared_lengths(matrix: sparse.csr_array) -> Counts:
-    if matrix.dtype == np.bool_:
-        return row_sizes(matrix).astype(np.float64)
-    squares = np.square(matrix.data, dtype=np.float64)
-    return np.bincount(row_of_each_cell(matrix), squares, matrix.shape[0]).astype(np.float64)
-
-
-def with_idf(counts: sparse.csr_array) -> sparse.csr_array:
-    """Weights times ln((n + 1) / (m + ½)), where m of the n non-empty rows have the column."""
-    described = np.count_nonzero(row_sizes(counts))
-    idf = np.log((described + 1) / (column_sizes(counts) + 0.5)).astype(np.float32)
-    return with_values(counts, counts.data * idf[counts.indices])
-
-
-def row_sizes(matrix: sparse.csr_array) -> NDArray[np.int64]:
-    """How many columns each row has."""
-    return np.asarray(np.diff(matrix.indptr), np.int64)
-
-
-def column_sizes(matrix: sparse.csr_array) -> NDArray[np.int64]:
-    """How many rows have each column."""
-    sizes = np.zeros(matrix.shape[1], np.int64)
-    np.add.at(sizes, matrix.indices, 1)  # bincount would copy the indices at twice their size
-    return sizes
-
-
-def with_values(matrix: sparse.csr_array, values: NDArray[np.floating]) -> sparse.csr_array:
-    """The same cells with other values."""
-    cells = (values.astype(np.float32, copy=False), matrix.indices, matrix.indptr)
-    return sparse.csr_array(cells, shape=matrix.shape)

@@ -3,8 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from analysis.similarity.formulas import Counts, Formula, column_sizes, squared_lengths
-from analysis.similarity.ranking import Neighbours, row_blocks, row_of_each_cell
+from analysis.csr import column_sizes, row_of_each_cell, squared_lengths
+from analysis.dense import row_blocks
+from analysis.similarity.formulas import Counts, Formula
+from analysis.similarity.ranking import Neighbours
 
 # Below this, scipy is done before numba has loaded.
 COMPILE_ABOVE_PRODUCTS = 10_000_000

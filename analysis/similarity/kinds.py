@@ -8,10 +8,10 @@ from scipy import sparse
 
 from analysis.audio import evidence as audio
 from analysis.counts import Hits, has_hits, hit_pairs
+from analysis.csr import first_rows, row_sizes
 from analysis.evidence import Evidence, per_evidence
 from analysis.evidence.matrices import listens, similar_lists
 from analysis.evidence.playlists import playlists
-from analysis.similarity.formulas import row_sizes
 from analysis.tags import clean_tags
 from analysis.text import RULES_VERSION, mentions
 from crawler.errors import BandkinError, choose
@@ -97,10 +97,3 @@ def stored_kinds(evidence: Evidence, asked: Iterable[str] | None = None) -> list
 
 def collection_vectors(evidence: Evidence, kind: str) -> sparse.csr_array:
     return first_rows(KINDS[kind].vectors(evidence), evidence.artists.size)
-
-
-def first_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
-    """`matrix[:count]` without a copy."""
-    end = matrix.indptr[count]
-    cells = (matrix.data[:end], matrix.indices[:end], matrix.indptr[: count + 1])
-    return sparse.csr_array(cells, shape=(count, matrix.shape[1]))

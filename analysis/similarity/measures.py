@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from analysis.csr import row_of_each_cell, squared_lengths, with_values
+from analysis.dense import row_blocks
 from analysis.similarity import formulas
 from analysis.similarity.formulas import Counts, Formula
 from analysis.similarity.fusion import fused
@@ -15,7 +17,7 @@ from analysis.similarity.fusion.reranking import CANDIDATES
 from analysis.similarity.items import Items
 from analysis.similarity.kernel import pair_scores, top_pairs, top_products
 from analysis.similarity.kinds import LISTS, stored_hits
-from analysis.similarity.ranking import Neighbours, row_blocks, row_of_each_cell
+from analysis.similarity.ranking import Neighbours
 from analysis.similarity.sequences import distance_weights, lists_by_gap
 from crawler.errors import BandkinError, UsageError, choose
 
@@ -109,12 +111,12 @@ def _pachet_indirect(items: Items, top: int) -> Neighbours:
     if not len(known):
         return found
     holders = holders[known]
-    own, transposed = formulas.squared_lengths(holders), holders.T.tocsr()
+    own, transposed = squared_lengths(holders), holders.T.tocsr()
     profiles = np.empty((len(known),) * 2, np.float32)
     for rows in row_blocks(*profiles.shape):
         pairs = holders[rows] @ transposed
         scores = pair_scores(pairs, formulas.pachet, own, holders.shape[1], rows[0])
-        profiles[rows] = formulas.standardised(formulas.with_values(pairs, scores).toarray())
+        profiles[rows] = formulas.standardised(with_values(pairs, scores).toarray())
     for rows in row_blocks(*profiles.shape):
         correlations = (profiles[rows] @ profiles.T).round(CORRELATION_DECIMALS).clip(max=1)
         found.fill_from_dense(known[rows], correlations, known)

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from analysis.dense import BLOCK_CELLS
 from crawler.errors import UsageError
 
-BLOCK_CELLS = 1 << 21
 MOST_PAIRS = 200_000_000
 TINY = 1e-30
 LAST_NUMBER = (1 << 32) - 1
@@ -111,16 +111,6 @@ class Neighbours:
         self.others[rows, :width] = np.where(found, others[row, best], -1)
         if self.counts is not None and counts is not None:
             self.counts[rows, :width] = counts[row, best] * found
-
-
-def row_blocks(size: int, width: int, cells: int = BLOCK_CELLS) -> Iterator[NDArray[np.intp]]:
-    """The rows of a `size` × `width` array, in blocks of about `cells` cells."""
-    step = max(cells // max(width, 1), 1)
-    return (np.arange(start, min(start + step, size)) for start in range(0, size, step))
-
-
-def row_of_each_cell(matrix: sparse.csr_array) -> NDArray[np.int32]:
-    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
 
 
 def _rows_of_like_size(sizes: NDArray[Any]) -> Iterator[NDArray[np.intp]]:

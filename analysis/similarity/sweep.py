@@ -9,10 +9,12 @@ from contextlib import suppress
 import numpy as np
 from scipy import sparse
 
+from analysis.csr import column_sizes, squared_lengths
+from analysis.dense import row_blocks
 from analysis.similarity import compiled
 from analysis.similarity.compiled import Array
-from analysis.similarity.formulas import Formula, column_sizes, squared_lengths
-from analysis.similarity.ranking import LAST_NUMBER, Neighbours, row_blocks
+from analysis.similarity.formulas import Formula
+from analysis.similarity.ranking import LAST_NUMBER, Neighbours
 from crawler.progress import Task, progress
 
 # Threads take turns at the heaps, so more than a few would only wait.

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from analysis.csr import divide_rows
 from analysis.evidence import Evidence, per_evidence
 from analysis.evidence.matrices import RawTags, raw_tags
 from analysis.tags.vocabulary import Kind, Tag, Vocabulary, tag_key
@@ -115,8 +116,3 @@ def _merge_columns(
     np.maximum.at(weights, merged, raw.data[kept])
     places = tuple(part.astype(np.int32) for part in np.divmod(cells, max(width, 1)))
     return sparse.csr_array((weights, places), shape=(raw.shape[0], width))
-
-
-def divide_rows(matrix: sparse.csr_array, divisors: NDArray[np.generic]) -> sparse.csr_array:
-    data = matrix.data / np.repeat(divisors, np.diff(matrix.indptr))
-    return sparse.csr_array((data.astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)

@@ -21,7 +21,7 @@ from crawler.progress import progress
 
 Matches = NDArray[Any]
 
-BATCH_CHARACTERS = 60_000  # its arrays stay in the processor's cache
+BATCH_CHARACTERS = 100_000  # its arrays stay in the processor's cache
 SHARD_CHARACTERS = 8_000_000  # one job for a worker
 SHARDS_WITHOUT_WORKERS = 32  # starting processes pays only for a longer job
 

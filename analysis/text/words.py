@@ -59,7 +59,7 @@ class Words(NamedTuple):
 def split_words(texts: Sequence[str]) -> Words:
     joined = "\n".join(["", *texts, ""])
     codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.intp)
-    letters = _folded.take(codes)
+    letters = _folded.take(codes, mode="wrap")  # which spares the check of bounds
     kept = None
     if letters.max() >= _ACCENT:
         _learn(np.unique(codes[letters == _UNSEEN]).tolist())
@@ -71,9 +71,12 @@ def split_words(texts: Sequence[str]) -> Words:
     before, last = edges[::2], edges[1::2]
 
     # A polynomial hash of any stretch is a difference of two running sums, shifted back.
+    # A word is followed by a zero, so summing in pairs loses nothing and halves the slowest step.
     powers, inverse_powers = _powers(len(letters).bit_length())
-    sums = np.cumsum(letters * powers[: len(letters)])
-    hashes = mix((sums.take(last) - sums.take(before)) * inverse_powers.take(before))
+    terms = letters * powers[: len(letters)]
+    sums = np.cumsum(terms[:-1:2] + terms[1::2]).take(last >> 1)
+    sums[1:] -= sums[:-1].copy()
+    hashes = mix(sums * inverse_powers.take(before))
 
     starts, ends = before + 1, last + 1
     if kept is not None:

@@ -18,7 +18,8 @@ from analysis.table import Table
 from bandkin.api.names import Names, names_from
 from crawler.config import ConfigLike, load_config
 from crawler.errors import BandkinError, UsageError, choose
-from crawler.files.inputs import PathLike, find_inputs
+from crawler.files.finding import find_inputs
+from crawler.files.inputs import PathLike
 from crawler.files.music import AUDIO_SUFFIXES
 from crawler.progress import log
 from crawler.wording import counted

@@ -10,7 +10,8 @@ from crawler.engine import trial
 from crawler.engine.blocking import run_blocking
 from crawler.errors import BandkinError, UsageError, choose
 from crawler.files.documents import SUFFIXES, read_documents
-from crawler.files.inputs import Input, PathLike, find_inputs, size_on_disk, uncompressed
+from crawler.files.finding import find_inputs, size_on_disk
+from crawler.files.inputs import Input, PathLike, uncompressed
 from crawler.files.lists import synonyms
 from crawler.hits import running
 from crawler.hits.indexing import Texts, load_sets

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.csr import row_sizes
 from analysis.evidence import Evidence, open_evidence
 from analysis.similarity import evaluation, recommending
-from analysis.similarity.formulas import Formula, row_sizes
+from analysis.similarity.formulas import Formula
 from analysis.similarity.kinds import stored_kinds
 from analysis.similarity.measures import DEFAULT_MEASURE
 from analysis.similarity.ranking import Neighbours

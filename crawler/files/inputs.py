@@ -1,4 +1,4 @@
-"""Finding and opening input: folders, archives, compression, encodings, and their limits."""
+"""Opening one input: its compression, its encoding, and their limits."""
 
 import bz2
 import codecs
@@ -6,13 +6,9 @@ import gzip
 import io
 import lzma
 import os
-import shutil
-import sys
-import tempfile
-import weakref
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -21,7 +17,7 @@ from typing import IO, Any, TypeAlias
 
 import chardet
 
-from crawler.errors import BandkinError, UsageError, did_you_mean
+from crawler.errors import BandkinError, UsageError
 from crawler.files.tally import Tally
 from crawler.progress import Task
 
@@ -32,7 +28,6 @@ MAX_LINE = 64 * MB
 MAX_WHOLE = 512 * MB  # of a file that cannot be streamed: a JSON document or a workbook
 MAX_EXPANSION = 200  # times the compressed size, once past EXPANSION_GRACE
 EXPANSION_GRACE = 64 * MB
-STANDARD_INPUT = "-"
 
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
@@ -218,106 +213,6 @@ def uncompressed(name: PathLike) -> PurePath:
     return path.with_suffix("") if path.suffix.lower() in _DECOMPRESSORS else path
 
 
-def as_input(path: PathLike | Input, options: Options | None = None) -> Input:
-    """One file; "-" is standard input. A zip archive must hold just one file."""
-    if isinstance(path, Input):
-        return path
-    if Path(path).expanduser().is_dir():
-        raise BandkinError(f"{path} is a folder. Give a file.")
-    found = find_inputs(path, None, options)
-    if len(found) > 1:
-        raise BandkinError(f"{path} holds {len(found)} files. Unpack it and give one of them.")
-    return found[0]
-
-
-def find_inputs(
-    path: PathLike, suffixes: Collection[str] | None, options: Options | None = None
-) -> list[Input]:
-    """The file at `path`; or, in a folder or zip archive, those with these extensions, sorted."""
-    blank = Input(Path(path).expanduser(), shown(path), options=options or NO_OPTIONS)
-    if os.fspath(path) == STANDARD_INPUT:
-        return [_spooled(sys.stdin.buffer, replace(blank, name="stdin"))]
-    if not blank.path.exists():
-        folder = blank.path.parent
-        others = [other.name for other in folder.iterdir()] if folder.is_dir() else []
-        raise blank.error(f"no such file or folder.{did_you_mean(blank.path.name, others)}")
-    if blank.path.is_dir():
-        found = [replace(blank, path=file, name=shown(file)) for file in walk(blank.path)]
-    elif not blank.path.is_file():
-        with blank.path.open("rb") as pipe:
-            return [_spooled(pipe, blank)]
-    elif blank.suffix == ".zip":
-        found = _members(blank)
-    else:
-        return [blank]
-    wanted = [
-        replace(source, found=True)
-        for source in found
-        if suffixes is None or source.suffix in suffixes
-    ]
-    if not wanted:
-        raise blank.error(f"it holds no {', '.join(sorted(suffixes or ['']))} files.")
-    return wanted
-
-
-def walk(folder: Path) -> list[Path]:
-    """Every visible file under `folder`, sorted. Links are followed, but to no folder twice."""
-    files, seen = [], set()
-    for parent, folders, names in os.walk(folder, onerror=_raise, followlinks=True):
-        real = os.path.realpath(parent)
-        if real in seen:
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(filter(_is_visible, folders))
-        files += [Path(parent, name) for name in filter(_is_visible, names)]
-    return sorted(filter(Path.is_file, files))
-
-
-def size_on_disk(sources: Iterable[Input]) -> int:
-    return sum(path.stat().st_size for path in {source.path for source in sources})
-
-
 def shown(path: PathLike) -> str:
     """A path as text that can be printed and stored, even if its bytes are not UTF-8."""
     return os.fsencode(path).decode(errors="replace")
-
-
-def _is_visible(name: str) -> bool:
-    # "...And Justice for All" is an album; "~$" starts the lock files of Excel.
-    return name.startswith("..") or not name.startswith((".", "~$", "__MACOSX"))
-
-
-def _raise(error: OSError) -> None:
-    raise error
-
-
-def _members(archive: Input) -> list[Input]:
-    try:
-        with zipfile.ZipFile(archive.path) as file:
-            names = sorted(name for name in file.namelist() if not name.endswith("/"))
-            for name in names:
-                file.open(name).close()  # fails on a password or an unknown compression
-    except (*UNPACKING_ERRORS, RuntimeError, ValueError) as error:
-        raise archive.error(f"cannot be unpacked ({error}). Unpack it yourself.") from None
-    return [
-        replace(archive, member=name, name=f"{archive}/{name}")
-        for name in names
-        if all(map(_is_visible, PurePath(name).parts))
-    ]
-
-
-def _spooled(pipe: IO[bytes], source: Input) -> Input:
-    spool = _Spool()
-    with spool.path.open("wb") as copy:
-        shutil.copyfileobj(pipe, copy)
-    return replace(source, path=spool.path, spool=spool)
-
-
-class _Spool:
-    """A temporary file that lasts as long as an input refers to it."""
-
-    def __init__(self) -> None:
-        folder = tempfile.mkdtemp(prefix="bandkin-")
-        self.path = Path(folder, "pipe")
-        weakref.finalize(self, shutil.rmtree, folder)

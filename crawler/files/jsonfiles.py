@@ -3,6 +3,7 @@
 import re
 import reprlib
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import orjson
@@ -21,8 +22,9 @@ def is_json(source: Input) -> bool:
 
 def json_values(source: Input) -> Iterator[tuple[int, Any]]:
     """Line number and value: one for each line of JSON Lines (streamed), or one for a document."""
-    lines = enumerate(source.lines(), 1)
-    first = next((pair for pair in lines if not pair[1].isspace()), None)
+    blocks = (block.removesuffix("\n").split("\n") for block in source.blocks())
+    lines = enumerate(chain.from_iterable(blocks), 1)
+    first = next((pair for pair in lines if pair[1].strip()), None)
     if first is None:
         return
     try:
@@ -35,7 +37,7 @@ def json_values(source: Input) -> Iterator[tuple[int, Any]]:
         try:
             yield number, orjson.loads(line)
         except orjson.JSONDecodeError as error:
-            if not line.isspace():
+            if line.strip():
                 raise _invalid(source, error, number) from None
 
 

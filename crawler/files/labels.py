@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 from crawler.files import itunes, jmir
+from crawler.files.finding import as_input
 from crawler.files.headings import HEADINGS, headings
-from crawler.files.inputs import Input, PathLike, as_input
+from crawler.files.inputs import Input, PathLike
 from crawler.files.layout import NoHeader
 from crawler.files.lists import read_list, synonyms
 from crawler.files.markup import is_xml, root_tag

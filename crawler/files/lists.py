@@ -64,7 +64,7 @@ def synonyms(entry: str) -> tuple[str, ...]:
 
 
 def _has_columns(source: Input, lines: list[str]) -> bool:
-    """Whether there is a header, or most lines split alike. Outside a .csv, "Cash, Johnny" is one name."""
+    """Whether it has a header or most lines split alike. Outside a .csv, "Cash, Jo" is a name."""
     most = max(_TABLE_SHARE * len(lines), 1)
     tight = sum(bool(_TIGHT_COMMA.search(line)) for line in lines) >= most
     for dialect in DIALECTS:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from tinytag import TinyTag, TinyTagException
 
+from crawler.files.finding import find_inputs
 from crawler.files.headings import plain
-from crawler.files.inputs import Input, PathLike, find_inputs
+from crawler.files.inputs import Input, PathLike
 from crawler.names import find_mbid, split_guests
 from crawler.records import Credit, credit
 

@@ -10,15 +10,8 @@ from pathlib import Path
 
 from crawler.errors import BandkinError
 from crawler.files.artists import SUFFIXES, listed_artist, read_artists
-from crawler.files.inputs import (
-    ARCHIVE_SUFFIXES,
-    STANDARD_INPUT,
-    Options,
-    PathLike,
-    find_inputs,
-    shown,
-    size_on_disk,
-)
+from crawler.files.finding import STANDARD_INPUT, find_inputs, size_on_disk
+from crawler.files.inputs import ARCHIVE_SUFFIXES, Options, PathLike, shown
 from crawler.files.lists import UNREAD_SUFFIXES
 from crawler.files.tally import Tally
 from crawler.names import VARIOUS_ARTISTS_MBID, is_placeholder, name_key, split_guests

@@ -11,15 +11,8 @@ from typing import NamedTuple, TypeAlias
 
 from crawler import VERSION
 from crawler.errors import BandkinError, UsageError
-from crawler.files.inputs import (
-    Input,
-    Options,
-    PathLike,
-    find_inputs,
-    shown,
-    size_on_disk,
-    uncompressed,
-)
+from crawler.files.finding import find_inputs, size_on_disk
+from crawler.files.inputs import Input, Options, PathLike, shown, uncompressed
 from crawler.files.music import AUDIO_SUFFIXES
 from crawler.files.tally import Tally
 from crawler.names import is_placeholder, name_key, split_guests

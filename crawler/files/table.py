@@ -8,8 +8,9 @@ from operator import itemgetter
 
 from crawler.errors import BandkinError, UsageError, did_you_mean
 from crawler.files.cells import RULED_LINES, WORKBOOK_SUFFIXES
+from crawler.files.finding import as_input
 from crawler.files.headings import COUNTS, HEADINGS, plain
-from crawler.files.inputs import Input, PathLike, as_input
+from crawler.files.inputs import Input, PathLike
 from crawler.files.jsonfiles import JSON_SUFFIXES, is_json, json_objects
 from crawler.files.layout import SAMPLED_LINES, Wanted, find_layout, no_header
 from crawler.files.numbers import NumberReader

@@ -1,11 +1,11 @@
 """Storing an import: in chunks under a hidden origin, which replaces the old one at the end."""
 
+import marshal
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import groupby, islice
-from operator import length_hint
+from itertools import groupby, islice, repeat
 from pathlib import Path
 
 from filelock import FileLock
@@ -89,8 +89,8 @@ def _write(db: sqlite3.Connection, origin: int, records: Iterable[object]) -> No
     ids: defaultdict[Credit, int] = defaultdict(_reserved_ids(db, origin).__next__)
     for kind, run in groupby(records, type):
         table, columns, pack = PACKERS[kind]
-        insert = f"INSERT INTO {table} (origin, {columns}) {{values}}"
-        for chunk in _chunks((origin, *pack(record, ids)) for record in run):
+        insert = f"INSERT INTO {table} (origin, {columns}) SELECT {origin}, * FROM ({{values}})"
+        for chunk in _chunks(map(pack, run, repeat(ids))):
             with transaction(db):
                 execute_values(db, insert, chunk)
 
@@ -120,7 +120,7 @@ def _chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
     size = 0
     for row in rows:
         chunk.append(row)
-        size += sum(map(length_hint, row))
+        size += len(marshal.dumps(row))  # quicker than asking each value for its length
         if len(chunk) == CHUNK_RECORDS or size >= CHUNK_BYTES:
             yield chunk
             chunk, size = [], 0

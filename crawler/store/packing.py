@@ -2,6 +2,8 @@
 
 import struct
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import orjson
@@ -51,7 +53,12 @@ def packs_plainly(table: str) -> Callable[[type[N]], type[N]]:
 
 
 def pack_ints(values: Sequence[int]) -> bytes:
-    return struct.pack(f"<{len(values)}i", *values)
+    return _ints(len(values))(*values)
+
+
+@lru_cache(1024)
+def _ints(count: int) -> Callable[..., bytes]:
+    return struct.Struct(f"<{count}i").pack
 
 
 def pack_floats(values: Sequence[float]) -> bytes:
@@ -63,7 +70,9 @@ def pack_json(value: object) -> str:
 
 
 def pack_credits(credits: Sequence[Credit], ids: CreditIds) -> bytes:
-    return struct.pack(f"<{len(credits)}i", *map(ids.__getitem__, credits))
+    if len(credits) < 2:  # itemgetter, the quickest way to look many up, then gives no tuple
+        return pack_ints([ids[credit] for credit in credits])
+    return _ints(len(credits))(*itemgetter(*credits)(ids))
 
 
 @packs(Tags, "tags", "credit, track, tags, weights")

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 
-from crawler.files.inputs import Options, as_input, find_inputs
+from crawler.files.finding import as_input, find_inputs
+from crawler.files.inputs import Options
 from crawler.files.playlists import SUFFIXES, read_playlists
 from crawler.files.roster import Roster
 

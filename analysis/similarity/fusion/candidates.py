@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.similarity.fusion.embedding import Vectors, shortened, unit
-from analysis.similarity.ranking import Neighbours, row_blocks, row_of_each_cell
+from analysis.csr import row_of_each_cell
+from analysis.dense import row_blocks, unit
+from analysis.similarity.fusion.embedding import Vectors, shortened
+from analysis.similarity.ranking import Neighbours
 from analysis.similarity.sequences import distinct
 from crawler.progress import progress
 
@@ -29,7 +31,7 @@ def likeliest(vectors: Vectors, links: sparse.csr_array, top: int) -> Neighbours
     """Rank by a·b + link(a,b)."""
     size = len(vectors)
     found = Neighbours.empty(size, top)
-    described = vectors.any(axis=1)
+    described = np.asarray(vectors.any(axis=1))
     only_linked = ~described[row_of_each_cell(links)] & (links.data > LEAST_LIKENESS)
     found.fill_from_sparse(0, links, links.data * only_linked)
     known = np.flatnonzero(described)

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.similarity.formulas import column_sizes, row_sizes, unit_rows
+from analysis.csr import column_sizes, row_sizes, unit_rows
+from analysis.dense import unit
 
 Vectors: TypeAlias = NDArray[np.float32]
 
@@ -70,11 +71,6 @@ def centred(vectors: Vectors) -> Vectors:
     result = np.zeros_like(vectors)
     result[described] = unit(units - units.sum(axis=0) / (len(units) + MEAN_PRIOR))
     return result
-
-
-def unit(vectors: Vectors) -> Vectors:
-    lengths = np.sqrt(squares(vectors))
-    return np.asarray(vectors / np.where(lengths > 0, lengths, 1)[:, None], np.float32)
 
 
 def squares(vectors: Vectors) -> Vectors:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from analysis.dense import row_blocks
 from analysis.similarity.fusion.embedding import MOST_ROWS, Vectors, squares
 from analysis.similarity.fusion.testimony import (
     LINK_WEIGHTS,
@@ -13,7 +14,6 @@ from analysis.similarity.fusion.testimony import (
     Testimony,
     certainty,
 )
-from analysis.similarity.ranking import row_blocks
 
 RIDGE = 0.4
 # Vectors are shortened as if this share of the stored views said "like nobody".

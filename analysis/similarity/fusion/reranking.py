@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.similarity.formulas import unit_rows
+from analysis.csr import unit_rows
+from analysis.dense import row_blocks
 from analysis.similarity.fusion.embedding import Vectors
-from analysis.similarity.ranking import Neighbours, row_blocks
+from analysis.similarity.ranking import Neighbours
 
 CANDIDATES = 100
 CIRCLE = 20  # an artist's closest candidates

@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.audio import evidence as audio
+from analysis.csr import column_sizes, row_of_each_cell, row_sizes, unit_rows, with_idf, with_values
 from analysis.evidence import Evidence
 from analysis.evidence.matrices import listens, similar_lists
 from analysis.similarity import formulas
-from analysis.similarity.formulas import column_sizes, row_sizes, with_idf, with_values
 from analysis.similarity.fusion import contexts
 from analysis.similarity.fusion.embedding import Vectors, centred, embedded
 from analysis.similarity.items import Items
 from analysis.similarity.kernel import top_products
-from analysis.similarity.ranking import Neighbours, row_of_each_cell
+from analysis.similarity.ranking import Neighbours
 from analysis.similarity.sequences import distance_weights
 from analysis.tags import CleanTags, Kind, clean_tags, vocabulary_of
 from analysis.text import mentions, subjects
@@ -203,7 +203,7 @@ def _audio(items: Items) -> Testimony:
 
 def _cosines(vectors: sparse.csr_array, amounts: NDArray[Any]) -> sparse.csr_array:
     """Each artist's best cosines, lowered where either artist is little known."""
-    units = formulas.unit_rows(vectors)
+    units = unit_rows(vectors)
     units.data *= np.repeat(np.sqrt(certainty(amounts)), np.diff(units.indptr))
     best = top_products(units, formulas.product, LINKS_PER_ARTIST, symmetric=True).graph()
     return best.maximum(best.T)

@@ -101,7 +101,8 @@ def _playlist(item: dict[str, Any], number: int, tally: Tally) -> Playlist:
     if "playlist" in item:
         item = _inside(item, "playlist")
     keys = _list_keys(tuple(item))
-    key = cell_text(item.get(keys.key, number))
+    key = item.get(keys.key, number)
+    key = str(key) if type(key) in (int, str) else cell_text(key)
     title = cell_text(item[keys.title]) if keys.title else ""
     if not keys.artists:
         tracks = _list(item, keys.tracks or keys.songs) or []

@@ -36,7 +36,7 @@ def test_entries_are_those_of_a_plain_loop(tmp_path_factory, lists):
     for number, wanted in enumerate(expected):
         assert entries[loaded.starts[number] : loaded.starts[number + 1]] == wanted
         assert texts[number].songs == [f"song {place}" for _, place in wanted]
-        held = loaded.membership().toarray()[:, number]
+        held = loaded.holders.toarray()[:, number]
         assert list(held) == [any(name == entry for entry, _ in wanted) for name in names]
 
 

@@ -6,9 +6,10 @@ from scipy import sparse
 
 import bandkin
 from analysis.audio import evidence as audio
+from analysis.dense import unit
 from analysis.similarity import kinds
 from analysis.similarity.fusion import candidates
-from analysis.similarity.fusion.embedding import embedded, unit
+from analysis.similarity.fusion.embedding import embedded
 from crawler.records import Document, Listens, Playlist, Similar, Tags
 from crawler.store.imports import store_import
 

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from crawler.errors import BandkinError
 from crawler.files import inputs
+from crawler.files.finding import as_input
 from crawler.files.labels import read_judgments, read_labels, read_terms
 from crawler.files.listens import read_listens
 from crawler.files.tags import read_tags
@@ -37,7 +38,7 @@ def read_every_way(path):
             assert read(path)
     for read in (read_tags, read_listens, lambda _: playlists_in(path)):
         with suppress(BandkinError):
-            for record in read([inputs.as_input(path)]):
+            for record in read([as_input(path)]):
                 PACKERS[type(record)].pack(record, CheckedIds())
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from crawler.errors import BandkinError
-from crawler.files.inputs import as_input
+from crawler.files.finding import as_input
 from crawler.files.labels import read_judgments, read_labels, read_terms
 from crawler.files.listens import read_listens
 from crawler.files.tags import read_tags
