@@ -10,6 +10,8 @@ from analysis.audio.evidence import Sound
 from analysis.audio.extraction import Extractor
 from analysis.audio.features import FULL
 from analysis.audio.features.arrays import Array
+from analysis.audio.models import Model
+from analysis.audio.results import heard
 from analysis.audio.tracks import stored_tracks
 from analysis.dense import unit
 from analysis.evidence import Evidence
@@ -23,7 +25,18 @@ def summarise_artists(evidence: Evidence) -> Sound:
         last_extracted = extractor.folder(FULL).stat().st_mtime_ns
     made_from = (evidence.revision, last_extracted, hashlib.sha256(space.axes.tobytes()).digest())
     arrays = evidence.cache.get("sound", made_from, lambda: _means(evidence, extractor, space))
-    return Sound(**arrays, genres=space.model.genres)
+    sound = Sound(**arrays, genres=space.model.genres)
+    model = evidence.audio_model
+    return sound if model is None else _heard_by(model, sound, evidence, extractor)
+
+
+def _heard_by(model: Model, sound: Sound, evidence: Evidence, extractor: Extractor) -> Sound:
+    tracks = stored_tracks(evidence.db, evidence.origins("tracks"))
+    probabilities, _ = heard([track.file for track in tracks], model, extractor)
+    sums = np.zeros((len(evidence.artists) + 1, len(model.genres)))  # the last is nobody's
+    np.add.at(sums, evidence.artist_of_credit[[track.credit for track in tracks]], probabilities)
+    means = sums[sound.artists] / sound.tracks[:, None]
+    return sound._replace(probabilities=means.astype(np.float32), genres=model.genres)
 
 
 def _means(evidence: Evidence, extractor: Extractor, space: spaces.Space) -> dict[str, Array]:

@@ -128,7 +128,7 @@ def _mono(frame: av.AudioFrame, rate: int) -> Samples:
         if mix @ mix < CANCELLED * (difference @ difference):
             mix = difference
     audible = np.abs(mix) > SILENCE * len(channels)
-    if not audible.any():
+    if not audible.any() or np.ptp(mix) <= SILENCE:  # a constant offset is no sound
         return np.empty(0, np.float32)
     sound = mix[audible.argmax() : len(mix) - audible[::-1].argmax()]
     resampled: Samples = soxr.resample(sound / len(channels), frame.sample_rate, rate)

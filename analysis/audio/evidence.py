@@ -14,7 +14,7 @@ class Sound(NamedTuple):
     artists: NDArray[np.int32]  # ascending rows of `evidence.artists`
     tracks: NDArray[np.int32]  # how many tracks each row rests on
     vectors: NDArray[np.float32]  # of length 1, so a dot product is a cosine
-    probabilities: NDArray[np.float32]  # over `genres`, by the built-in model; rows sum to 1
+    probabilities: NDArray[np.float32]  # over `genres`; rows sum to 1
     genres: tuple[str, ...]
 
 

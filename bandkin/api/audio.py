@@ -152,7 +152,8 @@ def audio_propose(
     """For each imported track: its present genre, a proposed one, a confidence and the reason.
 
     The proposal is the artist's genre by `classify`, whose `genres` and `train` these are. A track
-    with no such artist is judged by its own sound, with `model`. No file is changed.
+    with no such artist is judged by its own sound. `model` hears the tracks for both. No file is
+    changed.
     """
     from analysis.audio.proposals import propose
     from analysis.evidence import open_evidence
@@ -163,6 +164,7 @@ def audio_propose(
     if model and not listed and not given:
         listed = [(genre,) for genre in fitted.genres]
     with open_evidence(config) as stored:
+        stored.audio_model = fitted if model else None
         return propose(stored, fitted, listed, given)
 
 

@@ -71,3 +71,18 @@ def test_proposals_compare_the_tag_with_the_evidence_and_change_no_file(stock):
     assert rows["untagged"].reason == "the sound of this track"
     assert (rows["mute"].proposed_genre, rows["mute"].reason) == (None, "silent")
     assert before == {file: file.read_bytes() for file in Path("music").iterdir()}
+
+
+def test_proposals_with_your_model_are_your_models(music):
+    shelves = {"drone": "Dinner", "plucks": "Metal", "drums": "Classical"}
+    rows = [f"{file},{shelves[file.parent.name]}" for file in music.glob("*/*.flac")]
+    Path("labels.csv").write_text("\n".join(["file,genre", *rows]))
+    bandkin.audio_train("labels.csv", model="mine.npz")
+    bandkin.import_audio(music)
+    for row in bandkin.audio_propose(model="mine.npz"):
+        assert row.proposed_genre == shelves[row.present_genre]
+        assert row.reason.endswith("the track sounds like it")
+
+
+def test_a_constant_offset_is_silence():
+    assert bandkin.audio_classify(write("dc.wav", np.full(200_000, 0.2)))["skipped"] == ["silent"]
