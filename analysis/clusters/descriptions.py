@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from analysis.csr import unit_rows
+from analysis.csr import column_sizes, unit_rows
 from analysis.evidence import Evidence
 from analysis.genres import prose
 from analysis.genres.labels import Labels
@@ -51,9 +51,9 @@ def describe(evidence: Evidence, kinds: Collection[str]) -> Descriptions:
         amount = weights.sum(axis=1)
         said = (weights @ _implied(listed, column, vocabulary)).astype(np.float32).power(DAMPING)
         total += sparse.diags_array(weight * amount / (amount + half)) @ unit_rows(said)
-    # A word that describes one artist links it to nobody.
-    shared = np.flatnonzero(np.bincount(total.indices, minlength=len(column)) > 1)
+    # A word that describes one artist links it to nobody, but a genre can still name its cluster.
     listed = list(known.values())
+    shared = np.flatnonzero(column_sizes(total) > [tag.kind is not Kind.GENRE for tag in listed])
     return Descriptions(
         unit_rows(sparse.csr_array(total[:, shared], dtype=np.float32)),
         [listed[number] for number in shared],

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,9 @@ from crawler.store import reading
 from crawler.store.database import revision, snapshot
 from crawler.store.members import count_members
 from crawler.store.origins import Origin, live_origins
+
+if TYPE_CHECKING:
+    from analysis.audio.models import Model
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -32,6 +35,7 @@ class Evidence:
         self.revision = revision(db)
         self.cache = Cache(config.state)
         self.loaded: dict[Hashable, Any] = {}
+        self.audio_model: Model | None = None  # hears the tracks in place of the built-in one
 
     @cached_property
     def artists(self) -> Artists:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from analysis.evidence import Evidence
 from analysis.export import stored
 from analysis.export.findings import Findings
@@ -16,6 +18,7 @@ from analysis.table import Table
 from crawler.atomic import replacing
 from crawler.errors import BandkinError
 from crawler.progress import progress
+from crawler.wording import counted
 
 RESULTS: dict[str, Callable[[Findings], Table]] = {
     "artists": lambda found: stored.artists_table(found.evidence),
@@ -27,6 +30,7 @@ RESULTS: dict[str, Callable[[Findings], Table]] = {
 }
 TABLE_FILES = {f"{name}{ending}": name for name in RESULTS for ending in (".json", ".tsv")}
 REPORT, MANIFEST = "report.html", "manifest.json"
+NAMED_IN_A_NOTE = 10
 SCHEMA = Path(__file__).with_name("collection.schema.json")
 
 
@@ -74,10 +78,24 @@ def write_dataset(
         else:
             path.unlink(missing_ok=True)  # an earlier run's result would pass for this one's
 
-    notes = [*findings.missing, *filter(None, [withheld_note(evidence)])]
+    notes = [*findings.missing, *filter(None, [_unknown_note(findings), withheld_note(evidence)])]
     remarks = [options.notice, *notes] if options.notice else notes
     write_manifest(folder / MANIFEST, describe(findings, rows, remarks))
     return Dataset(folder, folder / REPORT, folder / MANIFEST, list(rows), tables, notes)
+
+
+def _unknown_note(findings: Findings) -> str | None:
+    if not findings.items_per_artist:
+        return None
+    unknown = np.flatnonzero(np.sum(list(findings.items_per_artist.values()), axis=0) == 0)
+    if not len(unknown):
+        return None
+    names = ", ".join(findings.evidence.artists.names[n] for n in unknown[:NAMED_IN_A_NOTE])
+    return (
+        f"Nothing is known about {counted(len(unknown), 'artist')}:"
+        f" {names}{'…' if len(unknown) > NAMED_IN_A_NOTE else '.'}"
+        " `bandkin remove NAME` takes out a misspelled one."
+    )
 
 
 def refuse_overwriting(folder: Path, inputs: Iterable[Path] = ()) -> None:

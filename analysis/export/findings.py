@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.clusters import Taxonomy, cluster
 from analysis.counts import stored_tables
@@ -14,6 +15,7 @@ from analysis.export.stored import roster
 from analysis.genres import classify
 from analysis.genres.given import Genres
 from analysis.similarity import neighbours
+from analysis.similarity.kinds import collection_vectors, stored_kinds
 from analysis.similarity.tables import similar_table
 from analysis.table import Table
 from crawler.errors import BandkinError, UsageError
@@ -38,6 +40,14 @@ class Findings:
             if str(error) not in self.missing:
                 self.missing.append(str(error))
             return None
+
+    @cached_property
+    def items_per_artist(self) -> dict[str, NDArray[Any]]:
+        """For each stored kind of evidence: how many tags, playlists… each artist has."""
+        kinds = self.if_possible(lambda: stored_kinds(self.evidence)) or []
+        return {
+            k: np.asarray((collection_vectors(self.evidence, k) != 0).sum(axis=1)) for k in kinds
+        }
 
     @cached_property
     def similar(self) -> Table:

@@ -38,7 +38,7 @@ def by_artist(
     found: dict[int, list[str]] = {}
     missing: dict[str, list[Label]] = {}
     for row in given:
-        matches = (row.mbid and artists.matches(row.mbid)) or artists.matches(row.artist)
+        matches = (row.artist_id and artists.matches(row.artist_id)) or artists.matches(row.artist)
         if len(matches) == 1:
             found.setdefault(matches[0], []).append(row.label)
         else:

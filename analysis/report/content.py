@@ -13,7 +13,6 @@ from analysis.export.provenance import provenance, shareable, withheld_note
 from analysis.report.artists import artist_content
 from analysis.report.counts import count_content
 from analysis.report.measures import measure_content
-from analysis.similarity.kinds import collection_vectors, stored_kinds
 from crawler import VERSION
 from crawler.errors import UsageError
 from crawler.store.facts import listeners
@@ -42,14 +41,13 @@ class Options:
 
 def report_content(findings: Findings, options: Options) -> dict[str, Any]:
     evidence = findings.evidence
-    kinds = findings.if_possible(lambda: stored_kinds(evidence)) or []
-    items = {kind: _items_per_artist(evidence, kind) for kind in kinds}
+    items = findings.items_per_artist
     shown = _by_prominence(evidence, items)[: options.limit]
     content = {
         "version": VERSION,
         "title": options.title,
         "total": evidence.artists.size,
-        **measure_content(findings, shown, options.measures, kinds),
+        **measure_content(findings, shown, options.measures, list(items)),
         **artist_content(findings, shown, evidence if options.private else shareable(evidence)),
         "counts": count_content(evidence, private=options.private),
         "evaluations": options.evaluations,
@@ -57,10 +55,6 @@ def report_content(findings: Findings, options: Options) -> dict[str, Any]:
         "sources": [asdict(source) for source in provenance(evidence)],
     }
     return content | _remarks(findings, options)
-
-
-def _items_per_artist(evidence: Evidence, kind: str) -> NDArray[Any]:
-    return np.asarray((collection_vectors(evidence, kind) != 0).sum(axis=1))
 
 
 def _by_prominence(evidence: Evidence, items: dict[str, NDArray[Any]]) -> NDArray[np.intp]:

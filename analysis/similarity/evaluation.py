@@ -16,7 +16,7 @@ from analysis.similarity.items import InPlaylists, Items
 from analysis.similarity.measures import measure_of
 from analysis.similarity.recommending import DEPTH, recommended
 from analysis.similarity.search import kinds_for, neighbours
-from analysis.table import Table
+from analysis.table import Table, values_of
 from crawler.errors import BandkinError
 from crawler.identity.artists import Artists
 from crawler.progress import log
@@ -116,7 +116,7 @@ def compare(
             continued = recommended(split.seeds, graph, np.ones(size), top)
             row["continuation"] = metrics.recall(split.rest, continued.others, top)
         rows.append(row | metrics.spread(ranked, Items(evidence, used).amounts()))
-    columns = {name: np.array([row[name] for row in rows]).tolist() for name in rows[0]}
+    columns = {name: values_of(np.array([row[name] for row in rows])) for name in rows[0]}
     return Table("similar_evaluation", columns)
 
 

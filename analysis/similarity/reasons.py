@@ -37,7 +37,7 @@ class Reason:
     def __str__(self) -> str:
         counts = [counted(number, noun) for noun, number in self.shared.items()]
         parts = map(", ".join, (self.tags, counts, self.remarks))
-        return "; ".join(filter(None, parts)) or "never together, but in like company"
+        return "; ".join(filter(None, parts)) or "alike only indirectly"
 
 
 def reasons(
@@ -96,8 +96,10 @@ def _note_services(evidence: Evidence, a: Rows, b: Rows, found: list[Reason]) ->
 
 def _note_sound(evidence: Evidence, a: Rows, b: Rows, found: list[Reason]) -> None:
     for part, both in _in_common(remembered_vectors(evidence, "audio"), a, b):
-        for pair in np.flatnonzero(both.sum(axis=1) > ALIKE_IN_SOUND):
-            found[part.start + pair].remarks.append("alike in sound")
+        for reason, cosine in zip(found[part], both.sum(axis=1).tolist(), strict=True):
+            if cosine > 0:
+                degree = "" if cosine > ALIKE_IN_SOUND else "somewhat "
+                reason.remarks.append(f"{degree}alike in sound")
 
 
 def remembered_vectors(evidence: Evidence, kind: str) -> sparse.csr_array:

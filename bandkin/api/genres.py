@@ -11,6 +11,7 @@ from analysis.table import Table
 from bandkin.api.labels import GenresLike, LabelsLike, genres_from, labels_from
 from bandkin.api.names import Names, names_from
 from crawler.config import ConfigLike
+from crawler.errors import UsageError
 
 
 def classify(
@@ -88,6 +89,8 @@ def evaluate_genres(
         bandkin.evaluate_genres("truth.tsv", method=["fused", "top-tag"]).summary()
     """
     check_answer_options(1, threshold)
+    if min(costs) < 0:
+        raise UsageError("--costs cannot be negative.")
     methods = names_from(method) or (_default(train),)
     if train is not None and TRAINED_METHOD not in methods:
         methods += (TRAINED_METHOD,)

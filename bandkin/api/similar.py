@@ -104,7 +104,10 @@ def recommend(
         _report_lonely(artists, found, np.unique(named), kinds)
         amounts = np.sum([row_sizes(remembered_vectors(stored, kind)) for kind in kinds], axis=0)
         boosts = recommending.novelty_boosts(amounts, novelty)
-        return recommending.recommendations(artists, taste, found.graph(), boosts, top)
+        table = recommending.recommendations(artists, taste, found.graph(), boosts, top)
+    if taste.all():
+        log.warning("All of the collection is liked already. `bandkin grow` brings in others.")
+    return table
 
 
 def evaluate_similar(
@@ -145,13 +148,15 @@ def _read_truth(stored: Evidence, path: str | os.PathLike[str]) -> evaluation.Tr
     from crawler.files.layout import NoHeader
 
     try:
-        return evaluation.truth_of(stored.artists, read_judgments(path), of_genres=False)
+        return evaluation.truth_of(
+            stored.artists, read_judgments(path, stored.artists.matches), of_genres=False
+        )
     except NoHeader as no_judgments:
         try:
             labels = read_labels(path)
         except NoHeader:
             raise NoHeader(f"{no_judgments} A table of artist and genre also serves.") from None
-    rows = [(mbid if stored.artists.matches(mbid) else name, genre) for name, genre, mbid in labels]
+    rows = [(id_ if stored.artists.matches(id_) else name, genre) for name, genre, id_ in labels]
     return evaluation.truth_of(stored.artists, rows, of_genres=True)
 
 

@@ -55,7 +55,8 @@ function facts({ genre, subgenre, confidence, cluster }) {
   ];
   const finer = subgenre && subgenre !== genre?.name.toLowerCase() && ` › ${subgenre}`;
   const sure =
-    confidence !== null && el("span.quiet", {}, ` ${percent(Math.min(confidence, 0.99))}\u00a0confidence`);
+    confidence !== null &&
+    el("span.quiet", {}, ` ${percent(Math.min(confidence, 0.99))}\u00a0confidence`);
   const path = lineage(cluster)
     .filter((step, depth, steps) => step.name !== steps[depth + 1]?.name)
     .map((step, depth) => [depth > 0 && " › ", groupLink(step)]);

@@ -62,7 +62,7 @@ export function sourcesView() {
     {},
     sheet(
       "Sources",
-      `What is known about the ${whole(report.total)} artists, where it came from, and on what terms.`,
+      `What is known about the artists, where it came from, and on what terms.`,
       report.notes.map((note) => el("p.notice", {}, withCode(note))),
       report.total > 0 && el("dl.tiles", {}, tiles),
       el("div.wall.wide", {}, report.sources.map(sourceCard)),

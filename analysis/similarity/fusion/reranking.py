@@ -13,6 +13,7 @@ CANDIDATES = 100
 CIRCLE = 20  # an artist's closest candidates
 CIRCLE_DECAY = 3  # the one at place p, from 0, weighs 1 / (p + 3)
 CROWD = 20
+TIED = 1e-6
 SPREAD_FROM, USUAL_SPREAD = 4, 0.25  # of likeness, from this place to the last
 
 # What each term adds to the likeness.
@@ -45,7 +46,8 @@ class _Neighbourhoods:
     def __init__(self, candidates: Neighbours, renown: Vectors) -> None:
         self.renown = renown
         others, likeness = candidates.others, candidates.scores
-        places = np.broadcast_to(np.arange(candidates.top, dtype=np.float32), others.shape)
+        falls = np.diff(likeness, prepend=np.inf) < -TIED  # equals share a place
+        places = np.maximum.accumulate(falls * np.arange(candidates.top, dtype=np.float32), axis=1)
         # An artist that is close to everyone is a hub (Conneau et al. 2018, local scaling).
         self.crowding = likeness[:, :CROWD].sum(axis=1) / CROWD
         # Where all candidates are about as alike, renown must not be all that orders them.

@@ -161,3 +161,9 @@ def test_real_artists_fall_into_clusters_of_their_genre(shared):
     table = bandkin.clusters()
     assert len(set(table["cluster"])) <= 20
     assert purity(table, "cluster", truth) >= 0.85
+
+
+def test_an_artist_alone_in_its_genre_is_named_for_it(stock):
+    genres = {"A": "metal", "B": "jazz", "C": "jazz"}
+    stock(tags=[Tags(name, [genre, "american"], [100, 20]) for name, genre in genres.items()])
+    assert {row.artist: row.label for row in bandkin.clusters(count=2)} == genres

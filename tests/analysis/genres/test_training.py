@@ -3,7 +3,7 @@ import random
 import pytest
 
 import bandkin
-from crawler.records import Listens
+from crawler.records import Artist, Identified, Listens, Tags
 from tests.support.genres import genres_of, tagged
 
 
@@ -42,3 +42,16 @@ def test_labels_for_strangers_only_are_refused(stock):
     stock(tags=[tagged("A", rock=1)])
     with pytest.raises(bandkin.BandkinError, match="None of the labelled artists"):
         bandkin.classify(train={"B": "rock"})
+
+
+def test_results_can_be_given_back_as_labels_with_their_namesakes(stock):
+    ids = [f"00000000-0000-4000-8000-00000000000{n}" for n in range(4)]
+    stock(
+        [Artist("Same", mbid) for mbid in ids],
+        tags=[Tags(Identified("Same", m), [["jazz", "punk"][n % 2]]) for n, m in enumerate(ids)],
+    )
+    bandkin.classify().save("genres.tsv")
+    scored = bandkin.evaluate_genres("genres.tsv")
+    assert (scored.artists, scored.methods[0].accuracy) == (4, 1)
+    bandkin.similar(top=1).save("similar.tsv")
+    assert bandkin.evaluate_similar("similar.tsv", measure="fused", top=1)["precision"] == [1]

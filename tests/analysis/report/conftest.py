@@ -22,7 +22,8 @@ CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
 """
 
 
-@pytest.fixture(scope="session")
+# Playwright holds an event loop open, which must not outlast the tests that use it.
+@pytest.fixture(scope="module")
 def browser():
     if not CHROMIUM:
         pytest.skip("needs Chromium on the PATH")

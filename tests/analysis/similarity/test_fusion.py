@@ -120,3 +120,8 @@ def test_no_cell_grows_with_artists_who_are_all_alike_or_only_linked(monkeypatch
     found = candidates.likeliest(vectors, links, 5).others
     assert (found[:400] >= 0).all()
     assert found[599].tolist() == [3, -1, -1, -1, -1]
+
+
+def test_equal_evidence_gives_equal_scores(stock):
+    stock(tags=[Tags(name, ["rock"]) for name in "ABCD"])
+    assert len(set(bandkin.similar()["score"])) == 1
