@@ -24,6 +24,7 @@ _GUEST_MARK = re.compile(
     r" (?:[(\[]?(?:feat\.|featuring)|(?<!\d )ft\.|[(\[](?:feat|ft\.?)) +", re.IGNORECASE
 )
 _MBID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_DIGEST = re.compile(r"n[0-9a-f]{14}")
 _PLACEHOLDERS = frozenset(
     {
         "",
@@ -87,6 +88,11 @@ def find_mbid(text: str) -> str:
     """The MusicBrainz id in a bare id or an address; empty if there is none."""
     found = _MBID.search(text.lower())
     return found.group() if found else ""
+
+
+def find_artist_id(text: str) -> str:
+    """What `artist_id` gave, if that is what the text is."""
+    return text if _DIGEST.fullmatch(text) else find_mbid(text)
 
 
 def artist_id(key: str, mbid: str = "") -> str:

@@ -52,9 +52,9 @@ def duration(seconds: float) -> str:
 
 def age_in_seconds(age: str | timedelta | None) -> float | None:
     """An age may be a text such as "12h", "30 days" or "6mo"."""
-    if not isinstance(age, str):
+    if age is None or isinstance(age, timedelta):
         return None if age is None else age.total_seconds()
     for unit, names in _UNIT_NAMES.items():
-        if found := re.fullmatch(rf"\s*(\d+(?:\.\d+)?)\s*(?:{names})\s*", age, re.I):
+        if found := re.fullmatch(rf"\s*(\d+(?:\.\d+)?)\s*(?:{names})\s*", str(age), re.I):
             return float(found[1]) * _UNITS[unit]
     raise UsageError(f"{age!r} is not an age. Give a number and a unit, like 12h, 30d or 6mo.")

@@ -169,7 +169,9 @@ def _asked(
 def _read(terms: Terms) -> list[Term]:
     if isinstance(terms, str | os.PathLike):
         return read_terms(terms)
-    found = (synonyms(term) if isinstance(term, str) else tuple(term) for term in terms)
+    found = (
+        tuple(term) if isinstance(term, tuple | list) else synonyms(str(term)) for term in terms
+    )
     if distinct := list(dict.fromkeys(filter(None, found))):
         return distinct
     raise UsageError("A list of terms is empty.")

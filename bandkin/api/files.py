@@ -16,7 +16,7 @@ from crawler.files.sets import Imported, Reader, import_sets
 from crawler.progress import log
 from crawler.store.database import snapshot, writing
 from crawler.store.imports import count_records
-from crawler.store.members import add_members, count_members
+from crawler.store.members import add_members, count_statuses
 from crawler.store.origins import SOURCE, live_origins
 from crawler.wording import counted
 
@@ -62,6 +62,8 @@ def add(
     field, options = choose("field", field, FIELDS), Options(columns or {}, sheet, encoding)
     roster = Roster(keep)
     for given in (*files_or_names, keep):
+        if isinstance(given, Mapping):
+            raise UsageError("Give files or names, not a mapping: say, its column of artists.")
         alone = isinstance(given, str | os.PathLike)
         for item in [given] if isinstance(given, str | os.PathLike) else given:
             if isinstance(item, os.PathLike) or (alone and is_file_name(item)):
@@ -75,7 +77,9 @@ def add(
         raise BandkinError(" ".join(["There is no artist to add.", *roster.tally.lines()]))
     with writing(state) as db:
         new = add_members(db, artists)
-        added = Added(new, len(artists) - new, count_members(db), dict(roster.tally.skipped))
+        added = Added(
+            new, len(artists) - new, sum(count_statuses(db).values()), dict(roster.tally.skipped)
+        )
     known = f" ({added.known:,} already there)" if added.known else ""
     log.info(
         "Added %s%s; the collection has %s.", counted(new, "artist"), known, f"{added.total:,}"

@@ -9,7 +9,7 @@ import typer
 
 import bandkin
 from bandkin.cli.common import WORK_REMAINS, NoWait, Output, SourceNames, config_of
-from bandkin.cli.output import show
+from bandkin.cli.output import log_written, show
 from crawler.errors import UsageError
 from crawler.names import find_mbid
 from crawler.progress import log
@@ -67,7 +67,9 @@ def remove(
 def resolve(
     context: typer.Context,
     artist: Annotated[str | None, typer.Argument(help="Settle just this name…")] = None,
-    mbid: Annotated[str | None, typer.Argument(help="…as this MusicBrainz id, or none.")] = None,
+    mbid: Annotated[
+        str | None, typer.Argument(help="…as this MusicBrainz id, none or auto.")
+    ] = None,
     edited: Annotated[
         Path | None,
         typer.Option("--from", metavar="FILE", help="Take the marks in an edited table."),
@@ -82,9 +84,9 @@ def resolve(
     if (artist is None) != (mbid is None) or (artist and edited):
         raise UsageError("Give a name and its MusicBrainz id, or an edited table with --from FILE.")
     choices = {artist: mbid} if artist and mbid else edited
-    review = bandkin.resolve(choices, config=config)
+    review = bandkin.resolve(choices, output=output, config=config)
     if output:
-        show(review, output)
+        log_written(review, output)
         log.info("Put an x under `choose`, then run: bandkin resolve --from %s", output)
     elif choices is None:
         if not len(review):

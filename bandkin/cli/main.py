@@ -28,6 +28,8 @@ from bandkin.cli.display import displayed, printable_lines
 from crawler import VERSION
 from crawler.errors import BandkinError, UsageError
 
+INTERRUPTED = 130
+
 app = typer.Typer(
     help="Harvest what the world says about artists; find who is like whom, and their genres.",
     no_args_is_help=True,
@@ -86,6 +88,10 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="bandkin")
+    except SystemExit as ending:
+        if ending.code == INTERRUPTED:
+            print("Interrupted. What was stored is safe; run it again to go on.", file=sys.stderr)
+        raise
     except BandkinError as error:
         print(printable_lines(f"Error: {error}"), file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -22,13 +22,14 @@ def log_harvest(harvested: "Harvest") -> None:
             sent = counted(harvested.requests[name], "request")
             log.info("%s: %s (%s sent).", status.title, _states(status.queries), sent)
     if harvested.fan_route and harvested.requests.get("listenbrainz"):
-        log.info("Fans: %s.", _listed(harvested.fan_route))
+        log.info("%s", _funnel(harvested.fan_route))
     if doubts := _doubts(harvested.identities, harvested.corrections):
         log.info(doubts)
     if any(status.failures for status in harvested.sources.values()):
         log.info("`bandkin status` says why queries failed.")
     if not harvested.complete:
-        log.info("Work remains. Run the same command again to go on.")
+        when = " once the cause above has passed or is mended" * bool(harvested.problems)
+        log.info("Work remains. Run the same command again%s.", when)
     elif not harvested.sources:
         log.info("No source is enabled, so there is nothing to harvest.")
     elif not any(status.queries.total for status in harvested.sources.values()):
@@ -78,8 +79,10 @@ def status_lines(status: "Status") -> Iterator[str]:
         yield ""
     for name, source in status.sources.items():
         yield from (f"{source.title}: {remark}." for remark in _remarks(name, source))
+    if any(source.queries.pending for source in status.sources.values()):
+        yield "Answers can lead to more queries; `bandkin plan` counts those too."
     if status.fan_route:
-        yield f"Fans: {_listed(status.fan_route)}."
+        yield _funnel(status.fan_route)
     if status.imports:
         sets = (f"{entry['name']} ({entry['kind']})" for entry in status.imports)
         yield f"Imported: {', '.join(sets)}."
@@ -97,7 +100,7 @@ def _remarks(name: str, source: "SourceStatus") -> Iterator[str]:
             f" it resets at {moment(quota.resets_at)}"
         )
     if source.queries.pending:
-        yield f"about {duration(source.seconds_left)} to go"
+        yield f"about {duration(source.seconds_left)} for what is pending"
     if source.storage_cap_bytes and source.stored_bytes:
         yield f"{source.stored_bytes / 1e6:.1f} of {source.storage_cap_bytes / 1e6:g} MB stored"
     for failure in source.failures[:SHOWN_REASONS]:
@@ -121,6 +124,11 @@ def _doubts(identities: Mapping[str, int], corrections: int) -> str:
         if any(doubtful.values())
         else ""
     )
+
+
+def _funnel(steps: Mapping[str, int]) -> str:
+    listed = (f"{label}: {count:,}" for label, count in steps.items() if count)
+    return f"By way of fans ({'; '.join(listed)})."
 
 
 def _states(counts: "Counts") -> str:

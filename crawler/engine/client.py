@@ -1,7 +1,6 @@
 """One source's HTTP: it turns a Request into a Reply, or into a Fault."""
 
 import asyncio
-import ipaddress
 import os
 import sys
 import time
@@ -15,6 +14,7 @@ import aiohttp
 from yarl import URL
 
 from crawler.engine.gate import Gate
+from crawler.engine.terms import is_loopback
 from crawler.sources.faults import Barred, Retry, Unreachable
 from crawler.sources.messages import Reply, Request
 
@@ -134,18 +134,11 @@ def _redirected(url: URL, location: str) -> URL:
 
 
 def proxy_for(scheme: str, host: str) -> str | None:
-    if _is_loopback(host) or urllib.request.proxy_bypass(host):
+    if is_loopback(host) or urllib.request.proxy_bypass(host):
         return None
     proxies = urllib.request.getproxies()
     proxy = proxies.get(scheme) or proxies.get("all")
     return proxy if proxy is None or "://" in proxy else f"http://{proxy}"
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return f".{host}".endswith(".localhost")
 
 
 def _why(error: aiohttp.ClientConnectorError) -> str:

@@ -20,7 +20,7 @@ from crawler.records import Artist
 from crawler.sources.base import AnySource
 from crawler.store.database import snapshot, writing
 from crawler.store.leads import leads_of_query
-from crawler.store.members import CHUNK_ARTISTS, add_members, read_members
+from crawler.store.members import CHUNK_ARTISTS, add_members, read_members, removed_keys
 from crawler.store.queries import Query, enqueue_in_chunks
 from crawler.wording import counted
 
@@ -114,7 +114,9 @@ def _add(config: Config, growth: Growth, ranked: Iterable[Artist] | None, target
         room = min(max(target - size, 0), CHUNK_ARTISTS)
         if ranked is None:
             ranked, room = nearest_outsiders(db, artists), min(room, max(size, SMALLEST_ROUND))
-        chosen = list(islice(newcomers(ranked, artists, keys), room))
+        removed = removed_keys(db)
+        wanted = (artist for artist in ranked if name_key(artist.name) not in removed)
+        chosen = list(islice(newcomers(wanted, artists, keys), room))
     growth.size = size + len(chosen)
     if chosen:
         with writing(config.state) as db:

@@ -1,5 +1,6 @@
 """The services' terms, checked before anything is sent."""
 
+import ipaddress
 import re
 
 from crawler import VERSION
@@ -28,6 +29,13 @@ def is_real_contact(contact: str) -> bool:
 
 def is_official(source: AnySource) -> bool:
     return any(map(source.service.is_official, source.addresses()))
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return f".{host}".endswith(".localhost")
 
 
 def user_agent(contact: str) -> str:

@@ -37,6 +37,8 @@ def find_inputs(
     if os.fspath(path) == STANDARD_INPUT:
         return [_spooled(sys.stdin.buffer, replace(blank, name="stdin"))]
     if not blank.path.exists():
+        if blank.path.is_symlink():
+            raise blank.error("it is a link to a file that is not there.")
         folder = blank.path.parent
         others = [other.name for other in folder.iterdir()] if folder.is_dir() else []
         raise blank.error(f"no such file or folder.{did_you_mean(blank.path.name, others)}")

@@ -1,6 +1,6 @@
 """Labels, similarity judgments and lists of terms. None of these is ever stored as evidence."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 from crawler.files import itunes, jmir
@@ -11,7 +11,7 @@ from crawler.files.layout import NoHeader
 from crawler.files.lists import read_list, synonyms
 from crawler.files.markup import is_xml, root_tag
 from crawler.files.table import TableReader
-from crawler.names import find_mbid, name_key
+from crawler.names import find_artist_id, find_mbid, name_key
 from crawler.progress import log
 
 T = TypeVar("T")
@@ -22,7 +22,7 @@ _TERM_HEADINGS = (*HEADINGS["genre"], *headings("term, terms, labels, name"))
 class Label(NamedTuple):
     artist: str
     label: str
-    mbid: str = ""
+    artist_id: str = ""  # ours or MusicBrainz's; it tells namesakes apart
 
 
 def read_labels(file: PathLike | Input) -> list[Label]:
@@ -30,15 +30,28 @@ def read_labels(file: PathLike | Input) -> list[Label]:
     source = as_input(file)
     if is_xml(source) and root_tag(source) == jmir.ACE_LABELS:
         return _distinct(source, "labels", (Label(*pair) for pair in jmir.ace_labels(source)))
-    table = TableReader(source, ("artist", "genre"), ("mbid",))
-    labels = (Label(artist, label, find_mbid(mbid)) for artist, label, mbid in table)
+    table = TableReader(source, ("artist", "genre"), ("artist_id", "mbid"))
+    labels = (
+        Label(artist, label, find_artist_id(id_) or find_mbid(mbid))
+        for artist, label, id_, mbid in table
+    )
     return _distinct(source, "labels", labels)
 
 
-def read_judgments(file: PathLike | Input) -> list[tuple[str, str]]:
-    """The distinct pairs of a table of artist and similar artist, in order and as directed."""
-    table = TableReader(file, ("artist", "similar"))
-    return _distinct(table.source, "pairs", ((artist, similar) for artist, similar in table))
+def read_judgments(
+    file: PathLike | Input, is_known: Callable[[str], object] = lambda _: False
+) -> list[tuple[str, str]]:
+    """The distinct pairs of a table of artist and similar artist, in order and as directed.
+
+    Where the table has an id that `is_known`, that stands for the name.
+    """
+
+    def named(name: str, id_: str) -> str:
+        return id_ if id_ and find_artist_id(id_) and is_known(id_) else name
+
+    table = TableReader(file, ("artist", "similar"), ("artist_id", "neighbour_id"))
+    pairs = ((named(a, a_id), named(b, b_id)) for a, b, a_id, b_id in table)
+    return _distinct(table.source, "pairs", pairs)
 
 
 def read_terms(file: PathLike | Input) -> list[tuple[str, ...]]:

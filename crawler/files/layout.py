@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from crawler.errors import BandkinError
@@ -19,6 +19,7 @@ from crawler.files.headings import ARTIST, KNOWN, match_headings, plain
 from crawler.files.inputs import Input
 
 HEADER_WITHIN = 30  # rows that are not blank
+TITLE_LINES_IN_A_LIST = 2
 SAMPLED_LINES = 1_000
 
 Sample = list[tuple[int, list[str]]]
@@ -82,12 +83,21 @@ def find_layout(source: Input, wanted: Wanted) -> Layout:
     if sheet:
         source.tally.note(f"Read the sheet {sheet!r}{source.offer('; --sheet chooses another')}.")
     if header.line:
-        for line, cells in rows:
-            if line >= header.line:
-                break
-            if text := "".join(cells).strip():
-                source.tally.skip("lines above the header", repr(text[:40]))
+        _skip_title(source, header, rows)
     return Layout(header.cells, wanted.match(header.cells), rows)
+
+
+def _skip_title(source: Input, header: _Header, rows: Rows) -> None:
+    above = takewhile(lambda row: row[0] < header.line, rows)
+    title = [text for _, cells in above if (text := "".join(cells).strip())]
+    if _filled(header.cells) == 1 and len(title) > TITLE_LINES_IN_A_LIST:
+        raise source.error(
+            f"this looks like a heading, but the {len(title)} lines above it may be names."
+            " Delete either it or them.",
+            header.line,
+        )
+    for text in title:
+        source.tally.skip("lines above the header", repr(text[:40]))
 
 
 def no_header(source: Input, wanted: Wanted, rows: Sequence[Sequence[str]]) -> NoHeader:

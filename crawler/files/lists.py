@@ -21,6 +21,7 @@ SYNONYM = "<SYNONYM>"
 COMMENT = "# "  # with the space, because "#1 Dads" is a band
 # Read line by line, these would give markup for names.
 UNREAD_SUFFIXES = frozenset({".cue", ".doc", ".docx", ".htm", ".html", ".pdf", ".pls", ".rtf"})
+_RICH_TEXT = rb"{\rtf"
 _TABLE_SHARE = 0.8
 _TIGHT_COMMA = re.compile(r"\D,\S|,[^\s\d]")
 
@@ -29,6 +30,8 @@ def read_list(source: Input) -> list[str] | None:
     """The entries, trimmed, without blank lines and comments. None if the file is a table."""
     if source.suffix in UNREAD_SUFFIXES:
         raise source.error(f"{source.suffix} files are not read. Save it as text, CSV or M3U.")
+    if source.start(len(_RICH_TEXT)) == _RICH_TEXT:
+        raise source.error("it is rich text. Save it as plain text.")
     if source.suffix in WORKBOOK_SUFFIXES:
         _, rows = next(sheets(source), ("", iter(())))
         filled = [[cell.strip() for cell in cells if cell.strip()] for _, cells in rows]

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from crawler import VERSION
 from crawler.errors import BandkinError, UsageError
+from crawler.files.cells import WORKBOOK_SUFFIXES
 from crawler.files.finding import find_inputs, size_on_disk
 from crawler.files.inputs import Input, Options, PathLike, shown, uncompressed
 from crawler.files.music import AUDIO_SUFFIXES
@@ -63,6 +64,7 @@ def import_sets(
     `read` gets the files of a set (of a folder or archive, those with these `suffixes`) and
     yields their records. It counts what it leaves out in any file's `tally`.
     """
+    paths = [p for given in paths for p in (given if isinstance(given, list | tuple) else [given])]
     if not paths:
         raise UsageError("Give at least one file or folder to import.")
     # `purge NAME` takes the name of a source or of a set, so the two must never meet.
@@ -102,6 +104,8 @@ class _Set(NamedTuple):
         sources = {(s.path.resolve(), s.member): s for place in places for s in found[place]}
         if any(source.spool for source in sources.values()):
             return cls(list(sources.values()), "", ["stdin"])
+        if options.sheet and not any(s.suffix in WORKBOOK_SUFFIXES for s in sources.values()):
+            raise UsageError(f"{paths[0]} is no workbook, so it has no sheets. Leave out --sheet.")
         sheet = f"#{options.sheet}" if options.sheet else ""
         first = Path(shown(places[0]))
         stem = (first.name if places[0].is_dir() else uncompressed(first).stem) + sheet
@@ -121,7 +125,7 @@ def _import_set(
     if earlier and (earlier.checksum == checksum or earlier.location == location):
         licence = licence or earlier.licence
         if (earlier.name, earlier.checksum, earlier.licence) == (name, checksum, licence):
-            log.info("Nothing changed: the set %r already holds these %s.", name, kind)
+            log.info("Nothing changed in the set %r; it is stored already.", name)
             return Imported(name, kind, changed=False)
 
     tally, counts = Tally(), Counter[str]()

@@ -58,11 +58,11 @@ class Artists:
         own = takewhile(lambda artist: name_key(self.names[artist]) == key, range(first, self.size))
         return list(own) or self._by_key.get(key) or self._by_loose_key.get(loose_key(key), [])
 
-    def find(self, name: str) -> int:
+    def find(self, name: str, remedy: str = " Add it with `bandkin add`.") -> int:
         """The one artist of the collection that a name or id means."""
         found = self.matches(name)
         if not found:
-            hint = did_you_mean(name, self.names[: self.size]) or " Add it with `bandkin add`."
+            hint = did_you_mean(name, self.names[: self.size]) or remedy
             raise BandkinError(f"{name!r} is not in the collection.{hint}")
         if len(found) > 1:
             ids = ", ".join(f"{self.ids[artist]} ({self.names[artist]})" for artist in found)

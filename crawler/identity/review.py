@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from crawler.identity.collection import member_ids
+from crawler.identity.decide import decide_identities
 from crawler.names import find_mbid, name_key
 from crawler.records import Artist
 from crawler.store import facts, reading
@@ -15,10 +16,12 @@ from crawler.store.members import (
     add_members,
     read_members,
     set_identities,
+    unsettle,
     user_aliases,
 )
 
 NONE_OF_THEM = "none"
+AUTOMATIC = "auto"
 
 
 class Option(NamedTuple):
@@ -69,17 +72,22 @@ def count_open_corrections(db: sqlite3.Connection) -> int:
 
 
 def settle(db: sqlite3.Connection, choices: Iterable[tuple[Member, str]]) -> None:
-    """Remember for each member a MusicBrainz id, another spelling of it, or "none"."""
-    identities, respelled = [], []
+    """Remember for each member a MusicBrainz id, another spelling, "none" or "auto"."""
+    identities, respelled, undone = [], [], []
     for member, choice in choices:
         if mbid := find_mbid(choice):
             identities.append((member.id, mbid, Status.SETTLED))
         elif choice == NONE_OF_THEM:
             identities.append((member.id, member.given_mbid, Status.SETTLED))
+        elif choice == AUTOMATIC:
+            undone.append(member.id)
         else:
             respelled.append(Artist(member.name, member.given_mbid, [choice], member.hint))
     set_identities(db, identities)
     add_members(db, respelled)
+    if undone:
+        unsettle(db, undone)
+        decide_identities(db)
 
 
 def _candidate_options(db: sqlite3.Connection, members: list[Member]) -> dict[str, list[Option]]:

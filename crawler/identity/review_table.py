@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from crawler.files.table import TableReader
-from crawler.identity.review import NONE_OF_THEM, Case, Option
+from crawler.identity.review import AUTOMATIC, NONE_OF_THEM, Case, Option
 from crawler.names import find_mbid, name_key
-from crawler.store.members import Member
+from crawler.store.members import Member, Status
 
-CURRENT = "current"
+CURRENT, CURRENTLY_NONE = "current", "currently none"
 COLUMNS = (
     "artist",
     "status",
@@ -22,7 +22,7 @@ COLUMNS = (
     "artist_id",
 )
 _MARKS = {"x", "y", "yes", "1", "true", "✓", "✔", "*"}
-_BLANKS = {"", CURRENT, "n", "no", "0", "false"}
+_BLANKS = {"", CURRENT, CURRENTLY_NONE, "n", "no", "0", "false"}
 _NO_OPTION = Option("", "", "", None)
 
 
@@ -31,7 +31,7 @@ def review_columns(cases: Sequence[Case]) -> dict[str, list[Any]]:
         (
             case.member.name,
             "corrected" if option.name and not option.mbid else case.member.status,
-            CURRENT if option.mbid and option.mbid == case.member.mbid else None,
+            _mark(case, option),
             option.name or None,
             option.description or None,
             option.listeners,
@@ -42,6 +42,12 @@ def review_columns(cases: Sequence[Case]) -> dict[str, list[Any]]:
         for option in case.options or [_NO_OPTION]
     ]
     return {name: [row[place] for row in rows] for place, name in enumerate(COLUMNS)}
+
+
+def _mark(case: Case, option: Option) -> str | None:
+    if case.member.status == Status.SETTLED and not case.member.mbid:
+        return CURRENTLY_NONE
+    return CURRENT if option.mbid and option.mbid == case.member.mbid else None
 
 
 def read_choices(path: Path, cases: Sequence[Case]) -> list[tuple[Member, str]]:
@@ -66,7 +72,7 @@ def read_choices(path: Path, cases: Sequence[Case]) -> list[tuple[Member, str]]:
         if mark in _MARKS:
             choice = find_mbid(mbid) if mbid else candidate
         else:
-            choice = mark if mark == NONE_OF_THEM else find_mbid(mark)
+            choice = mark if mark in (NONE_OF_THEM, AUTOMATIC) else find_mbid(mark)
         if not choice:
             raise table.error(
                 f"cannot tell who {artist!r} should be. Under `choose` put x beside a candidate,"

@@ -85,6 +85,8 @@ class Source(ABC, Generic[S]):
     settings_type: ClassVar[type[SourceSettings]] = SourceSettings
     # Sources whose answers give this one more to ask. They must not form a cycle.
     follows: ClassVar[tuple[str, ...]] = ()
+    # Settings that change what an answer holds, beside the address.
+    shaping_settings: ClassVar[tuple[str, ...]] = ()
     # Kinds whose `args` name a person, and are erased with the answer.
     personal_kinds: ClassVar[tuple[str, ...]] = ()
 

@@ -61,6 +61,7 @@ class LastFm(Source[LastFmSettings]):
         typical_bytes={"tags": 900, "similar": 1_000, "track tags": 700},
     )
     settings_type = LastFmSettings
+    shaping_settings = ("top_tracks",)
 
     def kinds(self) -> Mapping[str, int]:
         track_tags = ("track tags",) if "tracks" in self.settings.fetch else ()

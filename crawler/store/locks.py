@@ -17,7 +17,7 @@ def harvest_lock(state: Path) -> Iterator[None]:
         held = FileLock(state / "harvest.lock").acquire(blocking=False)
     except Timeout:
         raise BandkinError(
-            f"Another harvest is already running on {state}. Wait for it or stop it;"
+            f"A harvest is already running on {state}. Wait for it or stop it;"
             " `bandkin status` shows how far it is."
         ) from None
     with held:

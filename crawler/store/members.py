@@ -55,12 +55,14 @@ def add_members(db: sqlite3.Connection, artists: Iterable[Artist]) -> int:
     """Add artists, and return how many were new.
 
     A known one takes new aliases, and a hint if it had none. Another hint makes a namesake.
+    The id that a name was resolved to confirms that member.
     """
     before, remaining = count_members(db), iter(artists)
     while chunk := [_row(artist) for artist in islice(remaining, CHUNK_ARTISTS)]:
         with transaction(db):
             changes = db.total_changes
             db.executemany(_TAKE_HINT, (row for row in chunk if row["hint"]))
+            db.executemany(_CONFIRM, (row for row in chunk if row["mbid"]))
             db.executemany(_ADD, chunk)
             db.executemany(_TAKE_ALIASES, (row for row in chunk if row["aliases"] != "[]"))
             if db.total_changes != changes:
@@ -102,14 +104,37 @@ def searched_keys(db: sqlite3.Connection) -> set[str]:
 
 
 def count_statuses(db: sqlite3.Connection) -> dict[str, int]:
-    return dict(db.execute("SELECT status, count(*) FROM members GROUP BY status"))
+    """Of the artists: members with one id count once, under the first one's status."""
+    query = """SELECT status, count(*) FROM (
+        SELECT status, id FROM members WHERE mbid = ''
+        UNION ALL SELECT status, min(id) FROM members WHERE mbid != '' GROUP BY mbid
+    ) GROUP BY status"""
+    return dict(db.execute(query))
+
+
+def removed_keys(db: sqlite3.Connection) -> set[str]:
+    """The names that the user took out, which `grow` must not bring back."""
+    rows = db.execute("SELECT value FROM meta WHERE key LIKE 'removed %'")
+    return {key for (key,) in rows}
+
+
+def unsettle(db: sqlite3.Connection, members: Sequence[int]) -> None:
+    """Forget the user's choice for these members."""
+    with transaction(db):
+        db.executemany(
+            "UPDATE members SET mbid = given_mbid,"
+            " status = iif(given_mbid = '', 'unresolved', 'given') WHERE id = ?",
+            zip(members),
+        )
+        mark_changed(db)
 
 
 def count_members(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM members").fetchone()[0])
 
 
-_SAME = "(key, given_mbid) = (:key, :mbid)"
+_SAME = "key = :key AND (given_mbid = :mbid OR mbid = nullif(:mbid, ''))"
+_CONFIRM = f"UPDATE members SET status = 'given' WHERE {_SAME} AND status IN ('resolved', 'chosen')"
 _TAKE_HINT = f"UPDATE OR IGNORE members SET hint = :hint WHERE {_SAME} AND hint = ''"
 _ADD = f"""
 INSERT INTO members (name, key, given_mbid, aliases, hint, mbid, status)

@@ -35,6 +35,7 @@ def source_origin(db: sqlite3.Connection, name: str, location: str, licence: str
         "SELECT id FROM origins WHERE live AND (name, kind) = (?, ?)", (name, SOURCE)
     ).fetchone()
     if row:
+        db.execute("UPDATE origins SET location = ? WHERE id = ?", (location, row[0]))
         return int(row[0])
     return new_origin(db, name, SOURCE, location, licence, live=True)
 

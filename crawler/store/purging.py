@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from sqlite3 import OperationalError
 
-from crawler.store.database import mark_changed, transaction, writing
+from crawler.store.database import mark_changed, transaction, write_meta, writing
 from crawler.store.imports import import_lock, sweep
 from crawler.store.members import Member
 from crawler.store.origins import SOURCE, Origin
@@ -51,4 +51,6 @@ def remove_members(state: Path, members: list[Member]) -> None:
         )
         db.execute("DELETE FROM members WHERE id IN (SELECT value FROM json_each(?))", (ids,))
         db.execute("DELETE FROM meta WHERE key LIKE 'planned %'")
+        for member in members:
+            write_meta(db, f"removed {member.key}", member.key)
         mark_changed(db)

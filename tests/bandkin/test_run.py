@@ -142,3 +142,10 @@ def test_a_script_with_the_name_of_one_of_our_packages_is_told_so():
 def test_output_is_utf8_whatever_the_locale(cli):
     bandkin.add("Dvořák")
     assert "Dvořák" in cli("export", "artists", env={"PYTHONIOENCODING": "ascii"}).stdout
+
+
+def test_run_names_the_artists_that_nobody_knows(cli):
+    with Sandbox(sample_world()) as sandbox:
+        configure(sandbox, "lastfm", add=False)
+        told = cli("run", "Pixies", "Radiohead", "Radiohed").stderr
+    assert "Nothing is known about 1 artist: Radiohed." in told

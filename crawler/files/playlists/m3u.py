@@ -18,7 +18,11 @@ _MAGIC = b"#EXTM3U"
 _SNIFFED_BYTES = 16
 _INFO = re.compile(r'(?:[^,"]|"[^"]*")*+,(.*)')  # the duration and attributes, then the caption
 _DASH = re.compile(r"\s[-–—]\s")
-_TRACK_NUMBER = re.compile(r"\A\d{1,2}(-\d\d)?(\.\s+|\s[-–]\s)|\A0\d\s")
+_TRACK_NUMBER = re.compile(r"\A\d{1,2}(-\d\d)?(\.\s+|\s[-–]\s)|\A(0\d|\d-\d\d)\s")
+_VERSION = re.compile(
+    r"(\d{4} )?(digital )?remaster(ed)?( \d{4})?( version)?|(radio|single|album) (edit|version)",
+    re.I,
+)
 _UNNAMED = 'entries that are not "Artist - Title" and have no tagged file'
 
 
@@ -45,7 +49,8 @@ def m3u_playlists(source: Input) -> Iterator[Playlist]:
             case "#EXTART":
                 artist = value.strip()
             case _ if not line.startswith("#"):
-                items.append(_Item(line, caption or _file_caption(line), artist))
+                caption = _TRACK_NUMBER.sub("", caption or _file_caption(line))
+                items.append(_Item(line, caption, artist))
                 caption = artist = ""
     # Where few captions have a dash, it is part of a title, as in "Theme - Reprise".
     captioned = 2 * sum(bool(_DASH.search(item.caption)) for item in items) >= len(items)
@@ -55,8 +60,7 @@ def m3u_playlists(source: Input) -> Iterator[Playlist]:
 
 
 def _file_caption(location: str) -> str:
-    name = PureWindowsPath(unquote(location) if "://" in location else location).stem
-    return _TRACK_NUMBER.sub("", name)
+    return PureWindowsPath(unquote(location) if "://" in location else location).stem
 
 
 def _song(source: Input, item: _Item, captioned: bool) -> Song:
@@ -65,7 +69,7 @@ def _song(source: Input, item: _Item, captioned: bool) -> Song:
     if item.artist and not is_placeholder(name_key(item.artist)):
         return Song(item.artist, item.caption.removeprefix(f"{item.artist} - "))
     parts = _DASH.split(item.caption, maxsplit=1)
-    if len(parts) == 1 or not captioned:
+    if len(parts) == 1 or not captioned or _VERSION.fullmatch(parts[1]):
         return Song()
     artist, title = parts
     if is_placeholder(name_key(artist.replace("_", " "))):

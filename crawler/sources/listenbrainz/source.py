@@ -54,6 +54,7 @@ class ListenBrainz(Source[ListenBrainzSettings]):
         homepage="https://listenbrainz.org",
     )
     settings_type = ListenBrainzSettings
+    shaping_settings = ("algorithm",)
     follows = ("musicbrainz",)
     personal_kinds = ("fan playlists", "more playlists", "fan artists")
 

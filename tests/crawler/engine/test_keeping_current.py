@@ -100,3 +100,24 @@ def test_a_removed_artist_is_not_asked_about_and_coming_back_costs_nothing(cli):
         configure(sandbox, "lastfm", add=["Artist 0000"])
         assert bandkin.harvest().requests == {"lastfm": 2}
     assert bandkin.export("artists")["artist"] == ["Artist 0000", "Artist 0001"]
+
+
+def test_a_changed_setting_is_mentioned_once(cli):
+    with Sandbox(numbered_world(2)) as sandbox:
+        configure(sandbox, "lastfm")
+        bandkin.harvest()
+        configure(sandbox, "lastfm", top_tracks=3)
+        assert "top_tracks changed" in cli("harvest").stderr
+        assert "changed" not in cli("harvest").stderr
+
+
+def test_answers_from_loopback_are_not_mixed_with_the_services_own(monkeypatch):
+    with Sandbox(numbered_world(2)) as trial, Sandbox(numbered_world(2)) as real:
+        configure(trial, "lastfm")
+        bandkin.harvest()
+        configure(real, "lastfm")
+        monkeypatch.setattr("crawler.engine.planner.is_official", lambda _: True)
+        with pytest.raises(bandkin.BandkinError, match="bandkin purge lastfm"):
+            bandkin.harvest()
+        bandkin.purge("lastfm")
+        assert bandkin.harvest().requests["lastfm"] == 4

@@ -159,3 +159,24 @@ def test_an_error_offers_no_option_that_the_command_lacks():
     Path("labels.csv").write_text("who,what\nLow,rock\n")
     with pytest.raises(BandkinError, match=r"Give it a header row with artist, genre\.$"):
         bandkin.classify(train="labels.csv")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("list.txt", "Low\nCan\nPixies\n\nArtists\nQueen\n", "line 5: this looks like a heading"),
+        ("list.txt", "{\\rtf1\\ansi Low\\\nCan}", "rich text"),
+        ("a.m3u", "#EXTINF:1,01 - Intro\na.mp3\n#EXTINF:1,02 - Words\nb.mp3\n", "no artists"),
+        ("a.m3u", "#EXTINF:1,Song 2 - 2012 Remaster\na.mp3\n", "no artists"),
+    ],
+)
+def test_what_would_be_misread_is_refused(name, text, cause):
+    Path(name).write_text(text)
+    with pytest.raises(BandkinError, match=cause):
+        bandkin.add(name)
+
+
+def test_a_disc_and_track_number_is_no_part_of_a_name():
+    Path("a.m3u").write_text("1-02 Queen - Bo.mp3\n#EXTINF:1,10 Years - Wasteland\nb.mp3\n")
+    bandkin.add("a.m3u")
+    assert bandkin.export("artists")["artist"] == ["10 Years", "Queen"]

@@ -68,3 +68,12 @@ def test_nothing_to_grow_from():
         pytest.raises(bandkin.BandkinError, match="no one to grow from"),
     ):
         bandkin.grow(5, config=sandbox.config("lastfm"))
+
+
+def test_a_removed_artist_is_not_brought_back():
+    world = World([Artist("A", similar={"B": 1.0, "C": 0.5}), Artist("B"), Artist("C")])
+    with Sandbox(world) as sandbox:
+        configure(sandbox, "lastfm", add=["A"])
+        assert bandkin.remove(bandkin.grow(2).added) == ["B"]
+        assert bandkin.grow(2).added == ["C"]
+    assert bandkin.add("B").new == 1

@@ -175,3 +175,34 @@ def test_the_prompt(tmp_path):
     os.close(terminal)
     assert "north" in shown
     assert collection()[0][1:3] == (second, "settled")
+
+
+def test_adding_ones_own_export_adds_nobody_and_costs_no_request():
+    with Sandbox(World(WORLD)) as sandbox:
+        names = ["Nirvana", "Eden", "Beatles", "The Beatles"]
+        configure(sandbox, "musicbrainz", "listenbrainz", "lastfm", add=names)
+        bandkin.harvest()
+        exported = bandkin.export("artists", "artists.csv")
+        added = bandkin.add("artists.csv")
+        assert not any(bandkin.harvest().requests.values())
+    assert (added.new, added.total, bandkin.status().artists, len(exported)) == (0, 3, 3, 3)
+    assert bandkin.export("artists")["artist_id"] == exported["artist_id"]
+
+
+def test_a_choice_is_shown_and_can_be_handed_back():
+    harvest("Nirvana\n", "musicbrainz", "listenbrainz")
+    assert set(bandkin.resolve({"Nirvana": "none"})["choose"]) == {"currently none"}
+    bandkin.resolve({"Nirvana": "auto"})
+    assert rows("SELECT mbid, status FROM members") == [(US.mbid, "chosen")]
+
+
+def test_a_review_is_not_written_over_marks_that_were_not_taken():
+    harvest("Eden\n", "musicbrainz")
+    review = Path("review.csv")
+    bandkin.resolve(output=review)
+    bandkin.resolve(output=review)
+    review.write_text(marked := review.read_text().replace("ambiguous,,", "ambiguous,x,", 1))
+    with pytest.raises(bandkin.BandkinError, match="marks that would be lost"):
+        bandkin.resolve(output=review)
+    assert review.read_text() == marked
+    assert set(bandkin.resolve(review, output=review)["status"]) == {"settled"}
