@@ -1,7 +1,8 @@
 """Fit the default genre method's weights: `python -m benchmarks.genre_weights`.
 
-Only the AllMusic artists whose name has an even CRC-32 lend their labels. They count once in the
-whole collection, where one genre holds half, and once in a small one with even genres.
+Only the AllMusic artists whose name has an even CRC-32 lend their labels. They count in the whole
+collection, where one genre holds half, and in a small one with even genres; each with all the
+evidence, with text alone and with tags alone.
 """
 
 import tempfile
@@ -19,7 +20,7 @@ from analysis.genres.given import known_labels, labels_for
 from benchmarks.common import DATA, reference_evidence
 from crawler.files.labels import Label, read_labels
 
-KINDS = ("tags", "text", "playlists", "listens")
+REGIMES = (("tags", "text", "playlists", "listens"), ("text",), ("tags",))
 PER_GENRE = 40
 PRIOR_SHARE, PRIOR_LIFT, PRIOR_SIZE, PRIOR_STRENGTH = 3, 0.8, 1, 1e-3
 ROUNDS = 3
@@ -36,13 +37,13 @@ def first_of_each_genre(rows: list[Label], count: int) -> list[Label]:
     return [row for same in by_genre.values() for row in same[:count]]
 
 
-def load(collection: list[Label], taught: list[Label]) -> tuple[fusion.Inputs, np.ndarray]:
+def load(collection: list[Label], taught: list[Label]) -> list[tuple[fusion.Inputs, np.ndarray]]:
     with tempfile.TemporaryDirectory() as folder:
         config = reference_evidence(Path(folder), [row.artist for row in collection])
         with open_evidence(config) as evidence:
             labels = labels_for(evidence, None, collection)
             known = known_labels(evidence, labels, taught)
-            return fusion.inputs_of(evidence, labels, KINDS, None), known
+            return [(fusion.inputs_of(evidence, labels, kinds, None), known) for kinds in REGIMES]
 
 
 def terms(inputs: fusion.Inputs, sources: list[str]) -> np.ndarray:
@@ -50,9 +51,11 @@ def terms(inputs: fusion.Inputs, sources: list[str]) -> np.ndarray:
     fused = fusion.fuse(inputs)
     shares = {vote.source: vote.shares for vote in inputs.votes} | fused.company
     sizes = np.log(fusion.usual(fused.beliefs[: inputs.size]))
-    columns = [term for s in sources for term in (shares[s], fusion.lift(shares[s]))]
+    said = {source: (share, fusion.lift(share)) for source, share in shares.items()}
+    columns = [term for source in sources for term in said.get(source, (0, 0))]
     stacked = np.stack(np.broadcast_arrays(*columns, sizes), axis=-1)
-    return stacked / (1 + sum(shares.values()).sum(axis=1))[:, None, None] ** fusion.OVERLAP
+    heard = sum(shares.values()).sum(axis=1)[:, None, None]
+    return stacked * (heard > 0) / (1 + heard) ** fusion.OVERLAP
 
 
 def loss(weights, prior, examples):
@@ -70,7 +73,7 @@ def main() -> None:
     everyone = read_labels(DATA / "allmusic/genres.tsv")
     taught = list(filter(is_fitted_to, everyone))
     even = first_of_each_genre(taught, PER_GENRE)
-    collections = [load(everyone, taught), load(even, even)]
+    collections = load(everyone, taught) + load(even, even)
     inputs = collections[0][0]
     sources = [part.source for part in (*inputs.votes, *inputs.circles)]
     weights = prior = np.array([PRIOR_SHARE, PRIOR_LIFT] * len(sources) + [PRIOR_SIZE])

@@ -29,23 +29,23 @@ class Weight(NamedTuple):
 
 WEIGHTS = {
     # Fitted by maximum likelihood on real labelled artists: benchmarks/genre_weights.py.
-    "tags": Weight(3.1, 1.4),
-    "own article": Weight(1.6, 1.5),
-    "nearby words": Weight(1.8, 0.6),
-    "document topics": Weight(1.7, 1.5),
-    "shared tags": Weight(3.2, 1.1),
-    "shared documents": Weight(2.4, 0.5),
-    "named together": Weight(3.1, 0.6),
-    "shared playlists": Weight(4.8, 0.4),
-    "shared listeners": Weight(3.8, 0.0),
+    "tags": Weight(3.2, 1.2),
+    "own article": Weight(1.9, 1.5),
+    "nearby words": Weight(2.7, 0.7),
+    "document topics": Weight(2.9, 1.5),
+    "shared tags": Weight(3.1, 2.0),
+    "shared documents": Weight(2.5, 0.3),
+    "named together": Weight(3.4, 0.6),
+    "shared playlists": Weight(3.4, 0.6),
+    "shared listeners": Weight(3.1, 0.0),
     # Set by likeness to the above.
     "playlist titles": Weight(2.4, 1.4),
     "hit counts": Weight(2.4, 1.4),
-    "sound": Weight(3.1, 1.4),
+    "sound": Weight(3.2, 1.2),
     "similar lists": Weight(3.6, 1.0),
     "counted together": Weight(3.0, 0.45),
 }
-SIZE_WEIGHT = 0.75  # γ
+SIZE_WEIGHT = 1.11  # γ
 OVERLAP = 0.6  # sources repeat each other, so four are not four times as sure as one
 FLOOR = 0.1  # no source can veto a genre
 PSEUDO_ARTISTS = 1.0  # in every genre, so that a small collection says little about sizes
