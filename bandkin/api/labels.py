@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TypeAlias
 
 from crawler.errors import UsageError
@@ -16,6 +17,8 @@ def genres_from(genres: GenresLike | None) -> list[tuple[str, ...]] | None:
     if genres is None:
         return None
     if isinstance(genres, str | os.PathLike):
+        if "," in Path(genres).name and not Path(genres).expanduser().exists():
+            raise UsageError(f"{genres}: no such file. Write the genres in a file, one a line.")
         return read_terms(genres)
     listed = [(label,) if isinstance(label, str) else tuple(label) for label in genres]
     if not listed or not all(label and all(map(str.strip, label)) for label in listed):

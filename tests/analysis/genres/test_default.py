@@ -44,7 +44,7 @@ def test_agreeing_sources_outvote_a_vandal_and_each_vote_is_shown(stock):
 def test_no_guess_without_evidence_and_none_below_the_threshold(stock):
     tags = [tagged("Sure", jazz=9), tagged("Torn", jazz=9, rock=9), tagged("Vague", awesome=9)]
     stock(["Absent", "Sure", "Torn", "Vague"], tags=tags)
-    table = bandkin.classify(genres=["Jazz", "Rock"], threshold=0.8)
+    table = bandkin.classify(genres=["Jazz", "Rock"], threshold=0.9)
     assert table["genre"] == [None, "Jazz", None, None]
     assert table["status"] == ["no evidence", "classified", "unknown", "no evidence"]
     assert table["confidence"][0] is None

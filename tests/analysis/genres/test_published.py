@@ -116,6 +116,7 @@ def test_the_vote_equals_counting_by_hand(initial, order):
         ({"threshold": 50}, "from 0 to 1"),
         ({"top": 0}, "--top"),
         ({"genres": []}, "at least one genre"),
+        ({"genres": "Jazz,Rock"}, "in a file, one a line"),
     ],
 )
 def test_mistakes_name_their_remedy(stock, options, message):
