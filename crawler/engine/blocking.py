@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import signal
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -10,7 +11,9 @@ T = TypeVar("T")
 
 
 def run_blocking(work: Coroutine[Any, Any, T]) -> T:
-    if not _in_event_loop():
+    # asyncio guards itself only in place of Python's own Ctrl-C handler, which a background job
+    # lacks. An interrupt raised inside the loop can hang it, so then the loop gets a thread.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler and not _in_event_loop():
         return asyncio.run(work)
     loop = asyncio.new_event_loop()
     task = loop.create_task(work, context=contextvars.copy_context())

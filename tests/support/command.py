@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -14,25 +15,28 @@ def bandkin_after(prelude):
     return [sys.executable, "-c", f"{prelude}\n{_LAUNCH}"]
 
 
+@contextmanager
 def start_bandkin(*args, cwd, env=None, prelude="pass", **options):
+    """The running process. It is killed at the end, so that a failed test does not wait for it."""
     environment = {**os.environ, "PYTHONPATH": str(ROOT), "COLUMNS": "120", **(env or {})}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.PIPE}
-    return subprocess.Popen(
+    with subprocess.Popen(
         [*bandkin_after(prelude), *map(str, args)],
         cwd=cwd,
         env=environment,
         encoding="utf-8",
         **(pipes | options),
-    )
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def run_bandkin(*args, cwd, expect=0, input=None, **options):
     """Run to the end; check the exit status, and that the user saw no traceback."""
     with start_bandkin(*args, cwd=cwd, **options) as process:
-        try:
-            out, err = process.communicate(input)
-        finally:
-            process.kill()
+        out, err = process.communicate(input)
     assert "Traceback" not in err, err
     assert expect is None or process.returncode == expect, (process.returncode, out, err)
     return subprocess.CompletedProcess(args, process.returncode, out, err)

@@ -15,6 +15,9 @@ from tests.support.command import start_bandkin
 from tests.support.harvesting import configure, counts, everything, numbered_world, wait_until
 
 CONCURRENCY = 4
+# A script's background jobs ignore Ctrl-C, and so would the commands that they start.
+FOREGROUND = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+BACKGROUND = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
 MUSIC_SOURCES = ("musicbrainz", "listenbrainz", "wikidata", "lastfm")
 
 
@@ -26,20 +29,21 @@ def unbroken(sandbox, *sources, **settings):
 
 
 @pytest.mark.parametrize(
-    ("signals", "statuses"),
+    ("job", "signals", "statuses"),
     [
-        ([signal.SIGKILL], {-signal.SIGKILL}),
-        ([signal.SIGINT], {130}),
-        ([signal.SIGINT, signal.SIGINT], {130, -signal.SIGINT}),
-        ([signal.SIGTERM], {130}),
+        (FOREGROUND, [signal.SIGKILL], {-signal.SIGKILL}),
+        (FOREGROUND, [signal.SIGINT], {130}),
+        (FOREGROUND, [signal.SIGINT, signal.SIGINT], {130, -signal.SIGINT}),
+        (FOREGROUND, [signal.SIGTERM], {130}),
+        (BACKGROUND, [signal.SIGTERM], {130}),
     ],
-    ids=["kill", "ctrl-c", "double ctrl-c", "term"],
+    ids=["kill", "ctrl-c", "double ctrl-c", "term", "term in the background"],
 )
-def test_only_the_requests_in_flight_are_repeated(signals, statuses, cli, tmp_path):
+def test_only_the_requests_in_flight_are_repeated(job, signals, statuses, cli, tmp_path):
     with Sandbox(numbered_world(500)) as sandbox:
         expected = unbroken(sandbox, "lastfm")
         configure(sandbox, "lastfm", concurrency=CONCURRENCY, rate=500)
-        with start_bandkin("harvest", cwd=tmp_path) as process:
+        with start_bandkin("harvest", cwd=tmp_path, prelude=job) as process:
             wait_until(lambda: len(sandbox.requests) >= 400)
             for number in signals:
                 process.send_signal(number)
@@ -73,7 +77,7 @@ def test_ctrl_c_ends_a_sleeping_harvest_at_once(tmp_path):
     with Sandbox(numbered_world(3)) as sandbox:
         configure(sandbox, "lastfm")
         sandbox.script("lastfm", [Fault.status(429, headers={"Retry-After": "3600"})])
-        with start_bandkin("harvest", cwd=tmp_path) as process:
+        with start_bandkin("harvest", cwd=tmp_path, prelude=FOREGROUND) as process:
             assert "sleeping until" in process.stderr.readline()
             process.send_signal(signal.SIGINT)
             assert process.wait(timeout=30) == 130
