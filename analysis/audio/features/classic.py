@@ -5,11 +5,13 @@ import warnings
 import numpy as np
 
 from analysis.audio.features.arrays import Array, Blocks
+from analysis.audio.features.compiling import compile_librosa
 
 RATE = 22_050
 
 
 def blocks(samples: Array) -> Blocks:
+    compile_librosa()
     import librosa
     from librosa import feature
 

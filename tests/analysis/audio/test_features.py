@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import librosa
 import numpy as np
 import pytest
@@ -6,8 +10,10 @@ from scipy import linalg
 
 from analysis.audio.features import CLASSIC, FULL, GROUPS, spectra
 from analysis.audio.features.arrays import log_covariance
+from analysis.audio.features.compiling import compile_librosa
 from analysis.audio.features.harmony import CHORDS
 from tests.support.audio import RATE, song, tone
+from tests.support.command import ROOT
 
 
 def resampled(samples, rate=RATE):
@@ -15,6 +21,7 @@ def resampled(samples, rate=RATE):
 
 
 def test_the_spectral_pass_agrees_with_librosa():
+    compile_librosa()
     samples = resampled(song("plucks"))
     power = librosa.feature.melspectrogram(
         y=samples,
@@ -35,7 +42,25 @@ def test_the_spectral_pass_agrees_with_librosa():
     np.testing.assert_allclose(ours.mfcc, librosa.feature.mfcc(S=level), atol=1e-3)
 
 
+def test_of_processes_that_start_together_one_compiles_librosa(tmp_path):
+    script = "from analysis.audio.features import CLASSIC; CLASSIC.layout"
+    cold = os.environ | {
+        "NUMBA_CACHE_DIR": str(tmp_path / "numba"),
+        "NUMBA_DEBUG_CACHE": "1",
+        "TMPDIR": str(tmp_path),
+    }
+    logs = [tmp_path / f"{number}.log" for number in range(3)]
+    processes = []
+    for log in logs:
+        with log.open("w") as output:
+            command = [sys.executable, "-c", script]
+            processes.append(subprocess.Popen(command, cwd=ROOT, env=cold, stdout=output))
+    assert [process.wait() for process in processes] == [0, 0, 0]
+    assert sum("data saved" in log.read_text() for log in logs) == 1
+
+
 def test_the_classic_features_are_librosa_s_from_the_waveform():
+    compile_librosa()
     y, feature = song("plucks"), librosa.feature
     blocks = CLASSIC.blocks(y)
     assert len(CLASSIC.vector(y)) == CLASSIC.width == 37
