@@ -117,6 +117,7 @@ def _rows_of_like_size(sizes: NDArray[Any]) -> Iterator[NDArray[np.intp]]:
     """Groups of non-empty rows, longest first, that make a block with little padding."""
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     while len(order):
-        step = max(BLOCK_CELLS // 8 // sizes[order[0]], 1)
+        fitting = sizes[order[: max(BLOCK_CELLS // 8 // sizes[order[0]], 1)]]
+        step = np.count_nonzero(2 * fitting > fitting[0])
         yield order[:step]
         order = order[step:]
