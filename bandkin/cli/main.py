@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 from pathlib import Path
-from types import FrameType
 from typing import Annotated
 
 import typer
@@ -76,14 +75,8 @@ def _global_options(
     context.with_resource(displayed(verbose=verbose))
 
 
-def _interrupt(number: int, frame: FrameType | None) -> None:
-    """SIGTERM ends a job as Ctrl-C does; during a harvest that handler is asyncio's."""
-    handler = signal.getsignal(signal.SIGINT)
-    (handler if callable(handler) else signal.default_int_handler)(number, frame)
-
-
 def main() -> None:
-    signal.signal(signal.SIGTERM, _interrupt)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # it ends a job as Ctrl-C does
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows could not take "Dvořák"
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
