@@ -1,17 +1,27 @@
 """The 37 features of the classic recipe, by librosa's own definitions and defaults."""
 
 import warnings
+from functools import cache
 
 import numpy as np
 
 from analysis.audio.features.arrays import Array, Blocks
-from analysis.audio.features.compiling import compile_librosa
+from analysis.audio.features.compiling import fill_cache
 
 RATE = 22_050
 
 
 def blocks(samples: Array) -> Blocks:
     compile_librosa()
+    return _blocks(samples)
+
+
+@cache
+def compile_librosa() -> None:
+    fill_cache(lambda: _blocks(np.random.default_rng(0).random(RATE, np.float32)))
+
+
+def _blocks(samples: Array) -> Blocks:
     import librosa
     from librosa import feature
 

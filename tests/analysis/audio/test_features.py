@@ -10,7 +10,7 @@ from scipy import linalg
 
 from analysis.audio.features import CLASSIC, FULL, GROUPS, spectra
 from analysis.audio.features.arrays import log_covariance
-from analysis.audio.features.compiling import compile_librosa
+from analysis.audio.features.classic import compile_librosa
 from analysis.audio.features.harmony import CHORDS
 from tests.support.audio import RATE, song, tone
 from tests.support.command import ROOT
