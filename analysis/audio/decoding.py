@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import av
 import numpy as np
@@ -21,6 +22,10 @@ CANCELLED = 0.1
 
 # FFmpeg also reads playlists, which name other files and addresses. These hold sound themselves.
 _CONTAINERS = "aac,aiff,ape,asf,au,caf,dsf,flac,matroska,mov,mp3,mpc,mpc8,ogg,tta,w64,wav,wv"
+# PyAV 18, the last for Python 3.11, fails on tags that are not UTF-8. Later ones lack the option.
+_ANY_TAGS: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
+)
 
 
 class Unusable(Exception):
@@ -49,7 +54,7 @@ def windows(path: str, rate: int) -> Iterator[Samples]:
 
 def _open(path: str) -> InputContainer:
     options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
-    container = av.open(f"file:{path}", container_options=options, metadata_errors="ignore")
+    container: InputContainer = av.open(f"file:{path}", "r", container_options=options, **_ANY_TAGS)
     if not container.streams.audio:
         container.close()
         raise Unusable("holds no sound")

@@ -40,6 +40,14 @@ def test_every_format_gives_the_same_tone(name, options):
     assert samples.std() == pytest.approx(stereo.std(), rel=0.1)
 
 
+def test_a_tag_that_is_not_utf_8_does_no_harm():
+    path = write("a.wav", tone(440, 6, partials=1) / 2, artist="Bj?rk")
+    assert b"Bj?rk" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"Bj?rk", "Björk".encode("latin-1")))
+    (samples,) = decoded(path)
+    assert pitch(samples) == 440
+
+
 def test_ogg_vorbis():
     soundfile = pytest.importorskip("soundfile")
     soundfile.write("a.ogg", tone(440, 6, partials=1) / 2, RATE)
