@@ -4,6 +4,7 @@ import html
 import re
 import sqlite3
 import unicodedata
+import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -99,6 +100,7 @@ class Library:
             page = replace(document, id=document.id or number, url=url)
             self.pages[page.id] = page
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        weakref.finalize(self, self._db.close)
         self._db.execute(
             "CREATE VIRTUAL TABLE pages USING"
             " fts5(title, text, tokenize='unicode61 remove_diacritics 2')"
