@@ -18,9 +18,10 @@ from analysis import text
 from analysis.evidence import Evidence, open_evidence
 from analysis.evidence.matrices import raw_tags
 from analysis.genres import Recipe, evaluate, fusion
-from analysis.genres.arrays import Floats, best_of
+from analysis.genres.arrays import Floats, best_of, folds_of
 from analysis.genres.given import known_labels, labels_for
 from analysis.genres.labels import Labels
+from analysis.genres.metrics import margins
 from analysis.genres.scorecard import MethodScores
 from analysis.tags import Kind, Vocabulary
 from benchmarks.common import BANDKIN, DATA, measure, reference_evidence
@@ -48,6 +49,7 @@ EXPECTED = {
 METHODS = ("top-tag", "tag-rank", "jwebminer", "pcm", "pm", "dm", "fused", "trained")
 VOTERS = 5
 FEW_LABELS = 3
+FOLDS = 5
 SIZES = (25_000, 50_000, 100_000)
 
 
@@ -97,6 +99,17 @@ def _unseen_half(evidence: Evidence, truth: list[Label]) -> None:
     """The default's 19 weights were fitted to the other half."""
     unseen = [row for row in truth if not is_fitted_to(row)]
     _print("fused, the half not fitted to", evaluate(evidence, unseen).methods[0])
+
+    confusion = 0
+    for fold in folds_of(np.unique([row.label for row in truth], return_inverse=True)[1], FOLDS):
+        held_out = {truth[number] for number in fold}
+        train = [row for row in truth if row not in held_out]
+        scored = [row for row in unseen if row in held_out]
+        (scores,) = evaluate(evidence, scored, [Recipe("trained")], train=train).methods
+        confusion += np.array(scores.confusion)
+    right, sizes, _ = margins(confusion)
+    name = "trained, on that half"
+    print(f"  {name:30} {right.sum() / sizes.sum():.3f} / {np.mean(right / sizes):.3f}")
 
 
 def _top_tag_as_spelled(evidence: Evidence, labels: Labels) -> Floats:
