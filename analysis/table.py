@@ -1,123 +1,27 @@
-"""The one shape of every result: named columns of equal length."""
+"""The one shape of every result: named columns that can be shown and saved."""
 
 import os
-from collections import defaultdict, namedtuple
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import count
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass
 
-import numpy as np
-import orjson
-from numpy.typing import NDArray
+from analysis.formats import save
+from analysis.formats.frame import Coded, Column, Frame, type_of, values_of
+from analysis.formats.readable import html_preview, preview
 
-PREVIEW_ROWS = 20
-
-
-class Coded(NamedTuple):
-    """A long column of few distinct texts: `labels[code]`, or unknown for a negative code."""
-
-    codes: NDArray[np.integer[Any]]
-    labels: Sequence[str]
-
-
-# An unknown value is None in a list and NaN in an array.
-Column: TypeAlias = Sequence[Any] | NDArray[Any] | Coded
-Rows: TypeAlias = slice | NDArray[np.integer[Any]]
+__all__ = ["Coded", "Column", "Table", "type_of", "values_of"]
 
 
 @dataclass(frozen=True, repr=False)
-class Table:
-    """A result. Iterate over its rows, take `table["score"]`, or `save` it.
+class Table(Frame):
+    """A result. Iterate over its rows, take `table["score"]`, or `save` it."""
 
-    `kind` says which result it is: "similar", "genres", "clusters", "counts"…
-
-    `artists` lists everyone the result is about, with the columns `artist` and `artist_id`. Those
-    without a row here still get an item in a Collection, a node in a graph and a row in a matrix.
-    """
-
-    kind: str
-    columns: Mapping[str, Column]
     artists: "Table | None" = None
 
-    def __len__(self) -> int:
-        first = next(iter(self.columns.values()))
-        return len(first.codes if isinstance(first, Coded) else first)
-
-    def __getitem__(self, name: str) -> list[Any]:
-        return values_of(self.columns[name])
-
-    def __iter__(self) -> Iterator[Any]:
-        row = namedtuple("Row", list(self.columns), rename=True)  # type: ignore[misc]
-        return map(row, *(self[name] for name in self.columns))
-
     def __repr__(self) -> str:
-        from analysis.export.readable import preview
-
         return preview(self)
 
     def _repr_html_(self) -> str:
-        from analysis.export.readable import html_preview
-
         return html_preview(self)
-
-    def head(self, rows: int = PREVIEW_ROWS) -> "Table":
-        return self.take(slice(rows))
-
-    def take(self, rows: Rows) -> "Table":
-        """The rows in a slice, or at an array of row numbers."""
-        return replace(self, columns={n: rows_of(c, rows) for n, c in self.columns.items()})
-
-    def select(self, *names: str) -> "Table":
-        return replace(self, columns={name: self.columns[name] for name in names})
-
-    def coded(self, name: str) -> Coded:
-        """A column as codes. Unless it is coded already, they follow first appearance."""
-        column = self.columns[name]
-        if isinstance(column, Coded):
-            return column
-        code_of: defaultdict[str, int] = defaultdict(count().__next__)
-        codes = [-1 if value is None else code_of[str(value)] for value in self[name]]
-        return Coded(np.array(codes, np.int32), list(code_of))
-
-    def to_dict(self) -> dict[str, list[Any]]:
-        """Column name → values, as `pandas.DataFrame` and `polars.DataFrame` take them."""
-        return {name: self[name] for name in self.columns}
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the table in the format that the extension names."""
-        from analysis.export import save
-
         save(self, path)
-
-
-def values_of(column: Column) -> list[Any]:
-    if isinstance(column, Coded):
-        return [column.labels[code] if code >= 0 else None for code in column.codes.tolist()]
-    if isinstance(column, np.ndarray):
-        if column.dtype == np.float32:  # 0.8, not 0.800000011920929
-            text = orjson.dumps(np.ascontiguousarray(column), option=orjson.OPT_SERIALIZE_NUMPY)
-            return list(orjson.loads(text))
-        return [None if value != value else value for value in column.tolist()]
-    return list(column)
-
-
-def rows_of(column: Column, rows: Rows) -> Column:
-    if isinstance(column, Coded):
-        return Coded(column.codes[rows], column.labels)
-    if isinstance(column, np.ndarray):
-        return column[rows]
-    return column[rows] if isinstance(rows, slice) else [column[row] for row in rows.tolist()]
-
-
-def type_of(column: Column) -> type:
-    """`bool`, `int` or `float` for a column of those, and `str` for any other."""
-    if isinstance(column, Coded):
-        return str
-    if isinstance(column, np.ndarray) and column.dtype != object:
-        kinds = {column.dtype.kind}
-    else:
-        kinds = {np.dtype(type_).kind for type_ in set(map(type, column)) - {type(None)}}
-    if not kinds or not kinds <= set("biuf"):
-        return str
-    return float if "f" in kinds else bool if kinds == {"b"} else int

@@ -18,7 +18,7 @@ import orjson
 import polars
 
 import bandkin
-from analysis.report.content import MOST_ARTISTS
+from analysis.publish.report.content import MOST_ARTISTS
 from analysis.table import Coded, Table
 from crawler.names import artist_id
 from crawler.records import Playlist, Tags

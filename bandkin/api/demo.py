@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from analysis.evidence import open_evidence
-from analysis.export.dataset import refuse_overwriting, write_dataset
-from analysis.report import Options
+from analysis.publish.dataset import refuse_overwriting, write_dataset
+from analysis.publish.report import Options
 from bandkin.api.files import add
 from bandkin.api.harvest import harvest
 from bandkin.api.run import Run

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from analysis.evidence import Evidence, open_evidence
-from analysis.export import format_of, refuse_folder, stored
+from analysis.formats import format_of, refuse_folder
+from analysis.publish import stored
 from analysis.table import Table
 from bandkin.api.labels import GenresLike, LabelsLike, genres_from, labels_from
 from bandkin.api.names import Names, names_from
@@ -56,7 +57,7 @@ def export(
 
 
 def _found(evidence: Evidence, what: str, *, as_graph: bool) -> Table:
-    from analysis.export.findings import Findings
+    from analysis.publish.findings import Findings
 
     findings = Findings(evidence)
     if as_graph and what in ("similar", "clusters"):
@@ -87,8 +88,8 @@ def report(
 
         bandkin.report("report.html", title="My records")
     """
-    from analysis.export.findings import Findings
-    from analysis.report import Options, accuracy, write_report
+    from analysis.publish.findings import Findings
+    from analysis.publish.report import Options, accuracy, write_report
 
     path = Path(output)
     if path.suffix.lower() not in (".html", ".htm"):

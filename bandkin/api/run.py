@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from analysis.evidence import open_evidence
-from analysis.export.dataset import Dataset, refuse_overwriting, write_dataset
-from analysis.report import Options
+from analysis.publish.dataset import Dataset, refuse_overwriting, write_dataset
+from analysis.publish.report import Options
 from bandkin.api.files import add
 from bandkin.api.labels import GenresLike, genres_from
 from crawler.config import ConfigLike, load_config

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import orjson
 import typer
 
-from analysis.export import format_of
+from analysis.formats import format_of
 from crawler.progress import log
 from crawler.wording import counted, printable
 
@@ -32,7 +32,7 @@ def show(table: "Table", output: Path | None = None) -> None:
         table.save(output)
         log_written(table, output)
         return
-    from analysis.export.readable import aligned_lines
+    from analysis.formats.readable import aligned_lines
 
     terminal = sys.stdout.isatty()
     shown = table.head(ROWS_ON_A_TERMINAL) if terminal else table

@@ -17,7 +17,7 @@ from crawler.progress import log
 from crawler.wording import printable
 
 if TYPE_CHECKING:
-    from analysis.export.dataset import Dataset
+    from analysis.publish.dataset import Dataset
 
 commands = typer.Typer()
 

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.evidence import Evidence
-from analysis.export.findings import Findings
-from analysis.export.provenance import provenance, shareable, withheld_note
-from analysis.report.artists import artist_content
-from analysis.report.counts import count_content
-from analysis.report.measures import measure_content
+from analysis.publish.findings import Findings
+from analysis.publish.provenance import provenance, shareable, withheld_note
+from analysis.publish.report.artists import artist_content
+from analysis.publish.report.counts import count_content
+from analysis.publish.report.measures import measure_content
 from crawler import VERSION
 from crawler.errors import UsageError
 from crawler.store.facts import listeners
@@ -29,7 +29,7 @@ PROMINENCE_KINDS = ("tags", "playlists", "listens", "text")
 class Options:
     title: str = TITLE
     measures: Sequence[str] = ()  # none means the default beside the published ones
-    evaluations: Sequence[dict[str, Any]] = ()  # from `analysis.report.accuracy`
+    evaluations: Sequence[dict[str, Any]] = ()  # from `analysis.publish.report.accuracy`
     limit: int = MOST_ARTISTS
     private: bool = False  # whether to show raw rows that may not be passed on
     notice: str = ""  # stands at the foot of every view

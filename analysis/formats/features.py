@@ -8,8 +8,9 @@ from typing import Any, BinaryIO
 import numpy as np
 from scipy import sparse
 
-from analysis.export.rows import Syntax
-from analysis.export.shapes import (
+from analysis.formats.frame import Coded, Frame, type_of
+from analysis.formats.rows import Syntax
+from analysis.formats.shapes import (
     Pairs,
     artist_facts,
     distinct,
@@ -20,7 +21,6 @@ from analysis.export.shapes import (
     paired,
     pairs_of,
 )
-from analysis.table import Coded, Table, type_of
 
 CLASS_COLUMNS = ("genre", "label")
 
@@ -44,17 +44,17 @@ class Features:
             yield self.values.indices[start:stop].tolist(), numbers.split(b",")[: stop - start]
 
 
-def features_of(table: Table) -> Features:
+def features_of(table: Frame) -> Features:
     """A table of pairs is pivoted. In any other, each column of numbers is a feature."""
     pairs = pairs_of(table)
     return _pivoted(table, pairs) if pairs else _wide(table)
 
 
-def class_column(table: Table) -> str | None:
+def class_column(table: Frame) -> str | None:
     return next((name for name in CLASS_COLUMNS if name in table.columns), None)
 
 
-def write_npz(table: Table, file: BinaryIO) -> None:
+def write_npz(table: Frame, file: BinaryIO) -> None:
     """What `scipy.sparse.load_npz` reads, with the labels as further arrays."""
     found = features_of(table)
     matrix = found.values
@@ -71,7 +71,7 @@ def write_npz(table: Table, file: BinaryIO) -> None:
     np.savez_compressed(file, format=b"csr", shape=matrix.shape, _is_array=True, **arrays)
 
 
-def _pivoted(table: Table, pairs: Pairs) -> Features:
+def _pivoted(table: Frame, pairs: Pairs) -> Features:
     subjects = entities(table, pairs.subject)
     others = entities(table, pairs.other, among=subjects if pairs.other == "neighbour" else None)
     columns, feature_ids = Coded(others.of_row, others.keys)
@@ -99,7 +99,7 @@ def _pivoted(table: Table, pairs: Pairs) -> Features:
     )
 
 
-def _wide(table: Table) -> Features:
+def _wide(table: Frame) -> Features:
     subject = next(iter(table.columns))
     features = [name for name, column in table.columns.items() if type_of(column) in (int, float)]
     dense = np.zeros((len(table), 0))
@@ -119,11 +119,11 @@ def _wide(table: Table) -> Features:
     )
 
 
-def _has_several_sources(table: Table) -> bool:
+def _has_several_sources(table: Frame) -> bool:
     return "source" in table.columns and len(entities(table, "source").keys) > 1
 
 
-def _classes(table: Table | None, instances: int) -> list[str | None]:
+def _classes(table: Frame | None, instances: int) -> list[str | None]:
     column = None if table is None else class_column(table)
     known = table[column] if table is not None and column else []
     return [*(name or None for name in known), *[None] * (instances - len(known))]

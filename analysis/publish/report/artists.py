@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from analysis.clusters import Taxonomy
 from analysis.evidence import Evidence
-from analysis.export.findings import Findings
+from analysis.publish.findings import Findings
 from analysis.tags import Kind, clean_tags
 
 TAGS_PER_ARTIST = 12

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from analysis.export import NothingToWrite
-from analysis.export.features import features_of
-from analysis.export.markup import DECLARATION, XML, xml_text
-from analysis.export.shapes import distinct
-from analysis.table import Table
+from analysis.formats import NothingToWrite
+from analysis.formats.features import features_of
+from analysis.formats.frame import Frame
+from analysis.formats.markup import DECLARATION, XML, xml_text
+from analysis.formats.shapes import distinct
 
 TEXT = "(#PCDATA)"
 _VALUES = {
@@ -33,7 +33,7 @@ _TAXONOMY = {
 } | dict.fromkeys(("comments", "class_name"), TEXT)
 
 
-def write_values(table: Table, file: BinaryIO) -> None:
+def write_values(table: Frame, file: BinaryIO) -> None:
     """A `data_set` for each instance. A feature that is absent or unknown is left out."""
     found = features_of(table)
     names = [xml_text(name) for name in distinct(found.features)]
@@ -52,7 +52,7 @@ def write_values(table: Table, file: BinaryIO) -> None:
     _write(table, file, _VALUES, data_sets, 'section start CDATA "" stop CDATA ""')
 
 
-def write_definitions(table: Table, file: BinaryIO) -> None:
+def write_definitions(table: Frame, file: BinaryIO) -> None:
     features = (
         b"<feature><name>%b</name><is_sequential>false</is_sequential>"
         b"<parallel_dimensions>1</parallel_dimensions></feature>\n" % xml_text(name)
@@ -61,7 +61,7 @@ def write_definitions(table: Table, file: BinaryIO) -> None:
     _write(table, file, _DEFINITIONS, features)
 
 
-def write_classes(table: Table, file: BinaryIO) -> None:
+def write_classes(table: Frame, file: BinaryIO) -> None:
     found = features_of(table)
     data_sets = (
         b'<data_set><data_set_id>%b</data_set_id><misc_info info_type="id">%b</misc_info>'
@@ -73,7 +73,7 @@ def write_classes(table: Table, file: BinaryIO) -> None:
     _write(table, file, _CLASSES, data_sets, 'misc_info info_type CDATA ""')
 
 
-def write_taxonomy(table: Table, file: BinaryIO) -> None:
+def write_taxonomy(table: Frame, file: BinaryIO) -> None:
     classes = (
         b"<parent_class><class_name>%b</class_name></parent_class>\n" % xml_text(name)
         for name in features_of(table).class_names
@@ -82,7 +82,7 @@ def write_taxonomy(table: Table, file: BinaryIO) -> None:
 
 
 def _write(
-    table: Table, file: BinaryIO, elements: dict[str, str], body: Iterator[bytes], *attributes: str
+    table: Frame, file: BinaryIO, elements: dict[str, str], body: Iterator[bytes], *attributes: str
 ) -> None:
     """The first of the `elements` is the root."""
     first = next(body, None)

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from analysis.clusters import Taxonomy, cluster
 from analysis.counts import stored_tables
 from analysis.evidence import Evidence
-from analysis.export.stored import roster
 from analysis.genres import classify
 from analysis.genres.given import Genres
+from analysis.publish.stored import roster
 from analysis.similarity import neighbours
 from analysis.similarity.kinds import collection_vectors, stored_kinds
 from analysis.similarity.tables import similar_table

@@ -8,7 +8,7 @@ import pytest
 
 import bandkin
 from analysis.evidence import open_evidence
-from analysis.export.dataset import refuse_overwriting, write_dataset
+from analysis.publish.dataset import refuse_overwriting, write_dataset
 from bandkin.sandbox import Artist, Fan, Playlist, Sandbox, World
 from tests.support.exports import scenes
 from tests.support.harvesting import configure
@@ -83,7 +83,7 @@ def test_an_interrupted_run_is_marked_and_can_be_repeated(stock, monkeypatch):
 
     stock(["Can"])
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("analysis.export.dataset.describe", interrupt)
+        patch.setattr("analysis.publish.dataset.describe", interrupt)
         written()
     assert json.loads(contents()["manifest.json"])["unfinished"]
     written()

@@ -4,7 +4,7 @@ import pytest
 
 import bandkin
 from analysis.audio.scorecard import AudioEvaluation, ModelScores
-from analysis.report.accuracy import audio_accuracy
+from analysis.publish.report.accuracy import audio_accuracy
 from tests.support.exports import scenes
 
 

@@ -15,7 +15,7 @@ from crawler.errors import BandkinError, UsageError, did_you_mean
 from crawler.progress import log
 
 if TYPE_CHECKING:
-    from analysis.table import Table
+    from analysis.formats.frame import Frame
 
 FORMATS = {
     ".tsv": "delimited:write_tsv",
@@ -61,7 +61,7 @@ def refuse_folder(path: Path) -> None:
         raise UsageError(f"{path} is a folder. Give the name of a file.")
 
 
-def save(table: "Table", path: str | os.PathLike[str]) -> None:
+def save(table: "Frame", path: str | os.PathLike[str]) -> None:
     """Replace the file atomically. A further `.gz` compresses it."""
     extension, path = format_of(path), Path(path)
     _write(table, path, FORMATS[extension])
@@ -74,7 +74,7 @@ def save(table: "Table", path: str | os.PathLike[str]) -> None:
             log.info("Wrote %s.", companion)
 
 
-def _write(table: "Table", path: Path, writer: str) -> None:
+def _write(table: "Frame", path: Path, writer: str) -> None:
     write = resolve_name(f"{__name__}.{writer}")
     with replacing(path) as file:
         if _is_gzip(path):

@@ -1,7 +1,7 @@
 import numpy as np
 from rich.cells import cell_len
 
-from analysis.export.readable import aligned_lines
+from analysis.formats.readable import aligned_lines
 from analysis.table import Coded, Table
 
 

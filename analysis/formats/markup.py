@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from analysis.export.rows import Syntax
+from analysis.formats.rows import Syntax
 
 DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
 # XML 1.0 cannot hold these, even as references.

@@ -11,9 +11,17 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.export.rows import JSON, as_json, text_chunks
-from analysis.export.shapes import Entities, Pairs, distinct, entities, key_column, paired, pairs_of
-from analysis.table import Column, Table, type_of, values_of
+from analysis.formats.frame import Column, Frame, type_of, values_of
+from analysis.formats.rows import JSON, as_json, text_chunks
+from analysis.formats.shapes import (
+    Entities,
+    Pairs,
+    distinct,
+    entities,
+    key_column,
+    paired,
+    pairs_of,
+)
 
 VERSION = 1
 _BETWEEN_ITEMS = b",\n"
@@ -24,11 +32,11 @@ class _Layout(NamedTuple):
     items: Iterable[bytes]  # each is `"id":{…}`
 
 
-def write_json_lines(table: Table, file: BinaryIO) -> None:
+def write_json_lines(table: Frame, file: BinaryIO) -> None:
     file.writelines(text_chunks(table, JSON, [*_member_literals(table.columns), b"}\n"]))
 
 
-def write_collection(table: Table, file: BinaryIO) -> None:
+def write_collection(table: Frame, file: BinaryIO) -> None:
     pairs = pairs_of(table)
     if pairs is None:
         layout = _flat(table)
@@ -45,7 +53,7 @@ def write_collection(table: Table, file: BinaryIO) -> None:
     file.write(b"\n}}\n")
 
 
-def _flat(table: Table) -> _Layout:
+def _flat(table: Frame) -> _Layout:
     """An item for each row."""
     keys = _distinct_keys(table)
     items = _keyed_rows(table, keys, repeat(1, len(table)))
@@ -60,14 +68,14 @@ def _flat(table: Table) -> _Layout:
     return _Layout(_properties(table), items)
 
 
-def _distinct_keys(table: Table) -> list[str]:
+def _distinct_keys(table: Frame) -> list[str]:
     for name in ("artist_id", "file"):
         if name in table.columns and len(set(keys := table[name]) - {None}) == len(table):
             return list(map(str, keys))
     return list(map(str, range(1, len(table) + 1)))
 
 
-def _nested(table: Table, pairs: Pairs) -> _Layout:
+def _nested(table: Frame, pairs: Pairs) -> _Layout:
     """An item for each subject, which holds a collection of its rows."""
     subjects = entities(table, pairs.subject)
     table, sizes = _grouped(table, subjects)
@@ -76,7 +84,7 @@ def _nested(table: Table, pairs: Pairs) -> _Layout:
     subject_as, other_as = ("source", "name") if similar else (pairs.subject, pairs.other)
     other_key = key_column(table, pairs.other)
     outer = {pairs.subject, key_column(table, pairs.subject), pairs.other, other_key}
-    inner = Table(
+    inner = Frame(
         table.kind,
         {other_as: table.columns[pairs.other]}
         | {name: column for name, column in table.columns.items() if name not in outer},
@@ -93,7 +101,7 @@ def _nested(table: Table, pairs: Pairs) -> _Layout:
     return _Layout({subject_as: _property(subject_as, "string"), pairs.nested_as: nested}, items)
 
 
-def _nested_keys(table: Table, pairs: Pairs, subject_of_row: NDArray[Any]) -> Column:
+def _nested_keys(table: Frame, pairs: Pairs, subject_of_row: NDArray[Any]) -> Column:
     """The other's id or name; after its source, if sources may each give the same pair."""
     keys = table.coded(key_column(table, pairs.other))
     if "source" in table.columns:
@@ -108,7 +116,7 @@ def _nested_keys(table: Table, pairs: Pairs, subject_of_row: NDArray[Any]) -> Co
     return [key for _, own in rows for key in distinct([key for _, key in own])]
 
 
-def _playlists(table: Table) -> _Layout:
+def _playlists(table: Frame) -> _Layout:
     """An item for each playlist, with its entries as parallel arrays."""
     lists = entities(table, "playlist")
     table, sizes = _grouped(table, lists)
@@ -137,17 +145,17 @@ def _playlists(table: Table) -> _Layout:
     return _Layout(properties, items())
 
 
-def _grouped(table: Table, subjects: Entities) -> tuple[Table, list[int]]:
+def _grouped(table: Frame, subjects: Entities) -> tuple[Frame, list[int]]:
     """The table with each subject's rows together, and how many each has."""
     if (np.diff(subjects.of_row) < 0).any():
         table = table.take(np.argsort(subjects.of_row, kind="stable"))
     return table, np.bincount(subjects.of_row, minlength=len(subjects.keys)).tolist()
 
 
-def _keyed_rows(table: Table, keys: Column, sizes: Iterable[int]) -> Iterator[bytes]:
+def _keyed_rows(table: Frame, keys: Column, sizes: Iterable[int]) -> Iterator[bytes]:
     """The rows as the members of an object, in runs of the given sizes."""
     first, *rest = _member_literals(table.columns)
-    keyed = Table(table.kind, {"": keys, **table.columns})
+    keyed = Frame(table.kind, {"": keys, **table.columns})
     chunks = text_chunks(keyed, JSON, [b"", b":" + first, *rest, b"}" + _BETWEEN_ITEMS])
     chunk, starts, row = memoryview(b""), np.zeros(1, np.intp), 0
     for size in sizes:
@@ -169,7 +177,7 @@ def _member_literals(names: Iterable[str]) -> list[bytes]:
     return [(b"," if n else b"{") + as_json(name) + b":" for n, name in enumerate(names)]
 
 
-def _properties(table: Table) -> dict[str, Any]:
+def _properties(table: Frame) -> dict[str, Any]:
     types = {str: "string", bool: "boolean", int: "number", float: "number"}
     return {
         name: _property(name, types[type_of(column)], unique=not _holds_lists(column))

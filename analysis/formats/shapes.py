@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.table import Coded, Table, values_of
+from analysis.formats.frame import Coded, Frame, values_of
 
 
 class Pairs(NamedTuple):
@@ -35,13 +35,13 @@ PAIRS = (
 )
 
 
-def pairs_of(table: Table) -> Pairs | None:
+def pairs_of(table: Frame) -> Pairs | None:
     if "song" in table.columns:  # similar songs: a pair of artists comes many times
         return None
     return next((pairs for pairs in PAIRS if set(pairs[:3]) <= table.columns.keys()), None)
 
 
-def key_column(table: Table, name: str) -> str:
+def key_column(table: Frame, name: str) -> str:
     """The column that tells namesakes apart: `artist_id` for `artist`, where there is one."""
     return f"{name}_id" if f"{name}_id" in table.columns else name
 
@@ -55,7 +55,7 @@ class Entities:
     of_row: NDArray[Any]  # the entity of each of the table's rows
 
 
-def entities(table: Table, column: str, *, among: Entities | None = None) -> Entities:
+def entities(table: Frame, column: str, *, among: Entities | None = None) -> Entities:
     """Those of `among`, or else of `table.artists`, come first; then the rest as they appear."""
     names: dict[str, str] = {}
     if among is not None:
@@ -79,7 +79,7 @@ def entities(table: Table, column: str, *, among: Entities | None = None) -> Ent
     return Entities(list(names), list(names.values()), of_code[np.maximum(keys.codes, -1)])
 
 
-def artist_facts(table: Table, subjects: Entities) -> Table | None:
+def artist_facts(table: Frame, subjects: Entities) -> Frame | None:
     """The further columns of `table.artists`, whose rows are the first of the subjects."""
     roster = table.artists
     if roster is None or roster["artist_id"] != subjects.keys[: len(roster)]:
@@ -111,13 +111,13 @@ def paired(first: Coded, second: Coded) -> Coded:
     return Coded(codes, [f"{first.labels[a]}:{second.labels[b]}" for a, b in places])
 
 
-def numbers_of(table: Table, name: str) -> NDArray[np.floating[Any]]:
+def numbers_of(table: Frame, name: str) -> NDArray[np.floating[Any]]:
     column = table.columns[name]
     if isinstance(column, np.ndarray) and column.dtype.kind == "f":
         return column
     return np.array(table[name], np.float64)
 
 
-def pair_values(table: Table, pairs: Pairs) -> NDArray[np.floating[Any]]:
+def pair_values(table: Frame, pairs: Pairs) -> NDArray[np.floating[Any]]:
     """The weight of each row. An entry of a playlist counts as 1, wherever it stands."""
     return np.ones(len(table)) if pairs.value == "position" else numbers_of(table, pairs.value)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from rich.cells import cell_len, set_cell_size
 
-from analysis.table import PREVIEW_ROWS, Table, type_of
+from analysis.formats.frame import PREVIEW_ROWS, Frame, type_of
 from crawler.wording import counted, printable
 
 GAP = "  "
@@ -17,7 +17,7 @@ NARROWEST_TEXT = 12
 ROWS_AT_ONCE = 10_000
 
 
-def aligned_lines(table: Table, width: int | None = None) -> Iterator[str]:
+def aligned_lines(table: Frame, width: int | None = None) -> Iterator[str]:
     """The header, then every row. Texts are shortened only to fit a given `width`."""
     table = _without_needless_ids(table)
     is_text = [type_of(column) in (str, bool) for column in table.columns.values()]
@@ -40,11 +40,11 @@ def aligned_lines(table: Table, width: int | None = None) -> Iterator[str]:
         yield from lines(_cell_columns(table.take(slice(start, start + ROWS_AT_ONCE))))
 
 
-def preview(table: Table) -> str:
+def preview(table: Frame) -> str:
     return "\n".join([*aligned_lines(table.head()), _summary(table)])
 
 
-def html_preview(table: Table) -> str:
+def html_preview(table: Frame) -> str:
     shown = _without_needless_ids(table.head())
     header = "".join(f"<th>{escape(name)}</th>" for name in shown.columns)
     rows = "".join(
@@ -57,12 +57,12 @@ def html_preview(table: Table) -> str:
     )
 
 
-def _summary(table: Table) -> str:
+def _summary(table: Frame) -> str:
     part = f"the first {PREVIEW_ROWS} of " if len(table) > PREVIEW_ROWS else ""
     return f"[{table.kind}: {part}{counted(len(table), 'row')}]"
 
 
-def _without_needless_ids(table: Table) -> Table:
+def _without_needless_ids(table: Frame) -> Frame:
     """An id is shown only where it tells two artists of one name apart."""
 
     def needless(column: str) -> bool:
@@ -76,7 +76,7 @@ def _without_needless_ids(table: Table) -> Table:
     return table.select(*(column for column in table.columns if not needless(column)))
 
 
-def _cell_columns(table: Table) -> list[list[str]]:
+def _cell_columns(table: Frame) -> list[list[str]]:
     return [list(map(_cell, _whole_if_counts(table[name]))) for name in table.columns]
 
 

@@ -2,19 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from math import isfinite
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from analysis.table import Coded, Column, Table, rows_of, values_of
-
-Text: TypeAlias = bytes | memoryview
+from analysis.formats.frame import Coded, Column, Frame, rows_of, values_of
 
 CELLS_PER_CHUNK = 100_000
-# Below this, loading the compiled loop takes longer than it saves.
-COMPILED_FROM_CELLS = 12_000_000
 
 
 class Syntax(NamedTuple):
@@ -60,7 +56,7 @@ def is_number_array(column: Column) -> bool:
     return isinstance(column, np.ndarray) and column.dtype.kind in "biuf"
 
 
-def chunks(table: Table) -> Iterator[slice]:
+def chunks(table: Frame) -> Iterator[slice]:
     step = max(CELLS_PER_CHUNK // len(table.columns), 1)
     return (slice(start, start + step) for start in range(0, len(table), step))
 
@@ -75,17 +71,9 @@ def _cell_reader(column: Column, syntax: Syntax) -> Callable[[slice], list[bytes
     return lambda rows: list(map(syntax.cell, values_of(rows_of(column, rows))))
 
 
-def text_chunks(table: Table, syntax: Syntax, literals: Sequence[bytes]) -> Iterator[Text]:
+def text_chunks(table: Frame, syntax: Syntax, literals: Sequence[bytes]) -> Iterator[bytes]:
     """Whole rows of text: a literal before every cell, and one more after the last."""
-    columns = table.columns.values()
-    if len(table) * len(columns) >= COMPILED_FROM_CELLS and all(
-        isinstance(column, Coded) or is_number_array(column) for column in columns
-    ):
-        from analysis.export.compiled import compiled_chunks
-
-        yield from compiled_chunks(table, syntax, literals)
-        return
-    readers = [_cell_reader(column, syntax) for column in columns]
+    readers = [_cell_reader(column, syntax) for column in table.columns.values()]
     pieces = [piece for literal in literals for piece in (literal, b"")][:-1]
     for rows in chunks(table):
         cells = [read(rows) for read in readers]

@@ -6,9 +6,10 @@ from typing import BinaryIO
 
 import numpy as np
 
-from analysis.export.markup import DECLARATION, XML, xml_text
-from analysis.export.rows import Text, text_chunks
-from analysis.export.shapes import (
+from analysis.formats.frame import Coded, Column, Frame, type_of
+from analysis.formats.markup import DECLARATION, XML, xml_text
+from analysis.formats.rows import text_chunks
+from analysis.formats.shapes import (
     Pairs,
     artist_facts,
     distinct,
@@ -17,7 +18,6 @@ from analysis.export.shapes import (
     pair_values,
     pairs_of,
 )
-from analysis.table import Coded, Column, Table, type_of
 
 NAMESPACE = b"http://www.gexf.net/1.2draft"
 POSITION = ("x", "y")
@@ -25,7 +25,7 @@ CANVAS = 2000  # Gephi draws a node about 10 units wide, so a unit square would 
 _TYPES = {str: b"string", int: b"long", float: b"double", bool: b"boolean"}
 
 
-def write_gexf(table: Table, file: BinaryIO) -> None:
+def write_gexf(table: Frame, file: BinaryIO) -> None:
     pairs = pairs_of(table)
     if pairs:
         keys, names, facts, edges = _graph(table, pairs)
@@ -42,7 +42,9 @@ def write_gexf(table: Table, file: BinaryIO) -> None:
     file.writelines(chain([b"<edges>\n"], edges, [b"</edges>\n</graph>\n</gexf>\n"]))
 
 
-def _graph(table: Table, pairs: Pairs) -> tuple[list[str], list[str], Table | None, Iterator[Text]]:
+def _graph(
+    table: Frame, pairs: Pairs
+) -> tuple[list[str], list[str], Frame | None, Iterator[bytes]]:
     subjects = entities(table, pairs.subject)
     if pairs.one_kind:
         others = entities(table, pairs.other, among=subjects)
@@ -60,12 +62,12 @@ def _graph(table: Table, pairs: Pairs) -> tuple[list[str], list[str], Table | No
         "weight": weights,
     }
     # An edge without a weight counts as 1, so a pair whose value is unknown is no edge.
-    edges = Table("edges", columns).take(np.flatnonzero(np.isfinite(weights)))
+    edges = Frame("edges", columns).take(np.flatnonzero(np.isfinite(weights)))
     literals = [b'<edge id="', b'" source="', b'" target="', b'" weight="', b'"/>\n']
     return keys, names, artist_facts(table, subjects), text_chunks(edges, XML, literals)
 
 
-def _nodes(keys: list[str], names: list[str], facts: Table | None) -> Iterator[bytes]:
+def _nodes(keys: list[str], names: list[str], facts: Frame | None) -> Iterator[bytes]:
     details: Iterator[bytes] = repeat(b"")
     if facts is not None:
         attributes = [name for name in facts.columns if name not in POSITION]
@@ -83,7 +85,7 @@ def _nodes(keys: list[str], names: list[str], facts: Table | None) -> Iterator[b
     yield b"</nodes>\n"
 
 
-def _details(facts: Table, attributes: list[str]) -> Iterator[bytes]:
+def _details(facts: Frame, attributes: list[str]) -> Iterator[bytes]:
     columns = [map(XML.cell, facts[name]) for name in attributes]
     places = np.full((len(facts), 2), np.nan)
     if set(POSITION) <= facts.columns.keys():

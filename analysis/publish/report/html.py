@@ -9,9 +9,9 @@ from typing import Any
 
 import jinja2
 
-from analysis.export.findings import Findings
-from analysis.export.rows import as_json
-from analysis.report.content import Options, report_content
+from analysis.formats.rows import as_json
+from analysis.publish.findings import Findings
+from analysis.publish.report.content import Options, report_content
 from crawler import VERSION
 from crawler.atomic import replacing
 
@@ -53,7 +53,7 @@ def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
 
 
 def _page_file(name: str) -> str:
-    return (files("analysis.report") / "page" / name).read_text("utf-8")
+    return (files("analysis.publish.report") / "page" / name).read_text("utf-8")
 
 
 def _digest(text: str) -> str:

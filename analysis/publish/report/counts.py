@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.counts import CountTables, stored_tables
 from analysis.evidence import Evidence
-from analysis.export.shapes import entities, numbers_of
+from analysis.formats.shapes import entities, numbers_of
 from crawler.sources.registry import SERVICES
 
 MOST_TABLES = 8

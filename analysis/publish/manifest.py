@@ -9,9 +9,9 @@ from typing import Any
 
 import orjson
 
-from analysis.export.findings import Findings
-from analysis.export.provenance import provenance, public_settings
 from analysis.genres.methods import DEFAULT_METHOD
+from analysis.publish.findings import Findings
+from analysis.publish.provenance import provenance, public_settings
 from analysis.similarity.measures import DEFAULT_MEASURE
 from analysis.similarity.search import DEFAULT_TOP
 from crawler import VERSION

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.evidence import Evidence
-from analysis.export.findings import Findings
+from analysis.publish.findings import Findings
 from analysis.similarity import neighbours
 from analysis.similarity.measures import DEFAULT_MEASURE, KEPT_TOP, MEASURES
 from analysis.similarity.reasons import reasons

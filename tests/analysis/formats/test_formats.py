@@ -17,8 +17,8 @@ from hypothesis import strategies as st
 from lxml import etree
 from scipy import sparse
 
-from analysis.export import FORMATS, format_of, rows
-from analysis.export.dataset import SCHEMA
+from analysis.formats import FORMATS, format_of, rows
+from analysis.publish.dataset import SCHEMA
 from analysis.table import Coded, Table
 from crawler.errors import BandkinError, UsageError
 from tests.support.exports import HOSTILE
@@ -297,7 +297,7 @@ def test_an_interrupted_export_leaves_the_old_file(monkeypatch):
     literals=st.lists(st.binary(max_size=30), min_size=5, max_size=5),
     syntax=st.sampled_from([rows.JSON, rows.Syntax(str.encode, b"")]),
 )
-def test_the_compiled_rows_equal_a_plain_loop(labels, cells, literals, syntax):
+def test_chunked_rows_equal_a_plain_loop(labels, cells, literals, syntax):
     codes, floats, integers = zip(*cells or [(0, 0, 0)], strict=True)
     codes = np.array([code % len(labels) if code >= 0 else code for code in codes])
     columns = {"a": Coded(codes, labels), "b": np.array(floats), "c": np.array(integers)}
@@ -309,6 +309,4 @@ def test_the_compiled_rows_equal_a_plain_loop(labels, cells, literals, syntax):
     )
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(rows, "CELLS_PER_CHUNK", 12)
-        assert b"".join(rows.text_chunks(table, syntax, literals)) == expected
-        patch.setattr(rows, "COMPILED_FROM_CELLS", 0)
         assert b"".join(rows.text_chunks(table, syntax, literals)) == expected

@@ -3,8 +3,8 @@
 import re
 from typing import BinaryIO
 
-from analysis.export.rows import Syntax, text_chunks
-from analysis.table import Table
+from analysis.formats.frame import Frame
+from analysis.formats.rows import Syntax, text_chunks
 
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 # Apostrophes that are already there get one more, so that a reader can always take one away.
@@ -23,15 +23,15 @@ def _csv_text(text: str) -> bytes:
     return text.encode(errors="replace")
 
 
-def write_tsv(table: Table, file: BinaryIO) -> None:
+def write_tsv(table: Frame, file: BinaryIO) -> None:
     _write(table, file, Syntax(_tsv_text, b""), b"\t")
 
 
-def write_csv(table: Table, file: BinaryIO) -> None:
+def write_csv(table: Frame, file: BinaryIO) -> None:
     _write(table, file, Syntax(_csv_text, b""), b",")
 
 
-def _write(table: Table, file: BinaryIO, syntax: Syntax, separator: bytes) -> None:
+def _write(table: Frame, file: BinaryIO, syntax: Syntax, separator: bytes) -> None:
     file.write(separator.join(map(syntax.text, table.columns)) + b"\n")
     literals = [b"", *[separator] * (len(table.columns) - 1), b"\n"]
     file.writelines(text_chunks(table, syntax, literals))

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from analysis.export.features import class_column, features_of
-from analysis.export.rows import Syntax, text_chunks
-from analysis.export.shapes import Pairs, distinct, pairs_of
-from analysis.table import Table, type_of
+from analysis.formats.features import class_column, features_of
+from analysis.formats.frame import Frame, type_of
+from analysis.formats.rows import Syntax, text_chunks
+from analysis.formats.shapes import Pairs, distinct, pairs_of
 
 _NEEDS_QUOTES = re.compile(r"""[\s\x00-\x1f,{}'"\\%]|^\??$""")
 _ESCAPES = str.maketrans(
@@ -23,7 +23,7 @@ def _text(text: str) -> bytes:
 ARFF = Syntax(_text, b"?")
 
 
-def write_arff(table: Table, file: BinaryIO) -> None:
+def write_arff(table: Frame, file: BinaryIO) -> None:
     pairs = pairs_of(table)
     if pairs:
         _write_pivoted(table, pairs, file)
@@ -31,7 +31,7 @@ def write_arff(table: Table, file: BinaryIO) -> None:
         _write_columns(table, file)
 
 
-def _write_columns(table: Table, file: BinaryIO) -> None:
+def _write_columns(table: Frame, file: BinaryIO) -> None:
     """Every column is an attribute. The class comes last, where Weka looks for it."""
     types = {int: b"numeric", float: b"numeric", bool: b"{false,true}", str: b"string"}
     attributes = {name: types[type_of(column)] for name, column in table.columns.items()}
@@ -44,7 +44,7 @@ def _write_columns(table: Table, file: BinaryIO) -> None:
     file.writelines(text_chunks(table.select(*attributes), ARFF, literals))
 
 
-def _write_pivoted(table: Table, pairs: Pairs, file: BinaryIO) -> None:
+def _write_pivoted(table: Frame, pairs: Pairs, file: BinaryIO) -> None:
     """An instance for each subject: sparse rows, unless a missing pair means unknown."""
     found = features_of(table)
     features = distinct(found.features, taken=(pairs.subject, "class"))
@@ -63,7 +63,7 @@ def _write_pivoted(table: Table, pairs: Pairs, file: BinaryIO) -> None:
             file.write(b",".join(cells.get(n, b"?") for n in range(len(attributes))) + b"\n")
 
 
-def _write_header(table: Table, attributes: dict[str, bytes], file: BinaryIO) -> None:
+def _write_header(table: Frame, attributes: dict[str, bytes], file: BinaryIO) -> None:
     file.write(b"@relation %b\n\n" % _text(f"bandkin-{table.kind}"))
     file.writelines(b"@attribute %b %b\n" % (_text(n), type_) for n, type_ in attributes.items())
     file.write(b"\n@data\n")

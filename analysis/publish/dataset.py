@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
+from analysis import formats
 from analysis.evidence import Evidence
-from analysis.export import stored
-from analysis.export.findings import Findings
-from analysis.export.manifest import UNFINISHED, checksum, describe, read_manifest, write_manifest
-from analysis.export.provenance import shareable, withheld_note
 from analysis.genres.given import Genres
-from analysis.report import Options, write_report
+from analysis.publish import stored
+from analysis.publish.findings import Findings
+from analysis.publish.manifest import UNFINISHED, checksum, describe, read_manifest, write_manifest
+from analysis.publish.provenance import shareable, withheld_note
+from analysis.publish.report import Options, write_report
 from analysis.table import Table
 from crawler.atomic import replacing
 from crawler.errors import BandkinError
@@ -31,7 +32,7 @@ RESULTS: dict[str, Callable[[Findings], Table]] = {
 TABLE_FILES = {f"{name}{ending}": name for name in RESULTS for ending in (".json", ".tsv")}
 REPORT, MANIFEST = "report.html", "manifest.json"
 NAMED_IN_A_NOTE = 10
-SCHEMA = Path(__file__).with_name("collection.schema.json")
+SCHEMA = Path(formats.__file__).with_name("collection.schema.json")
 
 
 @dataclass(frozen=True)
