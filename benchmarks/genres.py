@@ -20,10 +20,10 @@ from analysis.evidence.matrices import raw_tags
 from analysis.genres import Recipe, evaluate, fusion
 from analysis.genres.arrays import Floats, best_of, folds_of
 from analysis.genres.given import known_labels, labels_for
-from analysis.genres.labels import Labels
 from analysis.genres.metrics import margins
 from analysis.genres.scorecard import MethodScores
 from analysis.tags import Kind, Vocabulary
+from analysis.tags.labels import Labels
 from benchmarks.common import BANDKIN, DATA, measure, reference_evidence
 from benchmarks.genre_weights import first_of_each_genre, is_fitted_to
 from crawler.files.labels import Label, read_labels

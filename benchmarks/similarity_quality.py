@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 import bandkin
-from analysis.csr import column_sizes, row_sizes
 from analysis.evidence import open_evidence
 from analysis.evidence.matrices import listens
+from analysis.linalg import column_sizes, row_sizes
 from analysis.similarity import metrics, neighbours, recommending
 from bandkin.cli.output import show
 from benchmarks.common import DATA, reference_evidence

@@ -20,11 +20,11 @@ import orjson
 from scipy import sparse
 
 import bandkin
-from analysis.csr import row_sizes
 from analysis.evidence import open_evidence
 from analysis.evidence.playlists import Playlists
-from analysis.similarity import formulas
-from analysis.similarity.kernel import top_products
+from analysis.knn import formulas
+from analysis.knn.kernel import top_products
+from analysis.linalg import row_sizes
 from analysis.similarity.kinds import collection_vectors
 from benchmarks.common import BANDKIN, DATA, measure
 from crawler.records import Playlist
@@ -98,11 +98,13 @@ def run_one(name: str, formula: str, path: str) -> None:
     """Print the CPU and wall seconds of the kernel alone, and the sum of the scores it found."""
     lists, run = sparse.load_npz(path), _contender(name, formula)
     if name == "bandkin":
-        from analysis.similarity import sweep
+        from analysis.knn import threaded
 
-        sweep.MOST_THREADS = THREADS
+        threaded.MOST_THREADS = THREADS
         # Loading the compiled loops is this contender's import.
-        sweep.sweep(lists[:2], formulas.cosine, True, top_products(lists[:2], formulas.cosine, 1))
+        threaded.sweep(
+            lists[:2], formulas.cosine, True, top_products(lists[:2], formulas.cosine, 1)
+        )
     cpu, wall = time.process_time(), time.perf_counter()
     found = run(lists)
     cpu, wall = time.process_time() - cpu, time.perf_counter() - wall

@@ -13,8 +13,8 @@ from analysis.audio.features.arrays import Array
 from analysis.audio.models import Model
 from analysis.audio.results import heard
 from analysis.audio.tracks import stored_tracks
-from analysis.dense import unit
 from analysis.evidence import Evidence
+from analysis.linalg import unit
 
 
 def summarise_artists(evidence: Evidence) -> Sound:

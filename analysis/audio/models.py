@@ -11,7 +11,7 @@ import numpy as np
 
 from analysis.audio.features import CLASSIC, FULL, FeatureSet
 from analysis.audio.features.arrays import Array
-from analysis.dense import softmax
+from analysis.linalg import softmax
 from crawler.atomic import replacing
 from crawler.errors import BandkinError
 

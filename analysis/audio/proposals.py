@@ -14,9 +14,9 @@ from analysis.evidence import Evidence
 from analysis.genres import Recipe, classify
 from analysis.genres.classification import GIVEN
 from analysis.genres.given import Genres
-from analysis.genres.labels import Labels
 from analysis.genres.methods import DEFAULT_METHOD, TRAINED_METHOD
 from analysis.table import Table
+from analysis.tags.labels import Labels
 from crawler.errors import BandkinError
 from crawler.files.inputs import shown
 from crawler.files.labels import Label

@@ -16,7 +16,7 @@ from scipy import linalg, optimize
 from analysis.audio.features import FULL, GROUPS
 from analysis.audio.features.arrays import Array
 from analysis.audio.models import Linear, Nearest, standardised
-from analysis.dense import softmax
+from analysis.linalg import softmax
 
 PENALTY = 0.15
 OTHER_PENALTIES = (0.05, 0.5)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from analysis.csr import column_sizes, unit_rows
 from analysis.evidence import Evidence
 from analysis.genres import prose
-from analysis.genres.labels import Labels
+from analysis.linalg import column_sizes, unit_rows
 from analysis.tags import Kind, Tag, Vocabulary, clean_tags, vocabulary_of
+from analysis.tags.labels import Labels
 
 INHERITED = 0.8  # "death metal" also says "metal", this much less firmly
 HINTED = 0.5  # "rapper" says "hip hop"

@@ -10,8 +10,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist
 
 from analysis.clusters.vectors import Numbers, Vectors, sums_by
-from analysis.csr import row_of_each_cell
-from analysis.dense import row_blocks, unit
+from analysis.linalg import row_blocks, row_of_each_cell, unit
 
 Tree = NDArray[np.float64]  # a SciPy linkage
 

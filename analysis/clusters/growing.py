@@ -15,9 +15,9 @@ from analysis.clusters.layout import positions
 from analysis.clusters.naming import cluster_names
 from analysis.clusters.taxonomy import ranked_members
 from analysis.clusters.vectors import Numbers, Vectors, artist_vectors, links, sums_by
-from analysis.dense import unit
 from analysis.evidence import Evidence
 from analysis.evidence.cache import Arrays
+from analysis.linalg import unit
 from analysis.similarity import neighbours
 from crawler.errors import BandkinError
 

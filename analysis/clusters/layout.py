@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.clusters.vectors import Numbers, Vectors, main_directions, sums_by
-from analysis.dense import unit
+from analysis.linalg import unit
 
 Points = NDArray[np.complex128]  # x + iy
 Floats = NDArray[np.float64]

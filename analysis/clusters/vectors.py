@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.dense import unit
+from analysis.linalg import unit
 from analysis.similarity import Neighbours
 
 Vectors = NDArray[np.float32]

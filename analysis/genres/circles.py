@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.counts import hit_pairs
-from analysis.csr import first_rows
 from analysis.evidence import Evidence, per_evidence
 from analysis.evidence.matrices import listens, similar_lists
 from analysis.evidence.playlists import playlists
 from analysis.genres import prose
 from analysis.genres.arrays import Floats, by_rank, matrix_of, shares_of
+from analysis.linalg import first_rows
 from analysis.tags import clean_tags
 from analysis.text import mentions, subjects
 

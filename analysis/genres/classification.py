@@ -10,12 +10,12 @@ from scipy import sparse
 from analysis.evidence import Evidence
 from analysis.genres.arrays import UNKNOWN, Floats, Numbers, matrix_of, set_certain, shares_of
 from analysis.genres.given import Genres, known_labels, labels_for
-from analysis.genres.labels import Labels
 from analysis.genres.methods import METHODS, Job, Recipe, job_for, voters
 from analysis.genres.published import majority_vote
 from analysis.genres.votes import votes_of
 from analysis.table import Coded, Column, Table
 from analysis.tags import Kind
+from analysis.tags.labels import Labels
 from crawler.errors import UsageError
 from crawler.files.labels import Label
 

@@ -11,9 +11,9 @@ from analysis.genres import metrics
 from analysis.genres.arrays import UNKNOWN, Floats, Numbers, best_of, folds_of
 from analysis.genres.classification import after_vote, initial_scores
 from analysis.genres.given import Genres, by_artist, known_labels, labels_for
-from analysis.genres.labels import Labels
 from analysis.genres.methods import TRAINED_METHOD, Recipe, job_for, voters
 from analysis.genres.scorecard import GenreEvaluation, GenreRates, MethodScores
+from analysis.tags.labels import Labels
 from crawler.errors import UsageError
 from crawler.files.labels import Label
 from crawler.progress import progress

@@ -14,12 +14,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.dense import softmax
 from analysis.evidence import Evidence, per_evidence
 from analysis.genres.arrays import Floats, Numbers, set_certain, shares_of
 from analysis.genres.circles import Circle, circles_of
-from analysis.genres.labels import Labels
 from analysis.genres.votes import Vote, tag_shares, votes_of
+from analysis.linalg import softmax
+from analysis.tags.labels import Labels
 
 
 class Weight(NamedTuple):

@@ -6,8 +6,8 @@ import numpy as np
 
 from analysis.evidence import Evidence
 from analysis.genres.arrays import UNKNOWN, Numbers
-from analysis.genres.labels import Labels
 from analysis.tags import vocabulary_of
+from analysis.tags.labels import Labels
 from crawler.errors import BandkinError
 from crawler.files.labels import Label
 from crawler.names import name_key

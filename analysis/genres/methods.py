@@ -15,9 +15,9 @@ from analysis.evidence.matrices import similar_lists
 from analysis.genres import published
 from analysis.genres.arrays import Floats, Numbers, by_rank, shares_of
 from analysis.genres.fusion import fuse, inputs_of
-from analysis.genres.labels import Labels
 from analysis.similarity import Neighbours, neighbours
 from analysis.similarity.kinds import KINDS, stored_kinds
+from analysis.tags.labels import Labels
 from crawler.errors import BandkinError, UsageError, choose
 from crawler.progress import log
 

@@ -9,8 +9,8 @@ from scipy import sparse
 
 from analysis.evidence import Evidence, per_evidence
 from analysis.genres.arrays import matrix_of
-from analysis.genres.labels import Labels
 from analysis.tags import Kind, Tag
+from analysis.tags.labels import Labels
 from analysis.tags.vocabulary import Spelling
 from analysis.text import Mentions, mentions, subjects, term_mentions
 from analysis.text.phrases import Phrases, ranges

@@ -8,8 +8,8 @@ from scipy import sparse
 
 from analysis.evidence import Evidence
 from analysis.genres.arrays import Floats, best_of, by_rank, matrix_of, shares_of
-from analysis.genres.labels import Labels
 from analysis.tags import CleanTags, clean_tags, origin_tags, tag_key
+from analysis.tags.labels import Labels
 from crawler.errors import BandkinError
 
 TRACKS_TO_CONFIRM = 2

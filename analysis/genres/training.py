@@ -18,14 +18,13 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.svm import LinearSVC
 
 from analysis.audio import evidence as audio
-from analysis.csr import row_sizes, unit_rows
-from analysis.dense import softmax
 from analysis.evidence import Evidence, per_evidence
 from analysis.genres.arrays import UNKNOWN, Floats, Numbers, folds_of
 from analysis.genres.fusion import Inputs, fuse, inputs_of
-from analysis.genres.labels import Labels
+from analysis.linalg import row_sizes, softmax, unit_rows
 from analysis.similarity import neighbours
 from analysis.similarity.kinds import KINDS
+from analysis.tags.labels import Labels
 
 SVM_C = 0.2
 SVM_TOLERANCE = 0.05

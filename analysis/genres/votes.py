@@ -11,14 +11,14 @@ from scipy import sparse
 
 from analysis.audio import evidence as audio
 from analysis.counts import hits_against, pcm
-from analysis.csr import divide_rows
 from analysis.evidence import Evidence, per_evidence
 from analysis.genres import prose
 from analysis.genres.arrays import Floats, matrix_of, shares_of
-from analysis.genres.labels import Labels
+from analysis.linalg import divide_rows
 from analysis.similarity.kinds import collection_vectors
 from analysis.tags import Tag, clean_tags, origin_tags
 from analysis.tags.cleaning import banned_tags
+from analysis.tags.labels import Labels
 from analysis.text import corpus
 
 # How much evidence counts as half convincing, in the unit of each source.

@@ -1,6 +1,6 @@
 """Who is like whom: ranked neighbours under the published measures and a fused default."""
 
-from analysis.similarity.ranking import Neighbours
+from analysis.knn.ranking import Neighbours
 from analysis.similarity.search import neighbours
 
 __all__ = ["Neighbours", "neighbours"]

@@ -10,8 +10,8 @@ from scipy import sparse
 
 from analysis.evidence import Evidence
 from analysis.evidence.playlists import Playlists, playlists
+from analysis.knn.formulas import Formula
 from analysis.similarity import metrics
-from analysis.similarity.formulas import Formula
 from analysis.similarity.items import InPlaylists, Items
 from analysis.similarity.measures import measure_of
 from analysis.similarity.recommending import DEPTH, recommended

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.csr import first_rows, row_sizes, unit_rows
 from analysis.evidence import Evidence
 from analysis.evidence.playlists import Playlists, playlists
+from analysis.linalg import first_rows, row_sizes, unit_rows
 from analysis.similarity.kinds import collection_vectors
 
 

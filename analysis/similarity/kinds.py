@@ -8,10 +8,10 @@ from scipy import sparse
 
 from analysis.audio import evidence as audio
 from analysis.counts import Hits, has_hits, hit_pairs
-from analysis.csr import first_rows, row_sizes
 from analysis.evidence import Evidence, per_evidence
 from analysis.evidence.matrices import listens, similar_lists
 from analysis.evidence.playlists import playlists
+from analysis.linalg import first_rows, row_sizes
 from analysis.tags import clean_tags
 from analysis.text import RULES_VERSION, mentions
 from crawler.errors import BandkinError, choose

@@ -7,18 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from analysis.csr import row_of_each_cell, squared_lengths, with_values
-from analysis.dense import row_blocks
-from analysis.similarity import formulas
-from analysis.similarity.formulas import Counts, Formula
+from analysis.evidence.sequences import distance_weights, lists_by_gap
+from analysis.knn import formulas
+from analysis.knn.formulas import Counts, Formula
+from analysis.knn.kernel import pair_scores, top_pairs, top_products
+from analysis.knn.ranking import Neighbours
+from analysis.linalg import row_blocks, row_of_each_cell, squared_lengths, with_values
 from analysis.similarity.fusion import fused
 from analysis.similarity.fusion.candidates import likeliest
 from analysis.similarity.fusion.reranking import CANDIDATES
 from analysis.similarity.items import Items
-from analysis.similarity.kernel import pair_scores, top_pairs, top_products
 from analysis.similarity.kinds import LISTS, stored_hits
-from analysis.similarity.ranking import Neighbours
-from analysis.similarity.sequences import distance_weights, lists_by_gap
 from crawler.errors import BandkinError, UsageError, choose
 
 KEPT_TOP = 30

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.csr import row_sizes
+from analysis.linalg import row_sizes
 
 
 def hits_among(relevant: sparse.csr_array, ranked: NDArray[np.int32]) -> NDArray[np.bool_]:

@@ -11,10 +11,10 @@ import orjson
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.csr import row_sizes, with_idf
 from analysis.evidence import Evidence
 from analysis.evidence.cache import Arrays
 from analysis.evidence.matrices import similar_lists
+from analysis.linalg import row_sizes, with_idf
 from analysis.similarity.kinds import collection_vectors, made_from, stored_kinds
 from analysis.tags import clean_tags
 from crawler.wording import counted

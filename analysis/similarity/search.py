@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from analysis.evidence import Evidence
 from analysis.evidence.cache import Arrays
-from analysis.similarity.formulas import Formula
+from analysis.knn.formulas import Formula
+from analysis.knn.ranking import Neighbours
 from analysis.similarity.items import Items
 from analysis.similarity.kinds import KINDS, LISTS, made_from, stored_kinds
 from analysis.similarity.measures import DEFAULT_MEASURE, measure_of
-from analysis.similarity.ranking import Neighbours
 from analysis.similarity.songs import songs_of
 from crawler.errors import BandkinError, UsageError
 

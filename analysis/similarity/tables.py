@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.similarity.ranking import Neighbours
+from analysis.knn.ranking import Neighbours
 from analysis.similarity.songs import Songs
 from analysis.table import Coded, Column, Table
 from crawler.identity.artists import Artists

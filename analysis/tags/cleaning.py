@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.csr import divide_rows
 from analysis.evidence import Evidence, per_evidence
 from analysis.evidence.matrices import RawTags, raw_tags
+from analysis.linalg import divide_rows
 from analysis.tags.vocabulary import Kind, Tag, Vocabulary, tag_key
 from crawler.errors import did_you_mean
 from crawler.progress import log

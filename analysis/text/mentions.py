@@ -10,11 +10,11 @@ from scipy import sparse
 
 from analysis.evidence import Evidence, per_evidence
 from analysis.evidence.cache import Arrays
-from analysis.text.context import meant_as_names
 from analysis.text.corpus import corpus_revision
+from analysis.text.disambiguation import meant_as_names
+from analysis.text.orthography import outermost, unbroken
 from analysis.text.phrases import Phrases
 from analysis.text.scan import Matching, places, scan
-from analysis.text.senses import outermost, unbroken
 
 Term = str | Sequence[str]  # one spelling, or its synonyms
 Terms = Sequence[Term]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from analysis.evidence import Evidence
 from analysis.pool import Lost, spread
-from analysis.text import setting
+from analysis.text import cues
 from analysis.text.corpus import contents, corpus
 from analysis.text.phrases import Indices, Phrases, inner_gaps
 from analysis.text.words import split_words, word_shapes
@@ -36,7 +36,7 @@ _PLACE: list[Any] = [(name, np.int32) for name in ("phrase", "document", "positi
 _FIELDS = {
     Matching.LITERAL: _PLACE,
     Matching.WORDS: [*_PLACE, ("inner_gaps", np.uint16)],
-    Matching.NAMES: [*_PLACE, ("inner_gaps", np.uint16), *setting.SETTING],
+    Matching.NAMES: [*_PLACE, ("inner_gaps", np.uint16), *cues.CONTEXT_FIELDS],
 }
 
 
@@ -69,7 +69,7 @@ def scan(
     """Every literal match of the spellings, with what `matching` needs in order to judge it."""
     matches = {-1: np.empty(0, _FIELDS[matching])}
     lengths = np.zeros(len(corpus(evidence)), np.int32)
-    tallies = setting.no_tallies()
+    tallies = cues.no_tallies()
     shards = _batches(0, contents(evidence), SHARD_CHARACTERS)
     with progress("Scanning documents", len(lengths)) as task:
         for first, part in _parts(_Scanner(spellings, matching), shards, cluster):
@@ -114,7 +114,7 @@ class _Scanner:
         return Phrases(self.spellings)
 
     def __call__(self, shard: _Batch) -> _Part:
-        tallies = setting.no_tallies()
+        tallies = cues.no_tallies()
         scanned = [self._scan(batch, tallies) for batch in _batches(*shard, BATCH_CHARACTERS)]
         used = tallies.reshape(-1) if self.matching is Matching.NAMES else tallies[0, :0]
         tallied = np.flatnonzero(used != 0)
@@ -139,8 +139,8 @@ class _Scanner:
             shapes, sizes = word_shapes(words), self.phrases.sizes[phrase]
             found["inner_gaps"] = inner_gaps(shapes, start, sizes)
             if self.matching is Matching.NAMES:
-                caseless = setting.caseless_documents(words, shapes)
+                caseless = cues.caseless_documents(words, shapes)
                 found["caseless"], found["in_title"] = caseless[document], in_text == 0
-                setting.note_setting(found, words, shapes, start, start + sizes - 1)
-                setting.tally(tallies, words, shapes, caseless)
+                cues.record_context(found, words, shapes, start, start + sizes - 1)
+                cues.tally(tallies, words, shapes, caseless)
         return found, np.diff(words.first_word[::2]).tolist()

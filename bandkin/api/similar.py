@@ -6,13 +6,13 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.csr import row_sizes
 from analysis.evidence import Evidence, open_evidence
+from analysis.knn.formulas import Formula
+from analysis.knn.ranking import Neighbours
+from analysis.linalg import row_sizes
 from analysis.similarity import evaluation, recommending
-from analysis.similarity.formulas import Formula
 from analysis.similarity.kinds import stored_kinds
 from analysis.similarity.measures import DEFAULT_MEASURE
-from analysis.similarity.ranking import Neighbours
 from analysis.similarity.reasons import reasons, remembered_vectors
 from analysis.similarity.search import DEFAULT_TOP, check_top, kinds_for, neighbours
 from analysis.similarity.songs import songs_of

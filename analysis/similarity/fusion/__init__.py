@@ -6,12 +6,12 @@
 4. The likeliest candidates are ranked again by how their neighbourhoods agree.
 """
 
+from analysis.knn.ranking import Neighbours
 from analysis.similarity.fusion.candidates import likeliest
 from analysis.similarity.fusion.joining import joined, renown
 from analysis.similarity.fusion.reranking import CANDIDATES, reranked
 from analysis.similarity.fusion.testimony import WITNESSES
 from analysis.similarity.items import Items
-from analysis.similarity.ranking import Neighbours
 from crawler.progress import progress
 
 

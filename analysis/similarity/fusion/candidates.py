@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.csr import row_of_each_cell
-from analysis.dense import row_blocks, unit
+from analysis.evidence.sequences import distinct
+from analysis.knn.ranking import Neighbours
+from analysis.linalg import row_blocks, row_of_each_cell, unit
 from analysis.similarity.fusion.embedding import Vectors, shortened
-from analysis.similarity.ranking import Neighbours
-from analysis.similarity.sequences import distinct
 from crawler.progress import progress
 
 Rows: TypeAlias = NDArray[np.intp]

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.csr import column_sizes, row_sizes, unit_rows
-from analysis.dense import unit
+from analysis.linalg import column_sizes, row_sizes, unit, unit_rows
 
 Vectors: TypeAlias = NDArray[np.float32]
 

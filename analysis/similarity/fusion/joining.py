@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.dense import row_blocks
+from analysis.linalg import row_blocks
 from analysis.similarity.fusion.embedding import MOST_ROWS, Vectors, squares
 from analysis.similarity.fusion.testimony import (
     LINK_WEIGHTS,

@@ -4,10 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.csr import unit_rows
-from analysis.dense import row_blocks
+from analysis.knn.ranking import Neighbours
+from analysis.linalg import row_blocks, unit_rows
 from analysis.similarity.fusion.embedding import Vectors
-from analysis.similarity.ranking import Neighbours
 
 CANDIDATES = 100
 CIRCLE = 20  # an artist's closest candidates

@@ -12,16 +12,23 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.audio import evidence as audio
-from analysis.csr import column_sizes, row_of_each_cell, row_sizes, unit_rows, with_idf, with_values
 from analysis.evidence import Evidence
 from analysis.evidence.matrices import listens, similar_lists
-from analysis.similarity import formulas
+from analysis.evidence.sequences import distance_weights
+from analysis.knn import formulas
+from analysis.knn.kernel import top_products
+from analysis.knn.ranking import Neighbours
+from analysis.linalg import (
+    column_sizes,
+    row_of_each_cell,
+    row_sizes,
+    unit_rows,
+    with_idf,
+    with_values,
+)
 from analysis.similarity.fusion import contexts
 from analysis.similarity.fusion.embedding import Vectors, centred, embedded
 from analysis.similarity.items import Items
-from analysis.similarity.kernel import top_products
-from analysis.similarity.ranking import Neighbours
-from analysis.similarity.sequences import distance_weights
 from analysis.tags import CleanTags, Kind, clean_tags, vocabulary_of
 from analysis.text import mentions, subjects
 

@@ -1,7 +1,7 @@
 import pytest
 
-from analysis.genres.labels import Labels
 from analysis.tags import Vocabulary
+from analysis.tags.labels import Labels
 
 VOCABULARY = Vocabulary()
 

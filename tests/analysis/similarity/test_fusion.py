@@ -6,7 +6,7 @@ from scipy import sparse
 
 import bandkin
 from analysis.audio import evidence as audio
-from analysis.dense import unit
+from analysis.linalg import unit
 from analysis.similarity import kinds
 from analysis.similarity.fusion import candidates
 from analysis.similarity.fusion.embedding import embedded

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import sparse
 
+from analysis.evidence import sequences
 from analysis.evidence.playlists import Playlists
-from analysis.similarity import formulas, kernel, sequences, sweep
-from analysis.similarity.ranking import Neighbours
+from analysis.knn import formulas, kernel, threaded
+from analysis.knn.ranking import Neighbours
 from crawler.errors import UsageError
 
 SYMMETRIC = [formulas.pachet, formulas.cosine, formulas.jaccard, formulas.overlap, formulas.ppmi]
@@ -61,7 +62,7 @@ def test_weights_rank_as_the_full_product_does(limit, dense, top):
 @pytest.mark.parametrize("dtype", [bool, np.float32])
 @pytest.mark.parametrize("formula", [formulas.cosine, formulas.conditional])
 def test_threads_and_batches_change_nothing(monkeypatch, dtype, formula):
-    monkeypatch.setattr(sweep, "PAIRS_PER_BATCH", 300)
+    monkeypatch.setattr(threaded, "PAIRS_PER_BATCH", 300)
     random = np.random.default_rng(1)
     popularity = random.permutation(3 / np.arange(1, 601))[:, None]
     dense = (random.random((600, 400)) < popularity) * random.integers(1, 4, (600, 400))

@@ -7,7 +7,8 @@ from scipy import sparse
 
 import bandkin
 from analysis.counts import Hits
-from analysis.similarity import formulas, kinds, measures
+from analysis.knn import formulas
+from analysis.similarity import kinds, measures
 from analysis.similarity.measures import MEASURES
 from crawler.records import Document, Listens, Playlist, Similar, Tags
 

@@ -6,7 +6,7 @@ hit most stay in the processor's cache.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias
 
 import numba
 import numpy as np
@@ -15,10 +15,10 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from analysis.similarity.ranking import LAST_NUMBER
+from analysis.compiling import compiled
+from analysis.knn.ranking import LAST_NUMBER
 
 Array: TypeAlias = NDArray[Any]
-F = TypeVar("F")
 
 # How many steps before its use a piece of memory is asked for.
 AHEAD = 12
@@ -27,10 +27,6 @@ GATHERED = 2048
 
 # An unsigned index spares the test for a negative one.
 _at = np.uint64
-
-
-def _compiled(function: F) -> F:
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
 def _prefetch_typing(_: Any, array: Any, index: Any) -> Any:
@@ -65,7 +61,7 @@ def _copy_typing(_: Any, target: Any, at: Any, source: Any, start: Any) -> Any:
 _copy_run: Callable[[Array, int, Array, int], None] = intrinsic(_copy_typing)
 
 
-@_compiled
+@compiled
 def sort_lists(
     vectors: tuple[Array, Array, Array],
     weights: Array | None,
@@ -90,7 +86,7 @@ def sort_lists(
                 member_weights[place] = weights[cell]
 
 
-@_compiled
+@compiled
 def count_pairs(
     vectors: tuple[Array, Array, Array],
     weights: Array | None,
@@ -161,7 +157,7 @@ def count_pairs(
     return filled, rank
 
 
-@_compiled
+@compiled
 def keep_best(
     ranks: Array,
     other_ranks: Array,
@@ -169,21 +165,21 @@ def keep_best(
     both: Array,
     by_rank: Array,
     heaps: tuple[Array, Array, Array, Array],
-    hopeful: Array,
+    promising: Array,
 ) -> None:
     """Offer each pair to the heap of its first item, whose root is the worst pair kept."""
     keys, counts, sizes, floors = heaps
     top = keys.shape[1]
-    hopes = 0
+    count = 0
     for pair in range(len(score_bits)):
-        hopeful[hopes] = pair
-        hopes += score_bits[pair] >= floors[ranks[pair]]
-    for hope in range(hopes):
-        if hope + AHEAD < hopes:
-            soon = ranks[hopeful[hope + AHEAD]]
+        promising[count] = pair
+        count += score_bits[pair] >= floors[ranks[pair]]
+    for step in range(count):
+        if step + AHEAD < count:
+            soon = ranks[promising[step + AHEAD]]
             _prefetch(keys, soon * top + sizes[soon] % top)
             _prefetch(counts, soon * top + sizes[soon] % top)
-        pair = hopeful[hope]
+        pair = promising[step]
         rank = ranks[pair]
         key = np.int64(score_bits[pair]) << 32 | LAST_NUMBER - by_rank[other_ranks[pair]]
         size = sizes[rank]

@@ -9,38 +9,39 @@ from contextlib import suppress
 import numpy as np
 from scipy import sparse
 
-from analysis.csr import column_sizes, squared_lengths
-from analysis.dense import row_blocks
-from analysis.similarity import compiled
-from analysis.similarity.compiled import Array
-from analysis.similarity.formulas import Formula
-from analysis.similarity.ranking import LAST_NUMBER, Neighbours
+from analysis.knn import compiled
+from analysis.knn.compiled import Array
+from analysis.knn.formulas import Formula
+from analysis.knn.ranking import LAST_NUMBER, Neighbours
+from analysis.linalg import column_sizes, row_blocks, squared_lengths
 from crawler.progress import Task, progress
 
 # Threads take turns at the heaps, so more than a few would only wait.
 MOST_THREADS = 4
-RANKS_PER_TURN = 128
+RANKS_PER_BATCH = 128
 PAIRS_PER_BATCH = 1 << 14  # their arrays fit the processor's cache
 
 
-def sweep(vectors: sparse.csr_array, formula: Formula, symmetric: bool, found: Neighbours) -> None:
+def fill_neighbours(
+    vectors: sparse.csr_array, formula: Formula, symmetric: bool, found: Neighbours
+) -> None:
     """Fill `found`. The formula stays plain numpy, so a user's runs as fast as ours."""
     size = vectors.shape[0]
     by_rank = np.argsort(-np.diff(vectors.indptr), kind="stable").astype(np.uint32)
-    best = _Best(by_rank, found.top)
-    job = _Job(vectors, by_rank, formula, symmetric, best)
+    best = _Heaps(by_rank, found.top)
+    counter = _PairCounter(vectors, by_rank, formula, symmetric, best)
     threads = min(os.cpu_count() or 1, MOST_THREADS)
     with progress("Comparing", size) as task, ThreadPoolExecutor(threads) as pool:
         try:
-            for worker in as_completed([pool.submit(job.work, task) for _ in range(threads)]):
+            for worker in as_completed([pool.submit(counter.work, task) for _ in range(threads)]):
                 worker.result()
         finally:
-            job.turns.clear()
-    del job
+            counter.batches.clear()
+    del counter
     best.write_to(found)
 
 
-class _Best:
+class _Heaps:
     """A heap for each rank. A key is a score's bits followed by the other's number, inverted."""
 
     def __init__(self, by_rank: Array, top: int) -> None:
@@ -68,14 +69,14 @@ class _Best:
                 found.counts[items] = self.counts.take(cells)
 
 
-class _Job:
+class _PairCounter:
     def __init__(
         self,
         vectors: sparse.csr_array,
         by_rank: Array,
         formula: Formula,
         symmetric: bool,
-        best: _Best,
+        best: _Heaps,
     ) -> None:
         size, self.total = vectors.shape
         self.formula, self.symmetric, self.best = formula, symmetric, best
@@ -95,8 +96,8 @@ class _Job:
         )
         compiled.sort_lists(self.vectors, self.weights, self.sorted_lists, self.member_weights)
         # Rare items go first: they score highest, which soon raises the others' floors.
-        lowest = range(0, size, RANKS_PER_TURN)
-        self.turns = deque((rank, min(rank + RANKS_PER_TURN, size)) for rank in lowest)
+        lowest = range(0, size, RANKS_PER_BATCH)
+        self.batches = deque((rank, min(rank + RANKS_PER_BATCH, size)) for rank in lowest)
 
     def work(self, task: Task) -> None:
         size = len(self.own)
@@ -106,7 +107,7 @@ class _Job:
         room = size + PAIRS_PER_BATCH
         a, b = np.empty((2, room), np.uint32)
         both, first, second = np.empty((3, room))
-        for lowest, end in iter(self._next_turn, None):
+        for lowest, end in iter(self._next_batch, None):
             task.done += end - lowest
             while end > lowest:
                 n, end = compiled.count_pairs(
@@ -125,9 +126,9 @@ class _Job:
                     scores = self._scores(both[:n], second[:n], first[:n])
                 self.best.offer(b, a, scores, both)
 
-    def _next_turn(self) -> tuple[int, int] | None:
+    def _next_batch(self) -> tuple[int, int] | None:
         with suppress(IndexError):
-            return self.turns.pop()
+            return self.batches.pop()
         return None
 
     def _scores(self, both: Array, first: Array, second: Array) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.csr import column_sizes, row_of_each_cell, with_values
+from analysis.linalg import column_sizes, row_of_each_cell, with_values
 
 Counts: TypeAlias = NDArray[np.float64]
 Formula: TypeAlias = Callable[[Counts, Counts, Counts, float], Counts]

@@ -3,10 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from analysis.csr import column_sizes, row_of_each_cell, squared_lengths
-from analysis.dense import row_blocks
-from analysis.similarity.formulas import Counts, Formula
-from analysis.similarity.ranking import Neighbours
+from analysis.knn.formulas import Counts, Formula
+from analysis.knn.ranking import Neighbours
+from analysis.linalg import column_sizes, row_blocks, row_of_each_cell, squared_lengths
 
 # Below this, scipy is done before numba has loaded.
 COMPILE_ABOVE_PRODUCTS = 10_000_000
@@ -22,9 +21,9 @@ def top_products(
     size, total = vectors.shape
     found = Neighbours.empty(size, top, counted=vectors.dtype == np.bool_)
     if np.square(column_sizes(vectors)).sum() > COMPILE_ABOVE_PRODUCTS:
-        from analysis.similarity.sweep import sweep
+        from analysis.knn.threaded import fill_neighbours
 
-        sweep(vectors, formula, symmetric, found)
+        fill_neighbours(vectors, formula, symmetric, found)
         return found
     vectors = vectors.astype(np.float64)
     own, transposed = squared_lengths(vectors), vectors.T.tocsr()

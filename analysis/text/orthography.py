@@ -8,9 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.text.phrases import Phrases, ranges
-from analysis.text.scan import Matches, places
-from analysis.text.setting import (
+from analysis.text.cues import (
     ARTICLE,
     CAPITALISED,
     IN_LOWER_CASE,
@@ -18,6 +16,8 @@ from analysis.text.setting import (
     adjoins,
     bucket,
 )
+from analysis.text.phrases import Phrases, ranges
+from analysis.text.scan import Matches, places
 from analysis.text.words import (
     AND,
     APOSTROPHE,

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.dense import BLOCK_CELLS
+from analysis.linalg import BLOCK_CELLS
 from crawler.errors import UsageError
 
 MOST_PAIRS = 200_000_000

@@ -1,4 +1,4 @@
-"""The setting of a match, and the tallies over the whole corpus that it is judged against."""
+"""The cues around a match, and their counts over the whole corpus, for disambiguating names."""
 
 from typing import Any
 
@@ -31,7 +31,7 @@ IN_LOWER_CASE, CAPITALISED, AS_CUE = TALLIES = range(3)
 OPENS_SENTENCE = STOP | LINE | QUOTE
 ARTICLE = hashes_of("the")[0]
 
-SETTING = [
+CONTEXT_FIELDS = [
     ("head", np.uint16),  # the shape of its first word after any article
     ("last", np.uint16),
     ("shapes", np.uint16, 4),  # of the two words before it and the two after it
@@ -83,7 +83,7 @@ def adjoins(shapes: Shapes) -> NDArray[np.bool_]:
     return adjoining
 
 
-def note_setting(
+def record_context(
     found: NDArray[Any], words: Words, shapes: Shapes, first: Indices, last: Indices
 ) -> None:
     head = np.minimum(first + (words.hashes[first] == ARTICLE), last)

@@ -9,10 +9,10 @@ pooled, and expectation-maximisation finds the share of documents in which each 
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.text.cues import AS_CUE, OPENS_SENTENCE, adjoins
+from analysis.text.orthography import Mask, Names, among, outermost
 from analysis.text.phrases import Phrases
 from analysis.text.scan import Matches, places
-from analysis.text.senses import Mask, Names, among, outermost
-from analysis.text.setting import AS_CUE, OPENS_SENTENCE, adjoins
 from analysis.text.words import (
     AND,
     BRACKET,
