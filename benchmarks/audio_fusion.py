@@ -18,7 +18,7 @@ from analysis.audio.labelled import Labelled, examples_of, read_labelled
 from analysis.audio.space import fit_space
 from analysis.audio.training import fit_linear
 from benchmarks.audio import INDEX, workspace
-from benchmarks.common import reference_evidence
+from benchmarks.evidence import build_evidence
 from crawler.names import loose_key, name_key
 
 CULTURAL = ("tags", "text", "playlists", "listens")
@@ -52,7 +52,8 @@ def main() -> None:
         labels = defaultdict(Counter)
         for track in filter(lambda track: track.artist, tracks):
             labels[track.artist][track.genre] += 1
-        config = reference_evidence(folder, write_table(folder / "all.tsv", artist=list(labels)))
+        everyone = write_table(folder / "all.tsv", artist=list(labels))
+        config = build_evidence(folder, everyone, "research")
         if state != folder:
             (folder / "state/cache").mkdir(exist_ok=True)
             (folder / "state/cache/audio").symlink_to(state / "cache/audio")

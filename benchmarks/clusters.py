@@ -11,7 +11,8 @@ import bandkin
 from analysis.clusters import cluster
 from analysis.evidence import open_evidence
 from analysis.tags import clean_tags
-from benchmarks.common import BANDKIN, DATA, measure, reference_evidence
+from benchmarks.common import BANDKIN, DATA, measure
+from benchmarks.evidence import build_evidence
 from crawler.files.labels import read_labels
 from crawler.records import Playlist
 from crawler.store.imports import store_import
@@ -45,7 +46,7 @@ def k_means(config: dict[str, object], count: int) -> bandkin.Table:
 
 def quality(name: str, folder: Path) -> None:
     truth = DATA / name / "genres.tsv"
-    config = reference_evidence(folder, truth)
+    config = build_evidence(folder, truth, "research")
     found = bandkin.clusters(config=config)
     count = len(set(found["cluster"]) - {None})
     runs = [("default", found, "cluster"), ("default, broad level", found, "broad_cluster")]

@@ -1,4 +1,4 @@
-"""What the benchmarks share: the real data, the reference evidence, and timing a process."""
+"""What the benchmarks share: the real data, and timing a process."""
 
 import os
 import subprocess
@@ -8,7 +8,6 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-import bandkin
 import tests.support.loopback_only  # noqa: F401
 from tests.support.command import ROOT, bandkin_after
 
@@ -50,16 +49,3 @@ _, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.enviro
 print("\\nusage", usage.ru_utime + usage.ru_stime, usage.ru_maxrss, file=sys.stderr)
 sys.exit(os.waitstatus_to_exitcode(status))
 """
-
-
-def reference_evidence(folder: Path, artists: Path | list[str]) -> dict[str, object]:
-    """A configuration whose store holds the tags, listens, playlists and text of `DATA`."""
-    config: dict[str, object] = {"state": str(folder / "state")}
-    bandkin.add(artists, config=config)
-    for name in ("hetrec", "yes_radio"):
-        bandkin.import_tags(DATA / name / "artist_tags.tsv.gz", name=name, config=config)
-    for name in ("rage_tv", "yes_radio"):
-        bandkin.import_playlists(DATA / name / "playlists.jsonl.gz", name=name, config=config)
-    bandkin.import_listens(DATA / "hetrec/user_artists.tsv.gz", name="hetrec", config=config)
-    bandkin.import_documents(DATA / "wikipedia_musicians", name="biographies", config=config)
-    return config

@@ -17,7 +17,8 @@ from scipy.special import log_softmax
 from analysis.evidence import open_evidence
 from analysis.genres import fusion
 from analysis.genres.given import known_labels, labels_for
-from benchmarks.common import DATA, reference_evidence
+from benchmarks.common import DATA
+from benchmarks.evidence import build_evidence
 from crawler.files.labels import Label, read_labels
 
 REGIMES = (("tags", "text", "playlists", "listens"), ("text",), ("tags",))
@@ -39,7 +40,7 @@ def first_of_each_genre(rows: list[Label], count: int) -> list[Label]:
 
 def load(collection: list[Label], taught: list[Label]) -> list[tuple[fusion.Inputs, np.ndarray]]:
     with tempfile.TemporaryDirectory() as folder:
-        config = reference_evidence(Path(folder), [row.artist for row in collection])
+        config = build_evidence(Path(folder), [row.artist for row in collection], "research")
         with open_evidence(config) as evidence:
             labels = labels_for(evidence, None, collection)
             known = known_labels(evidence, labels, taught)

@@ -24,7 +24,8 @@ from analysis.genres.metrics import margins
 from analysis.genres.scorecard import MethodScores
 from analysis.tags import Kind, Vocabulary
 from analysis.tags.labels import Labels
-from benchmarks.common import BANDKIN, DATA, measure, reference_evidence
+from benchmarks.common import BANDKIN, DATA, measure
+from benchmarks.evidence import build_evidence
 from benchmarks.genre_weights import first_of_each_genre, is_fitted_to
 from crawler.files.labels import Label, read_labels
 from crawler.records import Document, Playlist, Tags
@@ -57,7 +58,7 @@ def accuracy(folder: Path) -> None:
     sets = {name: DATA / name / "genres.tsv" for name in EXPECTED}
     sets["gtzan artists"] = _gtzan_artists(folder / "gtzan.tsv")
     for name, file in sets.items():
-        config = reference_evidence(folder / "store", file)
+        config = build_evidence(folder / "store", file, "research")
         truth, expected = read_labels(file), EXPECTED.get(name, {})
         print(f"\n{name}: {len(truth):,} artists; accuracy / macro recall, with 95% intervals")
         with open_evidence(config) as evidence:

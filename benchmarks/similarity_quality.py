@@ -15,7 +15,8 @@ from analysis.evidence.matrices import listens
 from analysis.linalg import column_sizes, row_sizes
 from analysis.similarity import metrics, neighbours, recommending
 from bandkin.cli.output import show
-from benchmarks.common import DATA, reference_evidence
+from benchmarks.common import DATA
+from benchmarks.evidence import build_evidence
 from crawler.files.labels import read_judgments
 from crawler.names import name_key
 from crawler.records import Listens
@@ -29,7 +30,7 @@ HITS = 100
 
 def judgments(folder: Path) -> None:
     truth = DATA / "olga/similar.tsv"
-    config = reference_evidence(folder, truth)
+    config = build_evidence(folder, truth, "research")
     print("\nolga, all artists (target: precision 0.18)")
     show(bandkin.evaluate_similar(truth, config=config))
     for kind in KINDS:
@@ -53,7 +54,9 @@ def genres(folder: Path) -> None:
     for name in ("c224a", "allmusic"):
         truth = DATA / name / "genres.tsv"
         print(f"\n{name}, all evidence")
-        show(bandkin.evaluate_similar(truth, config=reference_evidence(folder / name, truth)))
+        show(
+            bandkin.evaluate_similar(truth, config=build_evidence(folder / name, truth, "research"))
+        )
 
 
 def playlists(folder: Path) -> None:
