@@ -8,6 +8,7 @@ import typer
 import bandkin
 from bandkin.cli.common import AsJson, EvidenceKinds, Output, config_of, evaluate_commands
 from bandkin.cli.output import show, show_json, show_sections
+from crawler.progress import log
 
 commands = typer.Typer()
 
@@ -97,6 +98,42 @@ def explain(
         show_json(why.to_dict())
     else:
         show_sections(why.headline(), why.sections())
+
+
+@commands.command()
+def correct(
+    context: typer.Context,
+    artist: Annotated[str | None, typer.Argument(help="A name or id.")] = None,
+    genre: Annotated[
+        list[str] | None,
+        typer.Option(help="The artist's genre; repeat it, the main one first.", metavar="G"),
+    ] = None,
+    style: Annotated[
+        list[str] | None, typer.Option(help="One of its styles; may be repeated.", metavar="S")
+    ] = None,
+    forget: Annotated[bool, typer.Option("--forget", help="Drop its corrections.")] = False,
+    from_file: Annotated[
+        Path | None,
+        typer.Option("--from", help="Take them from a table, or an edited result.", metavar="FILE"),
+    ] = None,
+    output: Output = None,
+) -> None:
+    """Store your own genres and styles, which every command honours. Alone, list them.
+
+    Example: bandkin correct "Nina Simone" --genre Jazz --style "vocal jazz" --style soul
+    """
+    table = bandkin.correct(
+        artist,
+        genre=genre,
+        style=style,
+        forget=forget,
+        from_file=from_file,
+        config=config_of(context),
+    )
+    if artist is not None:
+        log.info("%s %s.", "Corrected" if genre or style else "Forgot the corrections of", artist)
+    if output is not None or (artist is None and from_file is None):
+        show(table, output)
 
 
 @evaluate_commands.command("genres")

@@ -13,7 +13,17 @@ BUSY_SECONDS = 60
 
 # MIGRATIONS[n] is the SQL that takes version n + 1 to n + 2. The files in schema/ stay at
 # version 1, so a new database passes through every migration, as an old one does.
-MIGRATIONS: list[str] = []
+MIGRATIONS: list[str] = [
+    """
+    -- The genres and styles that the user gave. A row outlives its artist's removal.
+    CREATE TABLE user_labels (
+        name TEXT NOT NULL,
+        artist_id TEXT NOT NULL UNIQUE,
+        genres TEXT NOT NULL,         -- a JSON array, the main one first
+        styles TEXT NOT NULL          -- a JSON array
+    );
+    """,
+]
 
 
 def connect(state: Path) -> sqlite3.Connection:

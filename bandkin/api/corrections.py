@@ -1,0 +1,45 @@
+"""The user's own genres and styles."""
+
+from analysis.evidence import open_evidence
+from analysis.genres.sheets import read_corrections
+from analysis.table import Table
+from analysis.tags.corrections import Correction, corrections_table, store_corrections
+from bandkin.api.names import Names, names_from
+from crawler.config import ConfigLike
+from crawler.errors import UsageError
+from crawler.files.inputs import PathLike
+from crawler.progress import log
+from crawler.wording import counted
+
+
+def correct(
+    artist: str | None = None,
+    *,
+    genre: Names = None,
+    style: Names = None,
+    forget: bool = False,
+    from_file: PathLike | None = None,
+    config: ConfigLike = None,
+) -> Table:
+    """Store an artist's genres (the main one first) or styles, and return all corrections.
+
+    They replace those that you gave before, and every other call honours them. `forget` drops the
+    artist's corrections. `from_file` is a table of artist and genre or style; of an edited result
+    of `classify` or `styles`, only what you changed is stored.
+
+        bandkin.correct("Nina Simone", genre="Jazz", style=["vocal jazz", "soul"])
+    """
+    change = Correction(names_from(genre), names_from(style))
+    if not all(map(str.strip, (*change.genres, *change.styles))):
+        raise UsageError("A genre or style cannot be blank. --forget drops a correction.")
+    if (artist is None) == (forget or any(change)) or (artist and from_file):
+        raise UsageError("Give an artist with --genre, --style or --forget; or --from FILE alone.")
+    with open_evidence(config) as stored:
+        if from_file is not None:
+            changes = read_corrections(stored, from_file)
+            store_corrections(stored, changes)
+            log.info("Corrected %s.", counted(len(changes), "artist"))
+        elif artist is not None:
+            store_corrections(stored, {stored.artists.find(artist): change}, forget=forget)
+    with open_evidence(config) as stored:
+        return corrections_table(stored)
