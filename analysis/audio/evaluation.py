@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
@@ -14,11 +14,13 @@ from analysis.audio.features import CLASSIC, FULL, GROUPS, FeatureSet
 from analysis.audio.features.arrays import Array
 from analysis.audio.labelled import Labelled, artist_keys, examples_of
 from analysis.audio.models import Model, Nearest
-from analysis.audio.scorecard import AudioEvaluation, GenreRates, ModelScores
 from analysis.audio.training import Examples, Settings, fit_classic, fit_linear
-from analysis.genres import metrics
+from analysis.evaluation import metrics
+from analysis.evaluation.scorecard import Scorecard, Scores
+from analysis.table import Table
 from crawler.errors import BandkinError, UsageError, choose
 from crawler.progress import log, progress
+from crawler.wording import counted
 
 FITTED_SPLITS = frozenset({"train", "training", "valid", "validation", "val", "dev"})
 TESTED_SPLITS = frozenset({"test", "testing"})
@@ -39,6 +41,38 @@ class Protocol:
             raise UsageError(f"--folds must be at least 2, not {self.folds}.")
         if self.random and self.split:
             raise UsageError("Give --split or --random-folds, not both.")
+
+
+@dataclass(frozen=True)
+class ModelScores(Scores):
+    """The model is made to answer for every track. Intervals take tracks as independent."""
+
+    training_accuracy: float
+    accuracy_by_k: dict[int, float]  # of the classic recipe
+
+    def summary_row(self) -> dict[str, Any]:
+        row = super().summary_row() | {"on training": self.training_accuracy}
+        del row["coverage"], row["of answered"]
+        return row
+
+
+@dataclass(frozen=True)
+class AudioEvaluation(Scorecard[ModelScores]):
+    unit: ClassVar[str] = "tracks"
+
+    tracks: int  # that were scored
+    skipped: dict[str, str]  # file: reason
+    protocol: str
+
+    def headline(self) -> str:
+        return (
+            f"Scored {counted(self.tracks, 'track')} on {self.protocol}."
+            f" Left out as unusable: {len(self.skipped):,}. {super().headline()}"
+        )
+
+    def sections(self) -> dict[str, Table]:
+        """The comparison of methods, then the details of the first."""
+        return {"Methods": self.summary(), **self.details(self.methods[0])}
 
 
 class _Candidate(NamedTuple):
@@ -81,16 +115,9 @@ def evaluate(
         for name, (features, fit) in candidates.items():
             scores.append(_scored(name, fit, examples._replace(vectors=rows[features]), folds))
             task.done += 1
-    sizes = np.bincount(examples.labels[np.concatenate([tested for _, tested in folds])])
-    return AudioEvaluation(
-        tracks=int(sizes.sum()),
-        skipped=vectors.skipped,
-        protocol=description,
-        genres=list(examples.genres),
-        majority_genre=examples.genres[sizes.argmax()],
-        majority_baseline=float(sizes.max() / sizes.sum()),
-        methods=scores,
-    )
+    truth = examples.labels[np.concatenate([tested for _, tested in folds])]
+    facts = {"tracks": len(truth), "skipped": vectors.skipped, "protocol": description}
+    return AudioEvaluation.of(examples.genres, truth, scores, **facts)
 
 
 def _in_split(tracks: list[Labelled]) -> list[Labelled]:
@@ -110,10 +137,10 @@ def _folds(
         if tested.all() or not tested.any():
             raise BandkinError("One side of the split has no usable track.")
         known = np.isin(examples.groups[tested], examples.groups[~tested]).sum()
-        leak = f", in which {known:,} test tracks share an artist or recording with training"
-        return [(np.flatnonzero(~tested), np.flatnonzero(tested))], "the given split" + leak * bool(
-            known
-        )
+        how = "the given split"
+        if known:
+            how += f", in which {known:,} test tracks share an artist or recording with training"
+        return [(np.flatnonzero(~tested), np.flatnonzero(tested))], how
     if protocol.random:
         how = "random folds, which overstate accuracy on new artists"
     elif any(artist_keys(track.artist) for track in tracks):
@@ -155,22 +182,13 @@ def _scored(
     truth = examples.labels[np.concatenate([tested for _, tested in folds])]
     probabilities = np.concatenate(chances)
     predicted = probabilities.argmax(1)
-    confusion = metrics.confusion_matrix(truth, predicted, len(examples.genres))
-    right, sizes, said = metrics.margins(confusion)
-    precision, recall, f1 = metrics.precision_recall_f1(right, sizes, said).tolist()
     hits_by_k = (np.hstack(by_k) == truth).mean(1).tolist() if by_k else []
-    return ModelScores(
-        method=name,
-        accuracy=float(right.sum() / len(truth)),
-        accuracy_interval=metrics.wilson(int(right.sum()), len(truth)),
+    return ModelScores.of(
+        name,
+        examples.genres,
+        metrics.confusion_matrix(truth, predicted, len(examples.genres))[:, :-1],
+        probabilities.max(1),
+        predicted == truth,
         training_accuracy=float(np.concatenate(on_training).mean()),
-        macro_recall=float(np.mean(recall, where=sizes > 0)),
-        calibration_error=metrics.calibration_error(probabilities.max(1), predicted == truth),
         accuracy_by_k=dict(enumerate(hits_by_k, 1)),
-        per_genre=[
-            GenreRates(genre, int(sizes[n]), precision[n] if said[n] else None, recall[n], f1[n])
-            for n, genre in enumerate(examples.genres)
-            if sizes[n]
-        ],
-        confusion=confusion[:, :-1].tolist(),
     )

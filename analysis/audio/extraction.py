@@ -6,7 +6,7 @@ import struct
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -53,7 +53,7 @@ class Extractor:
         self, files: Sequence[Path], features: FeatureSet
     ) -> Iterator[tuple[int, Outcome]]:
         """The place of each file among `files`, with its outcome; in no particular order."""
-        with progress("Listening", len(files)) as task:
+        with progress("Analysing sound", len(files)) as task:
             for place, outcome in self._outcomes(files, features):
                 if isinstance(outcome, str) and self.retry:
                     log.warning("Skipped %s: %s.", shown(files[place]), outcome)
@@ -119,6 +119,7 @@ def _describe(feature_set: str, job: _Job) -> tuple[int, Outcome]:
     """In a worker: the kind of outcome, and the mean over the file's windows or a reason."""
     from analysis.audio.decoding import Unreadable, Unusable, windows
 
+    _raise_mmap_threshold()
     features = FEATURE_SETS[feature_set]
     try:
         described = [(features.vector(w), len(w)) for w in windows(job.path, features.rate)]
@@ -126,6 +127,15 @@ def _describe(feature_set: str, job: _Job) -> tuple[int, Outcome]:
         return _PASSING if isinstance(error, Unreadable) else _LASTING, str(error)
     vectors, lengths = zip(*described, strict=True)
     return _VECTOR, np.average(vectors, axis=0, weights=lengths).astype(np.float32)
+
+
+@cache
+def _raise_mmap_threshold() -> None:
+    """Once glibc has freed a block this large, it reuses smaller ones instead of unmapping them.
+
+    Fresh pages for every clip would take a fifth of the time. See mallopt(3), M_MMAP_THRESHOLD.
+    """
+    np.empty(24 << 20, np.uint8)
 
 
 def _stamp(path: str) -> _Stamp | None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,6 @@ from scipy.sparse.csgraph import connected_components
 from analysis.audio.extraction import Extractor, Vectors
 from analysis.audio.features.arrays import TINY, Array
 from analysis.audio.models import Model, Nearest
-from analysis.audio.scorecard import Trained
 from analysis.audio.tracks import listed_file
 from analysis.audio.training import Examples, fit_classic, fit_linear
 from crawler.errors import BandkinError
@@ -22,6 +22,7 @@ from crawler.files.music import audio_files, read_song
 from crawler.files.table import TableReader
 from crawler.names import is_placeholder, loose_key, name_key, split_guests
 from crawler.progress import log, progress
+from crawler.wording import counted
 
 LEAST_PER_GENRE = 2
 # Two tracks are one recording if their mean squared difference, in variances, is below this.
@@ -36,6 +37,30 @@ class Labelled(NamedTuple):
     genre: str
     artist: str = ""
     split: str = ""
+
+
+@dataclass(frozen=True)
+class Trained:
+    """What `audio train` did. The classic recipe chooses nothing and holds nothing out."""
+
+    tracks: int
+    genres: list[str]
+    skipped: dict[str, str]  # file: reason
+    group_weights: dict[str, float]
+    dropped_blocks: list[str]
+    held_out_accuracy: float | None  # a little optimistic: the same scores chose the settings
+
+    def headline(self) -> str:
+        text = f"Learned {len(self.genres)} genres from {counted(self.tracks, 'track')}"
+        text += f"; {counted(len(self.skipped), 'file')} left out." if self.skipped else "."
+        if self.held_out_accuracy is None:
+            return text
+        weights = ", ".join(f"{group} {weight:g}" for group, weight in self.group_weights.items())
+        return (
+            f"{text}\nWeights: {weights}. Dropped: {', '.join(self.dropped_blocks) or 'nothing'}."
+            f"\nAbout {self.held_out_accuracy:.0%} of held-out tracks were right;"
+            " `bandkin audio evaluate` measures this strictly."
+        )
 
 
 def read_labelled(labels: PathLike) -> list[Labelled]:

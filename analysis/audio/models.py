@@ -11,7 +11,6 @@ import numpy as np
 
 from analysis.audio.features import CLASSIC, FULL, FeatureSet
 from analysis.audio.features.arrays import Array
-from analysis.linalg import softmax
 from crawler.atomic import replacing
 from crawler.errors import BandkinError
 
@@ -41,7 +40,8 @@ class Linear:
 
     def probabilities(self, vectors: Array) -> Array:
         scores = standardised(vectors, self.mean, self.scale) @ self.coefficients
-        return softmax(scores + self.bias)
+        scores += self.bias  # `linalg.softmax` would load SciPy, which takes as long as the rest
+        return np.exp(scores - np.logaddexp.reduce(scores, -1, keepdims=True))
 
 
 @dataclass(frozen=True)

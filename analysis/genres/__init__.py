@@ -1,10 +1,9 @@
 """Genres: the published methods, the default one, and their evaluation."""
 
 from analysis.genres.classification import Classification, classify
-from analysis.genres.evaluation import evaluate
+from analysis.genres.evaluation import GenreEvaluation, evaluate
 from analysis.genres.explanation import Explanation, explain
 from analysis.genres.methods import Recipe
-from analysis.genres.scorecard import GenreEvaluation
 
 __all__ = [
     "Classification",

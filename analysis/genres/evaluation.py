@@ -2,23 +2,69 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from analysis.evaluation import metrics
+from analysis.evaluation.scorecard import Scorecard, Scores
 from analysis.evidence import Evidence
-from analysis.genres import metrics
 from analysis.genres.arrays import UNKNOWN, Floats, Numbers, best_of, folds_of
 from analysis.genres.classification import after_vote, initial_scores
 from analysis.genres.given import Genres, by_artist, known_labels, labels_for
 from analysis.genres.methods import TRAINED_METHOD, Recipe, job_for, voters
-from analysis.genres.scorecard import GenreEvaluation, GenreRates, MethodScores
+from analysis.table import Table
 from analysis.tags.labels import Labels
 from crawler.errors import UsageError
 from crawler.files.labels import Label
 from crawler.progress import progress
 
 DEFAULT_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class MethodScores(Scores):
+    profile: str | None
+    vote: int
+    weighted_accuracy: float
+    accuracy_by_k: list[float]  # with 0, 1… `vote` neighbours voting
+
+    @property
+    def name(self) -> str:
+        return f"{self.method} ({self.profile})" if self.profile else self.method
+
+    def summary_row(self) -> dict[str, Any]:
+        return super().summary_row() | {"weighted": self.weighted_accuracy}
+
+
+@dataclass(frozen=True)
+class GenreEvaluation(Scorecard[MethodScores]):
+    unit: ClassVar[str] = "artists"
+
+    artists: int
+    not_in_collection: int  # they count as unanswered
+    costs: metrics.Costs
+
+    def headline(self) -> str:
+        return (
+            f"{self.artists:,} artists. {super().headline()} In the weighted accuracy an error"
+            f" costs {self.costs.inside:g} inside the right broad genre and {self.costs.outside:g}"
+            " outside it."
+        )
+
+    def sections(self) -> dict[str, Table]:
+        """Every table, by title."""
+        tables = {"Methods": self.summary()}
+        if self.methods[0].vote:
+            tables["Accuracy with k neighbours voting"] = self.by_k()
+        for scores in self.methods:
+            tables |= self.details(scores)
+        return tables
+
+    def by_k(self) -> Table:
+        """Accuracy against the number of voting neighbours, a column for each method."""
+        columns = {scores.name: scores.accuracy_by_k for scores in self.methods}
+        return Table("evaluation", {"k": list(range(self.methods[0].vote + 1)), **columns})
 
 
 @dataclass(frozen=True)
@@ -70,15 +116,13 @@ def evaluate(
         answers = _answers(evidence, labels, recipe, answer_key, known, folds)
         answers.genres[-1, answers.confidence < np.float32(threshold)] = UNKNOWN
         scores.append(_scored(recipe, answer_key, answers, costs))
-    sizes = np.bincount(answer_key.first())
-    return GenreEvaluation(
+    return GenreEvaluation.of(
+        answer_key.names,
+        answer_key.first(),
+        scores,
         artists=len(answer_key.accepted),
         not_in_collection=len(answer_key.accepted) - len(answer_key.artists),
-        genres=answer_key.names,
-        majority_genre=answer_key.names[int(sizes.argmax())],
-        majority_baseline=float(sizes.max() / sizes.sum()),
         costs=costs,
-        methods=scores,
     )
 
 
@@ -138,36 +182,14 @@ def _scored(recipe: Recipe, truth: Truth, answers: Answers, costs: metrics.Costs
     predicted = answers.genres[-1]
     true, answered = truth.nearest_to(predicted), predicted != UNKNOWN
     confusion = metrics.confusion_matrix(true, predicted, len(truth.names))
-    right, sizes, said = metrics.margins(confusion)
-    precision, recall, f1 = metrics.precision_recall_f1(right, sizes, said)
-    recall_interval, f1_interval = metrics.macro_intervals(confusion)
-    return MethodScores(
-        method=recipe.method,
+    return MethodScores.of(
+        recipe.method,
+        truth.names,
+        confusion,
+        answers.confidence[answered],
+        (predicted == true)[answered],
         profile=recipe.profile,
         vote=recipe.vote,
-        accuracy=float(right.sum() / len(true)),
-        accuracy_interval=metrics.wilson(int(right.sum()), len(true)),
-        coverage=float(answered.mean()),
-        accuracy_answered=float(right.sum() / answered.sum()) if answered.any() else None,
-        macro_recall=float(recall[sizes > 0].mean()),
-        macro_recall_interval=recall_interval,
-        macro_f1=float(f1[sizes > 0].mean()),
-        macro_f1_interval=f1_interval,
         weighted_accuracy=metrics.weighted_accuracy(confusion, truth.families, costs),
-        calibration_error=metrics.calibration_error(
-            answers.confidence[answered], (predicted == true)[answered]
-        ),
         accuracy_by_k=[float((row == truth.nearest_to(row)).mean()) for row in answers.genres],
-        per_genre=[
-            GenreRates(
-                truth.names[genre],
-                int(sizes[genre]),
-                float(precision[genre]) if said[genre] else None,
-                float(recall[genre]),
-                float(f1[genre]),
-                metrics.wilson(int(right[genre]), int(sizes[genre])),
-            )
-            for genre in np.flatnonzero(sizes)
-        ],
-        confusion=confusion.tolist(),
     )

@@ -12,7 +12,6 @@ from analysis.audio import results
 from analysis.audio.extraction import Extractor
 from analysis.audio.features import FULL
 from analysis.audio.models import METHODS, Model, built_in_model, load_model, save_model
-from analysis.audio.scorecard import AudioEvaluation, Trained
 from analysis.audio.tracks import on_disk, read_tracks, stored_tracks
 from analysis.table import Table
 from bandkin.api.names import Names, names_from
@@ -25,6 +24,8 @@ from crawler.progress import log
 from crawler.wording import counted
 
 if TYPE_CHECKING:
+    from analysis.audio.evaluation import AudioEvaluation
+    from analysis.audio.labelled import Trained
     from bandkin.api.labels import GenresLike, LabelsLike
     from crawler.files.sets import Imported
 
@@ -70,7 +71,7 @@ def audio_train(
     workers: int | None = None,
     cluster: str | None = None,
     config: ConfigLike = None,
-) -> Trained:
+) -> "Trained":
     """Learn your own genres and write the file `model`.
 
     `labels` is a folder with one folder for each genre, or a table of file, genre and optionally
@@ -101,7 +102,7 @@ def audio_evaluate(
     workers: int | None = None,
     cluster: str | None = None,
     config: ConfigLike = None,
-) -> AudioEvaluation:
+) -> "AudioEvaluation":
     """Cross-validate on `labels`, as for `audio_train`, with no artist or recording on both sides.
 
     `method` is any of "linear", its groups "timbre", "rhythm" and "harmony", and "classic"; by

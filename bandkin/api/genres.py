@@ -1,12 +1,12 @@
 """Genres of the collection's artists, the reasons for them, and how right they are."""
 
 from analysis import genres as analysis
+from analysis.evaluation.metrics import Costs
 from analysis.evidence import open_evidence
 from analysis.genres import Explanation, GenreEvaluation, Recipe
 from analysis.genres.classification import check_answer_options
 from analysis.genres.evaluation import DEFAULT_FOLDS
 from analysis.genres.methods import DEFAULT_METHOD, METHODS, TRAINED_METHOD
-from analysis.genres.metrics import Costs
 from analysis.table import Table
 from bandkin.api.labels import GenresLike, LabelsLike, genres_from, labels_from
 from bandkin.api.names import Names, names_from

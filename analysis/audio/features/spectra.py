@@ -31,10 +31,6 @@ LONG_FLOOR = 3e-3
 
 _SAMPLES_IN_CACHE = 65_536
 
-# Once glibc has freed a block this large it keeps smaller ones for reuse, instead of asking the
-# kernel for fresh pages with every clip, which would take a fifth of the time.
-np.empty(24 << 20, np.uint8)
-
 
 def _mel_bank() -> Array:
     """As `librosa.filters.mel(htk=True, norm=1)`, whose import takes longer than 100 clips do."""

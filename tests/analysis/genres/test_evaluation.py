@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import precision_recall_fscore_support
 
 import bandkin
-from analysis.genres import metrics
+from analysis.evaluation import metrics
 from crawler.records import Similar, Tags
 from tests.support.genres import tagged
 

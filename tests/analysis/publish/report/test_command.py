@@ -1,9 +1,10 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import bandkin
-from analysis.audio.scorecard import AudioEvaluation, ModelScores
+from analysis.audio.evaluation import AudioEvaluation, ModelScores
 from analysis.publish.report.accuracy import audio_accuracy
 from tests.support.exports import scenes
 
@@ -34,10 +35,11 @@ def test_a_wrong_option_writes_nothing(stock, options, message):
 
 def test_an_audio_evaluation_has_the_same_charts():
     def scores(method, by_k):
-        return ModelScores(method, 0.7, (0.4, 0.9), 1, 0.75, 0.1, by_k, [], [[4, 0], [3, 3]])
+        answers = np.array([[4, 0], [3, 3]]), np.ones(10), np.arange(10) < 7
+        return ModelScores.of(method, "ab", *answers, training_accuracy=1, accuracy_by_k=by_k)
 
     methods = [scores("linear", {}), scores("classic", {1: 0.5, 3: 0.6})]
-    content = audio_accuracy(AudioEvaluation(10, {}, "5 folds", ["a", "b"], "b", 0.6, methods))
+    content = audio_accuracy(AudioEvaluation(["a", "b"], "b", 0.6, methods, 10, {}, "5 folds"))
     assert (content["figures"]["accuracy"], content["figures"]["always saying b"]) == (0.7, 0.6)
     assert content["confusion"] == [[4, 0], [3, 3]]
     assert [rates["recall"] for rates in content["rates"]] == [1, 0.5]

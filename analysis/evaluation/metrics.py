@@ -1,7 +1,7 @@
 """Scores of predictions against a truth. No answer is a wrong answer.
 
-A confusion matrix has a row for each true genre and a column for each predicted one; its last
-column counts the artists with no answer.
+A confusion matrix has a row for each true genre and a column for each predicted one; one more
+column counts those with no answer, and a method that always answers may leave it out.
 """
 
 from collections.abc import Sequence
@@ -9,8 +9,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-
-from analysis.genres.arrays import Numbers
 
 Counts = NDArray[np.int64]
 Rates = NDArray[np.float64]
@@ -32,19 +30,21 @@ class Costs(NamedTuple):
     outside: float = 1.5
 
 
-def confusion_matrix(truth: Numbers, predicted: Numbers, genres: int) -> Counts:
+def confusion_matrix(truth: NDArray[Any], predicted: NDArray[Any], genres: int) -> Counts:
+    """Genres are numbered from 0, and no answer is -1."""
     cells = truth * (genres + 1) + predicted % (genres + 1)
     return np.bincount(cells, minlength=genres * (genres + 1)).reshape(genres, genres + 1)
 
 
 def precision_recall_f1(right: NDArray[Any], true: NDArray[Any], said: NDArray[Any]) -> Rates:
-    """From each genre's right answers, artists and answers. A rate of nothing is 0."""
+    """From each genre's right answers, members and answers. A rate of nothing is 0."""
     rates = right / np.maximum(said, 1), right / np.maximum(true, 1)
     return np.array([*rates, 2 * right / np.maximum(true + said, 1)])
 
 
 def margins(confusion: Counts) -> tuple[Counts, Counts, Counts]:
-    return confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)[:-1]
+    """Each genre's right answers, members and answers."""
+    return confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)[: len(confusion)]
 
 
 def wilson(right: int, total: int) -> Interval:

@@ -1,0 +1,1 @@
+"""The scorecard of a classifier, and its metrics."""
