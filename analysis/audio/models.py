@@ -41,7 +41,8 @@ class Linear:
     def probabilities(self, vectors: Array) -> Array:
         scores = standardised(vectors, self.mean, self.scale) @ self.coefficients
         scores += self.bias  # `linalg.softmax` would load SciPy, which takes as long as the rest
-        return np.exp(scores - np.logaddexp.reduce(scores, -1, keepdims=True))
+        shares: Array = np.exp(scores - np.logaddexp.reduce(scores, -1, keepdims=True))
+        return shares
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ class Scores:
                     float(f1[genre]),
                     metrics.wilson(int(right[genre]), int(sizes[genre])),
                 )
-                for genre in np.flatnonzero(sizes)
+                for genre in np.flatnonzero(sizes).tolist()
             ],
             confusion=confusion.tolist(),
             **more,
@@ -113,7 +113,7 @@ class Scorecard(Generic[S]):
     @classmethod
     def of(cls, genres: Sequence[str], truth: NDArray[Any], methods: list[S], **more: Any) -> Self:
         sizes = np.bincount(truth)
-        majority = genres[sizes.argmax()], float(sizes.max() / sizes.sum())
+        majority = genres[int(sizes.argmax())], float(sizes.max() / sizes.sum())
         return cls(list(genres), *majority, methods, **more)
 
     def __getitem__(self, name: str) -> S:
