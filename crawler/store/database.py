@@ -23,6 +23,15 @@ MIGRATIONS: list[str] = [
         styles TEXT NOT NULL          -- a JSON array
     );
     """,
+    """
+    -- What publishing needs to know of an import.
+    ALTER TABLE origins ADD credit TEXT NOT NULL DEFAULT '';
+    ALTER TABLE origins ADD private INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE origins ADD named INTEGER NOT NULL DEFAULT 0;  -- by the user, not after a path
+    -- Revisions were counters, which a restored backup rewinds.
+    UPDATE meta SET value = random() WHERE key = 'revision';
+    UPDATE origins SET revision = random();
+    """,
 ]
 
 
@@ -75,10 +84,13 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 
 
 def mark_changed(db: sqlite3.Connection, origin: int | None = None) -> None:
-    """Say that visible evidence or identities changed, which makes derived caches stale."""
-    db.execute("UPDATE meta SET value = value + 1 WHERE key = 'revision'")
+    """Say that visible evidence or identities changed, which makes derived caches stale.
+
+    A revision is random: a counter would repeat itself after a backup is restored.
+    """
+    db.execute("UPDATE meta SET value = random() WHERE key = 'revision'")
     db.execute(
-        "UPDATE origins SET revision = revision + 1, updated_at = strftime('%s') WHERE id = ?",
+        "UPDATE origins SET revision = random(), updated_at = strftime('%s') WHERE id = ?",
         (origin,),
     )
 

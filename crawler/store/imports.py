@@ -3,7 +3,7 @@
 import marshal
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import groupby, islice, repeat
 from pathlib import Path
@@ -38,10 +38,15 @@ def store_import(
     location: str = "",
     checksum: str = "",
     licence: str = "",
+    credit: str = "",
+    private: bool = False,
+    named: bool = False,
+    replaces: Collection[int] = (),
 ) -> int:
     """Store `records` whole or not at all, and return their origin.
 
-    They replace any import of this kind that has this name or came from this location.
+    They replace any import of this kind that has this name or came from this location,
+    and the origins in `replaces`.
     """
     with writing(state) as db, import_lock(state):
         with transaction(db):
@@ -54,8 +59,11 @@ def store_import(
                     " WHERE kind = ? AND (name = ? OR location = nullif(?, ''))",
                     (kind, name, location),
                 )
+                db.executemany("UPDATE origins SET live = 0 WHERE id = ?", zip(replaces))
                 db.execute(
-                    "UPDATE origins SET live = 1, checksum = ? WHERE id = ?", (checksum, origin)
+                    "UPDATE origins SET (live, checksum, credit, private, named) = (1, ?, ?, ?, ?)"
+                    " WHERE id = ?",
+                    (checksum, credit, private, named, origin),
                 )
                 mark_changed(db, origin)
         finally:

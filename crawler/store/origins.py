@@ -19,6 +19,9 @@ class Origin(NamedTuple):
     updated_at: float
     revision: int
     bytes: int
+    credit: str
+    private: bool
+    named: bool  # by the user; otherwise an import is named after its path
 
 
 def live_origins(db: sqlite3.Connection) -> list[Origin]:
