@@ -30,6 +30,9 @@ class Artist:
     disambiguation: str = ""
     type: str | None = None
     country: str | None = None
+    #: MusicBrainz's partial dates, such as "1993" or "1993-04-01".
+    begin: str | None = None
+    end: str | None = None
     #: Tag → votes. Only MusicBrainz's search shows those with no more than zero votes.
     tags: Mapping[str, int] = field(default_factory=dict)
     #: What MusicBrainz and ListenBrainz give instead of `tags`, where the two should differ.

@@ -8,12 +8,12 @@ from crawler.engine.checkpoints import Checkpoints
 from crawler.engine.pace import Pace
 from crawler.engine.quota import DAY, Closure, Quotas, closure
 from crawler.sources.base import AnySource
-from crawler.store.standings import (
-    Standing,
+from crawler.store.throttles import (
+    Throttle,
     read_quota_use,
-    read_standing,
+    read_throttle,
     save_quota_use,
-    save_standing,
+    save_throttle,
 )
 
 # A request sent just before a reset could be counted after it by the server.
@@ -27,36 +27,39 @@ class GateClosed(Exception):
 
 class Gate:
     def __init__(
-        self, source: str, pace: Pace, quotas: Quotas, standing: Standing, checkpoints: Checkpoints
+        self, source: str, pace: Pace, quotas: Quotas, throttle: Throttle, checkpoints: Checkpoints
     ) -> None:
         self.pace = pace
         self.quotas = quotas
         self.sent = 0
         self._source = source
         self._checkpoints = checkpoints
-        self._last_sent = time.time() if standing.last_sent is None else standing.last_sent
-        self._standing = standing._replace(last_sent=None)
+        self._last_sent = time.time() if throttle.last_sent is None else throttle.last_sent
+        self._throttle = throttle._replace(last_sent=None)
         pace.resume_after(self._last_sent)
 
     @classmethod
     async def open(cls, source: AnySource, pace: Pace, checkpoints: Checkpoints) -> "Gate":
         quotas = Quotas(source.settings, await checkpoints.run(read_quota_use, source.name))
-        standing = await checkpoints.run(read_standing, source.name)
-        gate = cls(source.name, pace, quotas, standing, checkpoints)
+        throttle = await checkpoints.run(read_throttle, source.name)
+        gate = cls(source.name, pace, quotas, throttle, checkpoints)
         await checkpoints.apply(gate._save)
         return gate
 
     async def close(self) -> None:
-        self._standing = self._standing._replace(last_sent=self._last_sent)
+        self._throttle = self._throttle._replace(last_sent=self._last_sent)
         await self._checkpoints.apply(self._save)
 
     def closure(self) -> Closure | None:
-        return closure(self.quotas, self._standing, time.time())
+        now = time.time()
+        self._throttle = self._throttle.as_of(now)
+        return closure(self.quotas, self._throttle, now)
 
     async def block(self, seconds: float, reason: str) -> None:
-        until = time.time() + min(seconds, LONGEST_BLOCK_SECONDS)
-        if until > self._standing.blocked_until:
-            self._standing = Standing(None, until, reason)
+        now = time.time()
+        until = now + min(seconds, LONGEST_BLOCK_SECONDS)
+        if until > self._throttle.blocked_until:
+            self._throttle = Throttle(None, until, reason, now)
             await self._checkpoints.apply(self._save)
 
     async def admit(self) -> None:
@@ -65,7 +68,7 @@ class Gate:
             await self._admit_within_quota()
         else:
             await self.pace.before_send()
-            if time.time() < self._standing.blocked_until:
+            if time.time() < self._throttle.blocked_until:
                 raise GateClosed
         self.sent += 1
         self._last_sent = time.time()
@@ -83,7 +86,7 @@ class Gate:
             await self._checkpoints.apply(self._save)
             await self.pace.before_send()
             now = time.time()
-            if now < self._standing.blocked_until:
+            if now < self._throttle.blocked_until:
                 if now < reset:
                     self.quotas.count(now, -1)
                 raise GateClosed
@@ -92,4 +95,4 @@ class Gate:
 
     def _save(self, db: sqlite3.Connection) -> None:
         save_quota_use(db, self._source, self.quotas.use())
-        save_standing(db, self._source, self._standing)
+        save_throttle(db, self._source, self._throttle)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from crawler.config.sources import SourceSettings
-from crawler.store.standings import QuotaUse, Standing
+from crawler.store.throttles import QuotaUse, Throttle
 
 HOUR, DAY = 3_600, 86_400
 PERIOD_SECONDS = {"hourly": HOUR, "daily": DAY, "monthly": 30 * DAY}
@@ -115,13 +115,13 @@ class Closure(NamedTuple):
     by_quota: bool
 
 
-def closure(quotas: Quotas, standing: Standing, now: float) -> Closure | None:
+def closure(quotas: Quotas, throttle: Throttle, now: float) -> Closure | None:
     """Why a source must not send now, and until when."""
     spent = quotas.spent(now) if quotas else None
-    if spent and spent.resets_at >= standing.blocked_until:
+    if spent and spent.resets_at >= throttle.blocked_until:
         return Closure(
             spent.resets_at, f"the {spent.period} quota of {spent.limit:,} is spent", True
         )
-    if now < standing.blocked_until:
-        return Closure(standing.blocked_until, standing.reason, False)
+    if now < throttle.blocked_until:
+        return Closure(throttle.blocked_until, throttle.reason, False)
     return None

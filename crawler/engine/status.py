@@ -13,7 +13,7 @@ from crawler.store import queries
 from crawler.store.database import read_meta
 from crawler.store.origins import stored_bytes
 from crawler.store.queries import Failure, State
-from crawler.store.standings import read_quota_use, read_standing
+from crawler.store.throttles import read_quota_use, read_throttle
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def source_status(
     planned = planned or read_meta(db, f"planned {source.name}") == planning_mark(db, source)
     states = _states(db, source, planned=planned)
     quotas = Quotas(source.settings, read_quota_use(db, source.name))
-    closed = closure(quotas, read_standing(db, source.name), now)
+    closed = closure(quotas, read_throttle(db, source.name), now)
     requests = requests_for(source, {kind: n[State.PENDING] for kind, n in states.items()})
     return SourceStatus(
         title=source.service.title,
@@ -140,7 +140,7 @@ def _states(
 
 def _seconds_for(db: sqlite3.Connection, source: AnySource, requests: int) -> float:
     now = time.time()
-    blocked = max(read_standing(db, source.name).blocked_until - now, 0) if requests else 0
+    blocked = max(read_throttle(db, source.name).blocked_until - now, 0) if requests else 0
     quotas = Quotas(source.settings, read_quota_use(db, source.name))
     return max(quotas.seconds_for(requests, now), blocked + requests / source.settings.rate)
 

@@ -11,7 +11,15 @@ from crawler.sources.base import Known, Service, Source
 from crawler.sources.faults import Rejected, Retry, Throttled
 from crawler.sources.messages import Reply, Request, address
 from crawler.store.answers import Answer
-from crawler.store.facts import Alias, Candidate, Closeness, GenreName, Redirect, candidate_ids
+from crawler.store.facts import (
+    Alias,
+    ArtistFacts,
+    Candidate,
+    Closeness,
+    GenreName,
+    Redirect,
+    candidate_ids,
+)
 from crawler.store.leads import Lead
 from crawler.store.queries import Query, State
 
@@ -131,6 +139,9 @@ class MusicBrainz(Source[SourceSettings]):
     def _facts(self, hit: Hit) -> Iterator[object]:
         for name in _names(hit):
             yield Alias(hit["id"], name)
+        life = hit.get("life-span") or {}
+        years = _year(life.get("begin")), _year(life.get("end"))
+        yield ArtistFacts(hit["id"], hit.get("type") or "", hit.get("country") or "", *years)
         tags = {tag["name"]: int(tag["count"]) for tag in hit.get("tags") or ()}
         upheld = sorted((tag for tag in tags if tags[tag] > 0), key=lambda t: (-tags[t], t.lower()))
         if upheld and "tags" in self.settings.fetch:
@@ -177,6 +188,12 @@ def _variants(name: str) -> list[str]:
 
 def _phrase(text: str) -> str:
     return '"' + re.sub(r'([+\-&|!(){}\[\]^"~*?:\\/])', r"\\\1", text) + '"'
+
+
+def _year(date: str | None) -> int | None:
+    """Dates are partial, and the part that is missing may be the year: "????-03-01"."""
+    found = re.match(r"-?\d{1,4}", date or "")
+    return int(found[0]) if found else None
 
 
 def _description(hit: Hit) -> str:

@@ -32,6 +32,57 @@ MIGRATIONS: list[str] = [
     UPDATE meta SET value = random() WHERE key = 'revision';
     UPDATE origins SET revision = random();
     """,
+    """
+    -- A pause keeps its start, so that it keeps its length when the clock is corrected.
+    ALTER TABLE standings RENAME TO throttles;
+    ALTER TABLE throttles ADD blocked_at REAL NOT NULL DEFAULT 0;
+    UPDATE throttles SET blocked_at = coalesce(last_sent, blocked_until - 86400)
+    WHERE blocked_until > 0;
+
+    CREATE TABLE artist_facts (
+        origin INTEGER NOT NULL,
+        query INTEGER,
+        key TEXT NOT NULL,            -- a MusicBrainz id, or else a name key
+        type TEXT NOT NULL,
+        country TEXT NOT NULL,
+        first_year INTEGER,
+        last_year INTEGER
+    );
+    CREATE INDEX artist_facts_by_origin ON artist_facts (origin, query);
+    CREATE INDEX popularity_by_mbid ON popularity (mbid);
+
+    -- The artists that the local catalogue answered for, and whether they link to Wikidata.
+    CREATE TABLE catalogued (
+        origin INTEGER NOT NULL,
+        query INTEGER,
+        mbid TEXT NOT NULL,
+        in_wikidata INTEGER NOT NULL
+    );
+    CREATE INDEX catalogued_by_origin ON catalogued (origin, query);
+
+    -- The dump that an origin's rows came from.
+    CREATE TABLE dumps (
+        origin INTEGER NOT NULL,
+        query INTEGER,
+        name TEXT NOT NULL,
+        title TEXT NOT NULL,
+        made_at REAL,                 -- NULL if the file does not say
+        licence TEXT NOT NULL,
+        downloaded INTEGER NOT NULL   -- by bandkin, which may then refresh it
+    );
+
+    -- Discogs' masters summed by artist, kept to be joined again when the catalogue changes.
+    CREATE TABLE discogs_artists (
+        origin INTEGER NOT NULL,
+        query INTEGER,
+        discogs_id INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        styles TEXT NOT NULL,         -- a JSON object: genre or style to the number of masters
+        first_year INTEGER,
+        last_year INTEGER
+    );
+    CREATE INDEX discogs_artists_by_origin ON discogs_artists (origin, query);
+    """,
 ]
 
 

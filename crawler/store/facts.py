@@ -2,12 +2,15 @@
 
 import sqlite3
 from collections import defaultdict
+from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
 from crawler.store.packing import packs_plainly
 
 Db = sqlite3.Connection
+
+LIVE = "origin IN (SELECT id FROM origins WHERE live)"
 
 
 class Closeness(IntEnum):
@@ -47,6 +50,15 @@ class Popularity(NamedTuple):
     listens: int
 
 
+@packs_plainly("artist_facts")
+class ArtistFacts(NamedTuple):
+    key: str  # a MusicBrainz id, or else a name key
+    type: str
+    country: str
+    first_year: int | None
+    last_year: int | None
+
+
 @packs_plainly("articles")
 class Article(NamedTuple):
     mbid: str
@@ -76,6 +88,21 @@ def candidates(db: Db) -> dict[str, list[Candidate]]:
 def listeners(db: Db) -> dict[str, int]:
     """The number of listeners by MusicBrainz id, for the ids that were asked about."""
     return dict(db.execute("SELECT mbid, listeners FROM popularity"))
+
+
+def all_listeners(db: Db) -> dict[str, int]:
+    """The number of listeners of every MusicBrainz id that has a figure."""
+    return dict(db.execute(f"SELECT mbid, listeners FROM popularity WHERE {LIVE} ORDER BY 2"))
+
+
+def artist_facts(db: Db) -> Iterator[ArtistFacts]:
+    """A source's before an import's, and of one source the latest answer first."""
+    rows = db.execute(
+        "SELECT f.key, type, country, first_year, last_year FROM artist_facts f"
+        " JOIN origins o ON o.id = f.origin LEFT JOIN queries q ON q.id = f.query"
+        " WHERE o.live ORDER BY o.kind != 'source', q.answered_at DESC"
+    )
+    return map(ArtistFacts._make, rows)
 
 
 def articles(db: Db, language: str) -> dict[str, str]:

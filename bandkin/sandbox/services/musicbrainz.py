@@ -112,7 +112,7 @@ class MusicBrainz(Service):
             "country": artist.country,
             "gender": None,
             "area": None,
-            "life-span": {"begin": None, "end": None, "ended": False},
+            "life-span": {"begin": artist.begin, "end": artist.end, "ended": bool(artist.end)},
             **{name: rows for name, rows in extras.items() if name in includes},
         }
         return json_reply(body | {"relations": []} if "url-rels" in includes else body)
@@ -151,7 +151,8 @@ def _hit(artist: Artist, rank: int) -> dict[str, object]:
     return {
         **_identity(artist),
         "score": max(100 - rank, 1),
-        "life-span": {"ended": None},
+        "life-span": {"ended": bool(artist.end) or None}
+        | present(begin=artist.begin, end=artist.end),
         **present(
             type=artist.type,
             country=artist.country,
