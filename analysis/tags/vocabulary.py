@@ -41,6 +41,9 @@ _AND = re.compile(r"&|(?<=[\s-])'?n'?(?=[\s-])|'n'")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _PLAIN_WORDS = re.compile(r"(?!the )[a-z0-9]+(?: (?!n )[a-z0-9]+)*")
 _WORD_BREAK = re.compile(r"[\s/,_-]+")
+_CONJUNCTION = re.compile(r" (?:and|&) ")
+# Wikidata's and Wikipedia's names: "trap (music genre)", "music of Cuba".
+_PAGE_TITLE_EXTRAS = re.compile(r"^music of (?:the )?| \([^()]*\)$")
 _YEAR = re.compile(r"(19|20)\d\d")
 _PERSONAL = re.compile(
     r"\b(i|i'm|i've|ive|my|me|fav\w*|best|seen|heard|listen(ed|s)?|playlists?|awesome|"
@@ -92,15 +95,17 @@ class Vocabulary:
         name = name_key(spelling)
         if _YEAR.fullmatch(name):
             return Tag(name, Kind.ERA)
+        if tag := self.known(_PAGE_TITLE_EXTRAS.sub("", name)):
+            return tag
+        parts = self._known_parts(name)
+        genres = tuple(dict.fromkeys(p.name for p in reversed(parts) if p.kind is Kind.GENRE))
+        if len(genres) > 1 and _CONJUNCTION.search(name):  # a shop's shelf, not a genre
+            return Tag(name, Kind.OTHER, genres)
         if tag_key(name) in self._more_genres:
-            return Tag(name, Kind.GENRE, self._head_genre(name))
+            return Tag(name, Kind.GENRE, self._head_genre(name) or genres)
         if _PERSONAL.search(name):
             return Tag(name, Kind.PERSONAL)
-        parts = self._known_parts(name)
-        genres = [part.name for part in reversed(parts) if part.kind is Kind.GENRE]
-        if genres:
-            return Tag(name, Kind.GENRE, tuple(dict.fromkeys(genres)))
-        return Tag(name, Kind.OTHER)
+        return Tag(name, Kind.GENRE if genres else Kind.OTHER, genres)
 
     def is_ignored(self, tag: Tag, spelling: str = "") -> bool:
         """Ignoring a tag's name drops all its spellings; ignoring an alias drops only that."""

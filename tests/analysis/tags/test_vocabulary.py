@@ -12,7 +12,7 @@ VOCABULARY = Vocabulary()
 
 def test_the_bundled_tree_is_sound():
     genres = [tag for tag in VOCABULARY.tags.values() if tag.kind is Kind.GENRE]
-    assert len(genres) > 500
+    assert len(genres) > 1000
     for tag in VOCABULARY.tags.values():
         assert all(VOCABULARY.tags[parent].kind is Kind.GENRE for parent in tag.parents), tag
     assert {VOCABULARY.lineage(tag)[-1] for tag in genres} <= set(VOCABULARY.broad)
@@ -50,6 +50,9 @@ def test_spellings_of_one_tag(spellings, name):
         ("albums i own", Kind.PERSONAL, ()),
         ("my favourite rock", Kind.PERSONAL, ()),
         ("German Hip-Hop", Kind.GENRE, ("hip hop",)),
+        ("Trap (music genre)", Kind.GENRE, ("southern hip hop",)),
+        ("Music of Cuba", Kind.PLACE, ("cuban music",)),
+        ("jazz and blues", Kind.OTHER, ("blues", "jazz")),
         ("not emo", Kind.OTHER, ()),
         ("and", Kind.OTHER, ()),
         ("ロック", Kind.OTHER, ()),
@@ -92,6 +95,6 @@ def test_a_broken_tree_is_refused(genres, message):
 
 
 def test_a_service_s_genre_names_are_genres():
-    wider = Vocabulary(more_genres=["zolo", "cavernous death metal"])
-    assert wider.read("Zolo").kind is Kind.GENRE
+    wider = Vocabulary(more_genres=["pirekua", "cavernous death metal"])
+    assert wider.read("Pirekua").kind is Kind.GENRE
     assert wider.read("cavernous death metal").parents == ("death metal",)
