@@ -3,6 +3,7 @@
 from crawler.config import ConfigLike, load_config
 from crawler.files.documents import SUFFIXES, read_documents
 from crawler.files.inputs import Options, PathLike
+from crawler.files.overlaps import Terms
 from crawler.files.sets import Imported, import_sets
 
 
@@ -10,6 +11,8 @@ def import_documents(
     *paths: PathLike,
     name: str | None = None,
     licence: str = "",
+    credit: str = "",
+    private: bool | None = None,
     encoding: str | None = None,
     config: ConfigLike = None,
 ) -> list[Imported]:
@@ -27,6 +30,6 @@ def import_documents(
         read_documents,
         SUFFIXES,
         name=name,
-        licence=licence,
+        terms=Terms(licence, credit, private),
         options=Options(encoding=encoding),
     )

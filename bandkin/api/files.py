@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from crawler.config import ConfigLike, load_config
@@ -11,9 +11,11 @@ from crawler.errors import BandkinError, UsageError, choose
 from crawler.files import listens, playlists, tags
 from crawler.files.artists import FIELDS
 from crawler.files.inputs import Options, PathLike
+from crawler.files.overlaps import Terms
 from crawler.files.roster import Roster, is_file_name
 from crawler.files.sets import Imported, Reader, import_sets
 from crawler.progress import log
+from crawler.records import Artist
 from crawler.store.database import snapshot, writing
 from crawler.store.imports import count_records
 from crawler.store.members import add_members, count_statuses
@@ -32,6 +34,7 @@ class Added:
     known: int  # were in the collection already
     total: int  # the size of the collection now
     skipped: dict[str, int]  # by reason
+    artists: list[Artist] = field(default_factory=list, repr=False, compare=False)  # as given
 
 
 def add(
@@ -77,9 +80,8 @@ def add(
         raise BandkinError(" ".join(["There is no artist to add.", *roster.tally.lines()]))
     with writing(state) as db:
         new = add_members(db, artists)
-        added = Added(
-            new, len(artists) - new, sum(count_statuses(db).values()), dict(roster.tally.skipped)
-        )
+        total = sum(count_statuses(db).values())
+    added = Added(new, len(artists) - new, total, dict(roster.tally.skipped), artists)
     known = f" ({added.known:,} already there)" if added.known else ""
     log.info(
         "Added %s%s; the collection has %s.", counted(new, "artist"), known, f"{added.total:,}"
@@ -93,6 +95,8 @@ def import_tags(
     *paths: PathLike,
     name: str | None = None,
     licence: str = "",
+    credit: str = "",
+    private: bool | None = None,
     columns: Columns = None,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -104,16 +108,19 @@ def import_tags(
 
     Each path, a file or a folder, becomes a set named after it; with `name`, all form one set.
     A set is stored whole or not at all, and replaces an earlier import of the same path or name.
+    `licence` and `credit` are kept with it, and a `private` set is never published.
     `columns` maps a role to a heading, or to a number from 1. `sheet` chooses in a workbook.
     """
-    options = Options(columns or {}, sheet, encoding)
-    return _import("tags", tags.read_tags, tags.SUFFIXES, paths, name, licence, options, config)
+    options, terms = Options(columns or {}, sheet, encoding), Terms(licence, credit, private)
+    return _import("tags", tags.read_tags, tags.SUFFIXES, paths, name, terms, options, config)
 
 
 def import_playlists(
     *paths: PathLike,
     name: str | None = None,
     licence: str = "",
+    credit: str = "",
+    private: bool | None = None,
     columns: Columns = None,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -123,15 +130,17 @@ def import_playlists(
 
     The compilation albums of a library or folder count as playlists. Options: see `import_tags`.
     """
-    options = Options(columns or {}, sheet, encoding)
+    options, terms = Options(columns or {}, sheet, encoding), Terms(licence, credit, private)
     read, suffixes = playlists.read_playlists, playlists.SUFFIXES
-    return _import("playlists", read, suffixes, paths, name, licence, options, config)
+    return _import("playlists", read, suffixes, paths, name, terms, options, config)
 
 
 def import_listens(
     *paths: PathLike,
     name: str | None = None,
     licence: str = "",
+    credit: str = "",
+    private: bool | None = None,
     columns: Columns = None,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -141,13 +150,15 @@ def import_listens(
 
     Options: see `import_tags`.
     """
-    options = Options(columns or {}, sheet, encoding)
+    options, terms = Options(columns or {}, sheet, encoding), Terms(licence, credit, private)
     read, suffixes = listens.read_listens, listens.SUFFIXES
-    return _import("listens", read, suffixes, paths, name, licence, options, config)
+    return _import("listens", read, suffixes, paths, name, terms, options, config)
 
 
 def imports(*, config: ConfigLike = None) -> "Table":
-    """The imported sets: name, kind, records, imported (local time), licence and location."""
+    """The imported sets: name, kind, records, imported (local time), licence, location,
+    credit and private.
+    """
     from analysis.table import Table
 
     with snapshot(load_config(config).state) as db:
@@ -160,6 +171,8 @@ def imports(*, config: ConfigLike = None) -> "Table":
         "imported": [time.strftime("%Y-%m-%d %H:%M", time.localtime(o.updated_at)) for o in sets],
         "licence": [origin.licence or None for origin in sets],
         "location": [origin.location.replace("\n", "; ") or None for origin in sets],
+        "credit": [origin.credit or None for origin in sets],
+        "private": [bool(origin.private) for origin in sets],
     }
     return Table("imports", columns)
 
@@ -170,11 +183,9 @@ def _import(
     suffixes: Collection[str],
     paths: Sequence[PathLike],
     name: str | None,
-    licence: str,
+    terms: Terms,
     options: Options,
     config: ConfigLike,
 ) -> list[Imported]:
     state = load_config(config).state
-    return import_sets(
-        state, kind, paths, read, suffixes, name=name, licence=licence, options=options
-    )
+    return import_sets(state, kind, paths, read, suffixes, name=name, terms=terms, options=options)

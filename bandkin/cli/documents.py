@@ -7,7 +7,7 @@ import typer
 
 import bandkin
 from bandkin.cli.common import ImportName, config_of, import_commands
-from bandkin.cli.files import Encoding, Licence
+from bandkin.cli.files import CreditLine, Encoding, Licence, Private
 
 commands = typer.Typer()
 
@@ -18,6 +18,8 @@ def import_documents(
     paths: Annotated[list[Path], typer.Argument(help="Files, folders or zip archives.")],
     name: ImportName = None,
     licence: Licence = "",
+    credit: CreditLine = "",
+    private: Private = None,
     encoding: Encoding = None,
 ) -> None:
     """Import text files, JSON Lines or Wikipedia's search dumps, compressed or not.
@@ -25,5 +27,11 @@ def import_documents(
     Example: bandkin import documents reviews/ --as reviews
     """
     bandkin.import_documents(
-        *paths, name=name, licence=licence, encoding=encoding, config=config_of(context)
+        *paths,
+        name=name,
+        licence=licence,
+        credit=credit,
+        private=private,
+        encoding=encoding,
+        config=config_of(context),
     )

@@ -28,6 +28,17 @@ Encoding = Annotated[
     str | None, typer.Option(help="The text's encoding, if it is misread.", metavar="NAME")
 ]
 Licence = Annotated[str, typer.Option(help="The data's licence, to keep with it.", metavar="TEXT")]
+CreditLine = Annotated[
+    str, typer.Option(help="Whom to credit where the data is published.", metavar="TEXT")
+]
+Private = Annotated[
+    bool | None,
+    typer.Option(
+        "--private/--public",
+        help="Keep the set out of all that is written for publishing, or undo that.",
+        show_default=False,
+    ),
+]
 
 
 @commands.command(context_settings={"ignore_unknown_options": True})
@@ -85,6 +96,8 @@ def _import_command(kind: str, summary: str, example: str) -> None:
         ],
         name: ImportName = None,
         licence: Licence = "",
+        credit: CreditLine = "",
+        private: Private = None,
         column: Columns = None,
         sheet: Sheet = None,
         encoding: Encoding = None,
@@ -93,6 +106,8 @@ def _import_command(kind: str, summary: str, example: str) -> None:
             *paths,
             name=name,
             licence=licence,
+            credit=credit,
+            private=private,
             columns=_columns(column),
             sheet=sheet,
             encoding=encoding,

@@ -22,6 +22,7 @@ _SHEET_HEAD_BYTES = 4096
 QUOTED = re.compile(r'\s*"((?:[^"]|"")*+)"\s*')
 # Exports put an apostrophe before what a spreadsheet would take for a formula.
 _FORMULA_GUARD = re.compile(r"'(?='*[=+\-@\t\r\n])")
+_TSV_FORMULA_GUARD = re.compile(r"'(?='*(=|[-+@].*[(|!]))")  # TSV leaves "+44" as it is
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
 
@@ -48,7 +49,7 @@ def one_column(source: Input) -> Dialect:
 def split_lines(source: Input, lines: Iterable[str], dialect: Dialect) -> Rows:
     """Cells may keep the white space around them."""
     separator, quoting = dialect
-    guarded = separator in ",;" or source.suffix == ".csv"
+    guard = _FORMULA_GUARD if separator in ",;" or source.suffix == ".csv" else _TSV_FORMULA_GUARD
     numbered = enumerate(lines, 1)
     for number, line in numbered:
         if '"' not in line:
@@ -57,13 +58,13 @@ def split_lines(source: Input, lines: Iterable[str], dialect: Dialect) -> Rows:
             cells = _quoted_row(source, number, line, numbered, separator)
         else:
             cells = [_needed_quotes_off(cell) for cell in line.split(separator)]
-        if guarded and "'" in line:
-            cells = [unguarded(cell) for cell in cells]
+        if "'" in line:
+            cells = [unguarded(cell, guard) for cell in cells]
         yield number, cells
 
 
-def unguarded(cell: str) -> str:
-    return cell[1:] if _FORMULA_GUARD.match(cell) else cell
+def unguarded(cell: str, guard: re.Pattern[str] = _FORMULA_GUARD) -> str:
+    return cell[1:] if guard.match(cell) else cell
 
 
 def unquoted(cell: str) -> str:

@@ -76,7 +76,7 @@ def walk(folder: Path) -> list[Path]:
 
 
 def size_on_disk(sources: Iterable[Input]) -> int:
-    return sum(path.stat().st_size for path in {source.path for source in sources})
+    return sum(source.size for source in sources)
 
 
 def _is_visible(name: str) -> bool:
@@ -88,16 +88,18 @@ def _raise(error: OSError) -> None:
     raise error
 
 
-def _members(archive: Input) -> list[Input]:
+def _members(source: Input) -> list[Input]:
     try:
-        with zipfile.ZipFile(archive.path) as file:
-            names = sorted(name for name in file.namelist() if not name.endswith("/"))
-            for name in names:
-                file.open(name).close()  # fails on a password or an unknown compression
+        archive = zipfile.ZipFile(source.path)
+        names = sorted(name for name in archive.namelist() if not name.endswith("/"))
+        for name in names:
+            archive.open(name).close()  # fails on a password or an unknown compression
     except (*UNPACKING_ERRORS, RuntimeError, ValueError) as error:
-        raise archive.error(f"cannot be unpacked ({error}). Unpack it yourself.") from None
+        raise source.error(f"cannot be unpacked ({error}). Unpack it yourself.") from None
+    # zipfile reads no more of a member than the size that the archive states for it.
+    source.check_expansion(sum(member.file_size for member in archive.infolist()), source.size)
     return [
-        replace(archive, member=name, name=f"{archive}/{name}")
+        replace(source, member=name, archive=archive, name=f"{source}/{name}")
         for name in names
         if all(map(_is_visible, PurePath(name).parts))
     ]

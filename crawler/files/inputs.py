@@ -9,7 +9,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path, PurePath
@@ -68,6 +68,7 @@ class Input:
     path: Path
     name: str
     member: str = ""  # of the zip archive at `path`
+    archive: zipfile.ZipFile | None = None  # shared by its members, so its index is read once
     found: bool = False  # in a folder or archive, and not named by the user
     options: Options = NO_OPTIONS
     tally: Tally = field(default_factory=Tally)
@@ -93,27 +94,34 @@ class Input:
     def error(self, problem: str, line: int | None = None) -> BandkinError:
         return BandkinError(f"{self}, line {line}: {problem}" if line else f"{self}: {problem}")
 
+    @property
+    def size(self) -> int:
+        """Of what `open_packed` gives."""
+        if self.archive:
+            return self.archive.getinfo(self.member).file_size
+        return self.path.stat().st_size
+
     @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
-        """The decompressed bytes."""
+    def open_packed(self) -> Iterator[IO[bytes]]:
+        """The bytes of the file or member, still compressed if it is a `.gz` or the like."""
         try:
-            with ExitStack() as stack:
-                disk = stack.enter_context(self.path.open("rb"))
-                stream: IO[bytes] = disk
-                if self.member:
-                    archive = stack.enter_context(zipfile.ZipFile(disk))
-                    stream = stack.enter_context(archive.open(self.member))
-                if decompress := _DECOMPRESSORS.get(PurePath(self.name).suffix.lower()):
-                    stream = stack.enter_context(decompress(stream))
-                yield io.BufferedReader(_Metered(self, stream, disk), MB)
+            with self.archive.open(self.member) if self.archive else self.path.open("rb") as file:
+                yield file
         except UNPACKING_ERRORS as error:
             if getattr(error, "errno", None):
                 raise
             raise self.error(f"cannot be unpacked ({error}). Copy or download it again.") from None
 
+    @contextmanager
+    def open(self, *, look_ahead: bool = True) -> Iterator[IO[bytes]]:
+        """The decompressed bytes."""
+        decompress = _DECOMPRESSORS.get(PurePath(self.name).suffix.lower(), nullcontext)
+        with self.open_packed() as packed, decompress(packed) as stream:
+            yield io.BufferedReader(_Metered(self, stream, packed, look_ahead))
+
     def start(self, size: int) -> bytes:
         """The first bytes; looking at them does not count as progress."""
-        with replace(self, task=Task("")).open() as stream:
+        with replace(self, task=Task("")).open(look_ahead=False) as stream:
             return stream.read(size)
 
     def read_bytes(self) -> bytes:
@@ -181,23 +189,35 @@ class Input:
 
 
 class _Metered(io.RawIOBase):
-    """Reports progress through the file on disk, and stops a decompression bomb."""
+    """Reports progress through the packed file, and stops a decompression bomb.
 
-    def __init__(self, source: Input, stream: IO[bytes], disk: IO[bytes]) -> None:
-        self.source, self.stream, self.disk = source, stream, disk
+    Parsing costs a hundred times more than unpacking. So at the first stretch that expands past
+    the limit, the whole file is unpacked and measured before any more of it is parsed.
+    """
+
+    def __init__(self, source: Input, stream: IO[bytes], packed: IO[bytes], look: bool) -> None:
+        self.source, self.stream, self.file, self.look_ahead = source, stream, packed, look
         self.packed = self.expanded = 0
+        self.stretch_start = 0, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        before = self.disk.tell()
         size: int = self.stream.readinto(buffer)  # type: ignore[attr-defined]
-        packed = self.disk.tell() - before
+        packed = self.file.tell() - self.packed
         self.source.task.done += packed
         self.packed += packed
         self.expanded += size
         self.source.check_expansion(self.expanded, self.packed)
+        packed, expanded = self.stretch_start
+        if self.look_ahead and self.expanded - expanded >= MB:
+            self.stretch_start = self.packed, self.expanded
+            if self.expanded - expanded > MAX_EXPANSION * (self.packed - packed):
+                self.look_ahead = False
+                with replace(self.source, task=Task("")).open(look_ahead=False) as ahead:
+                    while ahead.read(MB):
+                        pass
         return size
 
 

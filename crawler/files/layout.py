@@ -37,7 +37,7 @@ def passing_over(source: Input) -> Iterator[None]:
     except NoHeader:
         if not source.found:
             raise
-        source.tally.skip("files without the columns needed", source.name)
+        source.tally.pass_over("files without the columns needed", source.name)
 
 
 class Wanted(NamedTuple):

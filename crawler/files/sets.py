@@ -1,28 +1,40 @@
-"""Imported sets: what each is called, whether it has changed, and the summary of reading it."""
+"""Imported sets: what each is called, which files it takes, and the summary of reading it.
 
-import hashlib
-import os
+A file belongs to one set of each kind, so that it counts once however it is reached: by its own
+path, through a folder or an archive, or as a copy.
+"""
+
+import sqlite3
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count, groupby
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
-from crawler import VERSION
 from crawler.errors import BandkinError, UsageError
-from crawler.files.cells import WORKBOOK_SUFFIXES
-from crawler.files.finding import find_inputs, size_on_disk
+from crawler.files.finding import size_on_disk
+from crawler.files.fingerprints import Selection, checksum, select, sheet_suffix
 from crawler.files.inputs import Input, Options, PathLike, shown, uncompressed
-from crawler.files.music import AUDIO_SUFFIXES
+from crawler.files.overlaps import (
+    Plan,
+    StoredSet,
+    StoredSets,
+    Terms,
+    content_key,
+    inherited_terms,
+    share_files,
+    terms_of,
+)
 from crawler.files.tally import Tally
 from crawler.names import is_placeholder, name_key, split_guests
 from crawler.progress import log, progress
-from crawler.records import Document, Listens, Playlist, Tags, Track
+from crawler.records import Document, Listens, Playlist, Similar, Tags, Track
 from crawler.sources.registry import SOURCES
-from crawler.store.database import snapshot, writing
+from crawler.store.database import writing
+from crawler.store.import_files import ImportFile
 from crawler.store.imports import credit_names, import_lock, store_import
-from crawler.store.origins import Origin, live_origins
+from crawler.store.origins import find_origin
 from crawler.wording import counted
 
 Reader: TypeAlias = Callable[[Sequence[Input]], Iterable[object]]
@@ -30,6 +42,7 @@ Reader: TypeAlias = Callable[[Sequence[Input]], Iterable[object]]
 # What a record is called in a summary; and what its parts are called, and their field.
 _NOUNS: dict[type, tuple[str, str, str]] = {
     Tags: ("tag list", "tag", "tags"),
+    Similar: ("similar list", "link", "neighbours"),
     Playlist: ("playlist", "entry", "artists"),
     Listens: ("listener", "listener-artist pair", "artists"),
     Document: ("document", "", ""),
@@ -56,7 +69,7 @@ def import_sets(
     suffixes: Collection[str],
     *,
     name: str | None = None,
-    licence: str = "",
+    terms: Terms = Terms(),  # noqa: B008
     options: Options | None = None,
 ) -> list[Imported]:
     """Import each path as a set of its own, or all of them as the one set `name`.
@@ -70,16 +83,15 @@ def import_sets(
     # `purge NAME` takes the name of a source or of a set, so the two must never meet.
     if name is not None and (not name.strip() or name.strip().casefold() in SOURCES):
         raise UsageError(f"A set cannot be named {name!r}: choose a name that no source has.")
-    options = options or Options()
     groups = [[path] for path in dict.fromkeys(paths)] if name is None else [paths]
-    sets = [_Set.of(group, suffixes, options) for group in groups]
-    name = name and shown(name.strip())
+    selections = [select(group, suffixes, options or Options()) for group in groups]
     imported, failures = [], []
     # While one connection stays open, closing the others costs no wait for the disk.
-    with writing(state), import_lock(state):
-        for files in sets:
+    with writing(state) as db, import_lock(state):
+        importer = _Importer(state, db, read, StoredSets(db, kind, suffixes))
+        for selection in selections:
             try:
-                imported.append(_import_set(state, kind, files, read, name, licence))
+                imported.append(importer.run(selection, name and shown(name.strip()), terms))
             except UsageError:
                 raise
             except BandkinError as error:  # one bad file should not hold back a hundred
@@ -89,91 +101,124 @@ def import_sets(
     return imported
 
 
-class _Set(NamedTuple):
-    sources: list[Input]
-    location: str  # empty for a pipe, since one pipe is not the successor of another
-    names: list[str]  # to choose from: the file's, then that with its folder's
+@dataclass
+class _Importer:
+    state: Path
+    db: sqlite3.Connection
+    read: Reader
+    sets: StoredSets
 
-    @classmethod
-    def of(cls, paths: Sequence[PathLike], suffixes: Collection[str], options: Options) -> "_Set":
-        found = {
-            Path(path).expanduser().resolve(): find_inputs(path, suffixes, options)
-            for path in paths
-        }
-        places = sorted(found)
-        sources = {(s.path.resolve(), s.member): s for place in places for s in found[place]}
-        if any(source.spool for source in sources.values()):
-            return cls(list(sources.values()), "", ["stdin"])
-        if options.sheet and not any(s.suffix in WORKBOOK_SUFFIXES for s in sources.values()):
-            raise UsageError(f"{paths[0]} is no workbook, so it has no sheets. Leave out --sheet.")
-        sheet = f"#{options.sheet}" if options.sheet else ""
-        first = Path(shown(places[0]))
-        stem = (first.name if places[0].is_dir() else uncompressed(first).stem) + sheet
-        location = "\n".join(shown(place) + sheet for place in places)
-        return cls(list(sources.values()), location, [stem, f"{first.parent.name}-{stem}"])
+    def run(self, selection: Selection, name: str | None, terms: Terms) -> Imported:
+        plan = self._plan(selection, name)
+        shared = self.sets.holding(plan.files)
+        for stored in (stored for stored in shared if stored not in plan.earlier):
+            share_files(plan, stored, shared[stored], selection, name, terms)
+        if plan.files:
+            imported = self._store(plan, selection, name, terms)
+        else:
+            imported = Imported(plan.keeping[0].origin.name, self.sets.kind, changed=False)
+            if not plan.outdated:
+                log.info("Nothing changed: the set %r holds this already.", imported.name)
+        again = [self._read_again(stored) for stored in plan.reduced + plan.outdated]
+        return imported if plan.files or not again else again[0]
 
+    def _plan(self, selection: Selection, name: str | None) -> Plan:
+        same = self.sets.by_name.get(name or ""), self.sets.by_location.get(selection.location)
+        earlier = [stored for stored in same[: 1 + bool(selection.paths)] if stored]
+        plan, seen = Plan({}, list(dict.fromkeys(earlier))), set()
+        for file, source in selection.fingerprints().items():
+            if (key := content_key(self.sets.kind, file)) not in seen:
+                plan.files[file] = source
+            elif file not in plan.files:
+                plan.tally.skip("copies of other files", source.name)
+            seen.add(key)
+        return plan
 
-def _import_set(
-    state: Path, kind: str, files: _Set, read: Reader, name: str | None, licence: str
-) -> Imported:
-    sources, location, _ = files
-    checksum = _checksum(sources)
-    with snapshot(state) as db:
-        origins = live_origins(db)
-    earlier = _earlier([o for o in origins if o.kind == kind], name, location, checksum)
-    name = name or (earlier.name if earlier else _free_name(files, origins))
-    if earlier and (earlier.checksum == checksum or earlier.location == location):
-        licence = licence or earlier.licence
-        if (earlier.name, earlier.checksum, earlier.licence) == (name, checksum, licence):
+    def _read_again(self, stored: StoredSet) -> Imported:
+        """With the files that are under its paths now, and that no other set holds."""
+        assert stored.selection
+        plan = self._plan(stored.selection, stored.origin.name)
+        for other, files in self.sets.holding(plan.files).items():
+            if other not in plan.earlier:
+                plan.leave(files, other)
+        return self._store(plan, stored.selection, None, terms_of(stored.origin))
+
+    def _store(self, plan: Plan, selection: Selection, name: str | None, terms: Terms) -> Imported:
+        kind, location, digest = self.sets.kind, selection.location, checksum(plan.files)
+        terms = inherited_terms(terms, plan, location)
+        named = bool(name) or any(each.origin.named for each in plan.earlier)
+        name = name or self._name(plan, selection)
+        stored = [
+            (o.name, o.named, o.location, o.checksum, terms_of(o))
+            for o in (each.origin for each in plan.earlier if plan.files.keys() >= set(each.files))
+        ]
+        unchanged = stored == [(name, named, location, digest, terms)]
+        if unchanged and len(plan.earlier) == 1 and not plan.absorbed:
             log.info("Nothing changed in the set %r; it is stored already.", name)
             return Imported(name, kind, changed=False)
 
-    tally, counts = Tally(), Counter[str]()
-    with progress(f"Importing {name}", size_on_disk(sources)) as task:
-        sources = [replace(source, tally=tally, task=task) for source in sources]
-        records = _counting(read(sources), counts, sources, kind)
-        origin = store_import(
-            state, name, kind, records, location=location, checksum=checksum, licence=licence
+        tally, counts = plan.tally, Counter[str]()
+        replaced, used, replaced_ids = list(plan.earlier), list[ImportFile](), list[int]()
+
+        def records(sources: list[Input]) -> Iterator[object]:
+            yield from _counting(self.read(sources), counts, sources, kind)
+            # Only now is it known which files were of another kind, and stay with their sets.
+            unused = tally.passed_over
+            used.extend(file for file, source in plan.files.items() if source.name not in unused)
+            for stored, taken in plan.absorbed.items():
+                if unused.isdisjoint(source.name for source in taken):
+                    replaced.append(stored)
+            replaced_ids.extend(stored.origin.id for stored in replaced)
+            yield from used
+
+        with progress(f"Importing {name}", size_on_disk(plan.files.values())) as task:
+            origin = store_import(
+                self.state,
+                name,
+                kind,
+                records([replace(each, tally=tally, task=task) for each in plan.files.values()]),
+                location=location,
+                checksum=digest,
+                replaces=replaced_ids,
+                licence=terms.licence,
+                credit=terms.credit,
+                private=bool(terms.private),
+                named=named,
+            )
+        for each in replaced:
+            self.sets.remove(each)
+        self.sets.add(find_origin(self.db, origin), used)
+        _count_credits(credit_names(self.db, origin), counts, tally)
+
+        amounts = ", ".join(counted(number, noun) for noun, number in counts.items() if number)
+        private = " (private)" if terms.private else ""
+        log.info("Imported %s as %r%s%s: %s.", kind, name, private, _in_place(replaced), amounts)
+        for line in tally.lines():
+            log.info("  %s", line)
+        return Imported(name, kind, True, dict(counts), dict(tally.skipped))
+
+    def _name(self, plan: Plan, selection: Selection) -> str:
+        """That of the set which it repeats; else the file's, or that with its folder's."""
+        if plan.earlier:
+            return plan.earlier[0].origin.name
+        names = ["stdin"]
+        if selection.paths:
+            path = Path(shown(selection.paths[0]))
+            stem = path.name if selection.paths[0].is_dir() else uncompressed(path).stem
+            stem += sheet_suffix(selection.options)
+            names = [stem, f"{path.parent.name}-{stem}"]
+        return next(
+            name
+            for name in chain(names, (f"{names[-1]}-{number}" for number in count(2)))
+            if name and name.casefold() not in SOURCES
+            if self.sets.is_free(name, selection.location, plan.absorbed)
         )
-    with snapshot(state) as db:
-        _count_credits(credit_names(db, origin), counts, tally)
-
-    amounts = ", ".join(counted(number, noun) for noun, number in counts.items() if number)
-    replaced = f", in place of the earlier {earlier.name!r}" if earlier else ""
-    log.info("Imported %s as %r%s: %s.", kind, name, replaced, amounts)
-    for line in tally.lines():
-        log.info("  %s", line)
-    return Imported(name, kind, True, dict(counts), dict(tally.skipped))
 
 
-def _checksum(sources: list[Input]) -> str:
-    """Of the files and of how they are read. Music is too large to hash, so its dates stand in."""
-    digest = hashlib.sha256(f"{VERSION} {sources[0].options}".encode(errors="replace"))
-    for path in dict.fromkeys(source.path for source in sources):
-        if path.suffix.lower() in AUDIO_SUFFIXES:
-            status = path.stat()
-            digest.update(os.fsencode(f"{path.resolve()} {status.st_size} {status.st_mtime_ns}"))
-        else:
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
-
-
-def _earlier(sets: list[Origin], name: str | None, location: str, checksum: str) -> Origin | None:
-    """The set that this import replaces or repeats."""
-    same = [origin for origin in sets if origin.name == name]
-    same += [origin for origin in sets if location and origin.location == location]
-    if name is None:
-        same += [origin for origin in sets if origin.checksum == checksum]
-    return next(iter(same), None)
-
-
-def _free_name(files: _Set, origins: list[Origin]) -> str:
-    """Sets of several kinds share a name only if they come from the same file."""
-    others = (o for o in origins if not files.location or o.location != files.location)
-    taken = {"", *SOURCES, *(origin.name.casefold() for origin in others)}
-    numbered = (f"{files.names[-1]}-{number}" for number in count(2))
-    return next(name for name in chain(files.names, numbered) if name.casefold() not in taken)
+def _in_place(replaced: list[StoredSet]) -> str:
+    if len(replaced) > 1:
+        return f", in place of {len(replaced):,} earlier sets"
+    return f", in place of the earlier {replaced[0].origin.name!r}" if replaced else ""
 
 
 def _counting(

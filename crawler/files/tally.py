@@ -11,6 +11,7 @@ class Tally:
     skipped: Counter[str] = field(default_factory=Counter)
     examples: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    passed_over: set[str] = field(default_factory=set)  # the names of files of another kind
 
     def skip(self, what: str, example: str = "", count: int = 1) -> None:
         """Count something left out. `what` is a plural with its reason: "rows without a tag"."""
@@ -19,6 +20,10 @@ class Tally:
             examples = self.examples.setdefault(what, [])
             if example and len(examples) < EXAMPLES and example not in examples:
                 examples.append(example)
+
+    def pass_over(self, what: str, file: str) -> None:
+        self.passed_over.add(file)
+        self.skip(what, file)
 
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:

@@ -83,6 +83,26 @@ MIGRATIONS: list[str] = [
     );
     CREATE INDEX discogs_artists_by_origin ON discogs_artists (origin, query);
     """,
+    """
+    -- The files of an imported set, so that none is stored twice.
+    CREATE TABLE import_files (
+        origin INTEGER NOT NULL,
+        path TEXT NOT NULL,
+        digest TEXT NOT NULL,
+        options TEXT NOT NULL         -- how it was read, a JSON object
+    );
+    CREATE INDEX import_files_by_origin ON import_files (origin);
+    -- An import finds the sets that it replaces without reading them all.
+    CREATE INDEX origins_by_kind_and_name ON origins (kind, name);
+    CREATE INDEX origins_by_location ON origins (kind, location);
+    CREATE INDEX hidden_origins ON origins (id) WHERE NOT live;
+    -- Spellings that the user declared to be one artist.
+    CREATE TABLE same_as (
+        key TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        artist TEXT NOT NULL          -- the spelling that stands for it
+    ) WITHOUT ROWID;
+    """,
 ]
 
 

@@ -32,6 +32,11 @@ def live_origins(db: sqlite3.Connection) -> list[Origin]:
     return [Origin(*row) for row in rows]
 
 
+def find_origin(db: sqlite3.Connection, origin: int) -> Origin:
+    query = f"SELECT {', '.join(Origin._fields)} FROM origins WHERE id = ?"
+    return Origin(*db.execute(query, (origin,)).fetchone())
+
+
 def source_origin(db: sqlite3.Connection, name: str, location: str, licence: str) -> int:
     """The origin of a source's rows, made on first use. Call it inside a transaction."""
     row = db.execute(

@@ -28,7 +28,7 @@ def read_playlists(sources: Sequence[Input]) -> Iterator[Playlist]:
         if source.suffix in AUDIO_SUFFIXES:
             continue
         if music and source.found and source.suffix not in PLAYLIST_SUFFIXES:
-            source.tally.skip("other files among the music", source.name)
+            source.tally.pass_over("other files among the music", source.name)
             continue
         with passing_over(source):
             for playlist in _reader(source)(source):

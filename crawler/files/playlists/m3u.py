@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import PureWindowsPath
+from dataclasses import replace
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from crawler.errors import BandkinError
 from crawler.files.inputs import Input
 from crawler.files.music import AUDIO_SUFFIXES, Song, read_song
 from crawler.files.playlists.entries import Entry, playlist
+from crawler.files.tally import Tally
 from crawler.names import is_placeholder, name_key
 from crawler.records import Playlist
 
@@ -64,7 +67,7 @@ def _file_caption(location: str) -> str:
 
 
 def _song(source: Input, item: _Item, captioned: bool) -> Song:
-    if (tagged := _tags(source, item.location)).artist:
+    if (file := _local_file(source, item.location)) and (tagged := read_song(file)).artist:
         return tagged
     if item.artist and not is_placeholder(name_key(item.artist)):
         return Song(item.artist, item.caption.removeprefix(f"{item.artist} - "))
@@ -79,14 +82,22 @@ def _song(source: Input, item: _Item, captioned: bool) -> Song:
     return Song(artist.strip(), title.strip())
 
 
-def _tags(source: Input, location: str) -> Song:
-    """The tags of an entry's file, if it is on this machine. Nothing is fetched."""
+def linked_files(source: Input) -> Iterator[Path]:
+    """The music files whose tags go into reading this file."""
+    if source.suffix in M3U_SUFFIXES:
+        with suppress(BandkinError):  # reading it will say what is wrong
+            lines = replace(source, tally=Tally()).lines()
+            yield from filter(None, (_local_file(source, line.strip()) for line in lines))
+
+
+def _local_file(source: Input, location: str) -> Path | None:
+    """An entry's file, if it is on this machine. Nothing is fetched."""
     if location.startswith("file:///"):
         location = unquote(location.removeprefix("file://"))
     location = location.replace("\\", "/")
-    if "://" not in location and not location.startswith("//"):
+    if "://" not in location and not location.startswith(("//", "#")):
         path = source.path.parent / location
         with suppress(OSError):
             if path.suffix.lower() in AUDIO_SUFFIXES and path.is_file():
-                return read_song(path)
-    return Song()
+                return path
+    return None
