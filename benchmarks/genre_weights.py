@@ -50,8 +50,8 @@ def load(collection: list[Label], taught: list[Label]) -> list[tuple[fusion.Inpu
 def terms(inputs: fusion.Inputs, sources: list[str]) -> np.ndarray:
     """Artist × label × weight: what each weight multiplies, given the present beliefs."""
     fused = fusion.fuse(inputs)
-    shares = {vote.source: vote.shares for vote in inputs.votes} | fused.company
-    sizes = np.log(fusion.usual(fused.beliefs[: inputs.size]))
+    shares = {vote.source: vote.shares for vote in inputs.votes} | fused.propagated
+    sizes = np.log(fusion.usual(fused.distributions[: inputs.size]))
     said = {source: (share, fusion.lift(share)) for source, share in shares.items()}
     columns = [term for source in sources for term in said.get(source, (0, 0))]
     stacked = np.stack(np.broadcast_arrays(*columns, sizes), axis=-1)
@@ -76,7 +76,7 @@ def main() -> None:
     even = first_of_each_genre(taught, PER_GENRE)
     collections = load(everyone, taught) + load(even, even)
     inputs = collections[0][0]
-    sources = [part.source for part in (*inputs.votes, *inputs.circles)]
+    sources = [part.source for part in (*inputs.votes, *inputs.graphs)]
     weights = prior = np.array([PRIOR_SHARE, PRIOR_LIFT] * len(sources) + [PRIOR_SIZE])
     for _ in range(ROUNDS):
         fusion.WEIGHTS.update(

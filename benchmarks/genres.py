@@ -19,9 +19,10 @@ from analysis.evaluation.metrics import margins
 from analysis.evidence import Evidence, open_evidence
 from analysis.evidence.matrices import raw_tags
 from analysis.genres import Recipe, evaluate, fusion
-from analysis.genres.arrays import Floats, best_of, folds_of
+from analysis.genres.arrays import best_of, folds_of
 from analysis.genres.evaluation import MethodScores
 from analysis.genres.given import known_labels, labels_for
+from analysis.linalg import Floats
 from analysis.tags import Kind, Vocabulary
 from analysis.tags.labels import Labels
 from benchmarks.common import BANDKIN, DATA, measure

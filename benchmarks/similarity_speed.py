@@ -22,10 +22,10 @@ from scipy import sparse
 import bandkin
 from analysis.evidence import open_evidence
 from analysis.evidence.playlists import Playlists
+from analysis.features import KINDS
 from analysis.knn import formulas
 from analysis.knn.kernel import top_products
 from analysis.linalg import row_sizes
-from analysis.similarity.kinds import collection_vectors
 from benchmarks.common import BANDKIN, DATA, measure
 from crawler.records import Playlist
 from crawler.store.imports import store_import
@@ -102,7 +102,7 @@ def run_one(name: str, formula: str, path: str) -> None:
 
         threaded.MOST_THREADS = THREADS
         # Loading the compiled loops is this contender's import.
-        threaded.sweep(
+        threaded.fill_neighbours(
             lists[:2], formulas.cosine, True, top_products(lists[:2], formulas.cosine, 1)
         )
     cpu, wall = time.process_time(), time.perf_counter()
@@ -118,7 +118,7 @@ def run_one(name: str, formula: str, path: str) -> None:
 def compare(title: str, state: Path, kind: str) -> None:
     folder = state.parent
     with open_evidence({"state": state}) as evidence:
-        lists = collection_vectors(evidence, kind).astype(bool)
+        lists = KINDS[kind].cached_rows(evidence).astype(bool)
     sizes = row_sizes(lists)
     lists, order = lists[sizes > 0], np.argsort(-sizes[sizes > 0], kind="stable")
     sparse.save_npz(folder / "ours.npz", lists, compressed=False)

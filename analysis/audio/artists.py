@@ -10,7 +10,7 @@ from analysis.audio.evidence import Sound
 from analysis.audio.extraction import Extractor
 from analysis.audio.features import FULL
 from analysis.audio.features.arrays import Array
-from analysis.audio.models import Model
+from analysis.audio.models import Model, load_model
 from analysis.audio.results import heard
 from analysis.audio.tracks import stored_tracks
 from analysis.evidence import Evidence
@@ -27,7 +27,7 @@ def summarise_artists(evidence: Evidence) -> Sound:
     arrays = evidence.cache.get("sound", made_from, lambda: _means(evidence, extractor, space))
     sound = Sound(**arrays, genres=space.model.genres)
     model = evidence.audio_model
-    return sound if model is None else _heard_by(model, sound, evidence, extractor)
+    return sound if model is None else _heard_by(load_model(model), sound, evidence, extractor)
 
 
 def _heard_by(model: Model, sound: Sound, evidence: Evidence, extractor: Extractor) -> Sound:

@@ -11,10 +11,10 @@ from scipy import sparse
 from analysis.clusters.build import cluster
 from analysis.clusters.taxonomy import TYPICAL
 from analysis.evidence import Evidence
+from analysis.evidence.playlists import playlists
+from analysis.evidence.sequences import distance_weights
+from analysis.features import stored_kinds
 from analysis.genres.given import by_artist
-from analysis.similarity.items import Items
-from analysis.similarity.kinds import stored_kinds
-from analysis.similarity.measures import association
 from analysis.table import Coded, Table
 from crawler.errors import BandkinError
 from crawler.files.labels import Label
@@ -119,7 +119,8 @@ class Affinity:
 
 def genre_affinity(evidence: Evidence, labels: Sequence[Label] | None = None) -> Affinity:
     """Against the genres of the labelled artists; without any, against the broad clusters."""
-    weights, _ = association(Items(evidence, stored_kinds(evidence, ["playlists"])))
+    stored_kinds(evidence, ["playlists"])
+    weights, _ = distance_weights(playlists(evidence), evidence.artists.size)
     if labels is None:
         own, genres, _ = cluster(evidence).broad
     else:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from analysis.evidence import Evidence
-from analysis.genres import prose
+from analysis.features import genre_words
 from analysis.linalg import column_sizes, unit_rows
 from analysis.tags import Kind, Tag, Vocabulary, clean_tags, vocabulary_of
 from analysis.tags.labels import Labels
@@ -35,10 +35,13 @@ def describe(evidence: Evidence, kinds: Collection[str]) -> Descriptions:
         sources.append((tags.weights[:size], tags.entries, TAGS))
     if "text" in kinds and evidence.origins("documents"):
         labels = Labels.broad(vocabulary)
-        lexicon, words = prose.lexicon(evidence, labels), prose.genre_words(evidence, labels)
+        lexicon, words = (
+            genre_words.lexicon(evidence, labels),
+            genre_words.in_documents(evidence, labels),
+        )
         for seen, trust in (
-            (prose.in_own_articles(evidence, labels), OWN_ARTICLE),
-            (prose.near_names(evidence, labels), NEAR_NAME),
+            (genre_words.in_own_articles(evidence, labels), OWN_ARTICLE),
+            (genre_words.near_names(evidence, labels), NEAR_NAME),
         ):
             cells = (seen.artist, words.tag[seen.word])
             weights = sparse.csr_array((seen.weight, cells), shape=(size, len(lexicon.tags)))

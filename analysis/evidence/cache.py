@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from crawler import VERSION
 from crawler.atomic import replacing
@@ -36,3 +37,19 @@ class Cache:
             for stale in by_age[:-KEPT_PER_NAME]:
                 stale.unlink()
         return arrays
+
+    def matrix(
+        self, name: str, made_from: object, make: Callable[[], sparse.csr_array]
+    ) -> sparse.csr_array:
+        return unpacked_matrix(self.get(name, made_from, lambda: packed_matrix(make())))
+
+
+def packed_matrix(matrix: sparse.csr_array) -> Arrays:
+    return {
+        part: np.asarray(getattr(matrix, part)) for part in ("data", "indices", "indptr", "shape")
+    }
+
+
+def unpacked_matrix(saved: Arrays) -> sparse.csr_array:
+    cells = saved["data"], saved["indices"], saved["indptr"]
+    return sparse.csr_array(cells, tuple(saved["shape"]))

@@ -3,8 +3,10 @@
 import sqlite3
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,25 +19,28 @@ from crawler.store.database import revision, snapshot
 from crawler.store.members import count_members
 from crawler.store.origins import Origin, live_origins
 
-if TYPE_CHECKING:
-    from analysis.audio.models import Model
-
 P = ParamSpec("P")
 T = TypeVar("T")
 
 CACHED_FROM_NAMES = 5_000  # fewer are mapped faster than a file is written
 
 
+@dataclass(frozen=True, eq=False)
 class Evidence:
     """Nothing is read until it is asked for."""
 
-    def __init__(self, db: sqlite3.Connection, config: Config) -> None:
-        self.db = db
-        self.config = config
-        self.revision = revision(db)
-        self.cache = Cache(config.state)
-        self.loaded: dict[Hashable, Any] = {}
-        self.audio_model: Model | None = None  # hears the tracks in place of the built-in one
+    db: sqlite3.Connection
+    config: Config
+    audio_model: Path | None = None  # classifies the tracks in place of the built-in one
+    loaded: dict[Hashable, Any] = field(default_factory=dict, init=False)  # for `per_evidence`
+
+    @cached_property
+    def revision(self) -> str:
+        return revision(self.db)
+
+    @property
+    def cache(self) -> Cache:
+        return Cache(self.config.state)
 
     @cached_property
     def artists(self) -> Artists:
@@ -58,10 +63,12 @@ class Evidence:
 
 
 @contextmanager
-def open_evidence(config: ConfigLike = None) -> Iterator[Evidence]:
+def open_evidence(
+    config: ConfigLike = None, *, audio_model: Path | None = None
+) -> Iterator[Evidence]:
     settings = load_config(config)
     with snapshot(settings.state) as db:
-        yield Evidence(db, settings)
+        yield Evidence(db, settings, audio_model)
 
 
 def per_evidence(

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.evidence import Evidence
-from analysis.genres.arrays import UNKNOWN, Floats, Numbers, matrix_of, set_certain, shares_of
+from analysis.genres.arrays import UNKNOWN, set_certain
+from analysis.genres.fusion import inputs_of
 from analysis.genres.given import Genres, known_labels, labels_for
-from analysis.genres.methods import METHODS, Job, Recipe, job_for, voters
+from analysis.genres.methods import METHODS, Problem, Recipe, problem_for, voters
 from analysis.genres.published import majority_vote
-from analysis.genres.votes import votes_of
+from analysis.linalg import Floats, Numbers, matrix_of, shares_of
 from analysis.table import Coded, Column, Table
 from analysis.tags import Kind
 from analysis.tags.labels import Labels
@@ -28,12 +29,12 @@ DEPTH_BONUS = 1.4  # "trip hop" says more than its parent "downtempo"
 
 @dataclass(frozen=True)
 class Classification:
-    job: Job
+    problem: Problem
     scores: Floats  # collection × label; a row sums to 1, or to 0 for an artist with no evidence
 
     @property
     def labels(self) -> Labels:
-        return self.job.labels
+        return self.problem.labels
 
     def table(self, *, top: int = 1, threshold: float = 0.0) -> Table:
         """The best `top` genres of each artist. An artist with none has one row, with no genre."""
@@ -43,7 +44,7 @@ class Classification:
         answered = (confidence > 0) & (confidence >= np.float32(threshold))
         artist, place = np.nonzero(answered | (np.arange(ranked.shape[1]) == 0))
         genre = np.where(answered, ranked, UNKNOWN)[artist, place]
-        artists = self.job.evidence.artists
+        artists = self.problem.evidence.artists
         columns: dict[str, Column] = {
             "artist": Coded(artist, artists.names[: artists.size]),
             "genre": Coded(genre, self.labels.names),
@@ -54,24 +55,23 @@ class Classification:
             columns["subgenre"] = self._subgenres(artist, genre)
         if top > 1:
             columns["rank"] = place + 1
-        given = self.job.known[artist] >= 0 if self.job.known is not None else False
+        given = self.problem.known[artist] >= 0 if self.problem.known is not None else False
         status = np.select([given, genre >= 0, confidence[artist, 0] > 0], [0, 1, 2], 3)
         return Table("genres", {**columns, "status": Coded(status, STATUSES)})
 
     def _subgenres(self, artist: Numbers, genre: Numbers) -> Coded:
         """The artist's strongest tag or word among those that lie below the genre."""
-        evidence, labels = self.job.evidence, self.labels
+        evidence, labels = self.problem.evidence, self.labels
         tags = [tag for tag in labels.vocabulary.tags.values() if tag.kind is Kind.GENRE]
         column_of = {tag.name: column for column, tag in enumerate(tags)}
         weights = sparse.csr_array((len(self.scores), len(tags)), dtype=np.float32)
-        for kind in {"tags", "text"}.intersection(self.job.kinds):
-            for vote in votes_of(evidence, labels, kind, None):
-                if vote.source in SUBGENRE_SOURCES and vote.terms is not None:
-                    columns = np.array([column_of.get(tag.name, -1) for tag in vote.tags])
-                    listed = np.flatnonzero(columns >= 0)
-                    shape = (len(columns), len(tags))
-                    moves = matrix_of(np.ones(len(listed)), listed, columns[listed], shape)
-                    weights += vote.terms @ moves
+        for vote in inputs_of(evidence, labels, self.problem.kinds, self.problem.profile).votes:
+            if vote.source in SUBGENRE_SOURCES and vote.terms is not None:
+                columns = np.array([column_of.get(tag.name, -1) for tag in vote.tags])
+                listed = np.flatnonzero(columns >= 0)
+                shape = (len(columns), len(tags))
+                moves = matrix_of(np.ones(len(listed)), listed, columns[listed], shape)
+                weights += vote.terms @ moves
         below = labels.holding(tags).toarray() > labels.named_by(tags).toarray()
         cells = weights[artist].tocoo()
         fits = (genre[cells.row] >= 0) & below[cells.col, genre[cells.row]]
@@ -93,19 +93,19 @@ def classify(
     recipe = recipe or Recipe()
     labels = labels_for(evidence, genres, train)
     known = known_labels(evidence, labels, train) if train else None
-    job = job_for(evidence, labels, recipe, known)
-    scores = initial_scores(job, recipe)
+    problem = problem_for(evidence, labels, recipe, known)
+    scores = initial_scores(problem, recipe)
     if recipe.vote:
-        scores = after_vote(job, scores, voters(evidence, recipe))
-    return Classification(job, scores)
+        scores = after_vote(problem, scores, voters(evidence, recipe))
+    return Classification(problem, scores)
 
 
-def initial_scores(job: Job, recipe: Recipe) -> Floats:
-    return _with_known(shares_of(METHODS[recipe.method].score(job)), job.known)
+def initial_scores(problem: Problem, recipe: Recipe) -> Floats:
+    return _with_known(shares_of(METHODS[recipe.method].score(problem)), problem.known)
 
 
-def after_vote(job: Job, scores: Floats, neighbours: NDArray[np.int32]) -> Floats:
-    return _with_known(shares_of(majority_vote(scores, neighbours)), job.known)
+def after_vote(problem: Problem, scores: Floats, neighbours: NDArray[np.int32]) -> Floats:
+    return _with_known(shares_of(majority_vote(scores, neighbours)), problem.known)
 
 
 def check_answer_options(top: int, threshold: float) -> None:

@@ -9,10 +9,11 @@ import numpy as np
 from analysis.evaluation import metrics
 from analysis.evaluation.scorecard import Scorecard, Scores
 from analysis.evidence import Evidence
-from analysis.genres.arrays import UNKNOWN, Floats, Numbers, best_of, folds_of
+from analysis.genres.arrays import UNKNOWN, best_of, folds_of
 from analysis.genres.classification import after_vote, initial_scores
 from analysis.genres.given import Genres, by_artist, known_labels, labels_for
-from analysis.genres.methods import TRAINED_METHOD, Recipe, job_for, voters
+from analysis.genres.methods import TRAINED_METHOD, Recipe, problem_for, voters
+from analysis.linalg import Floats, Numbers
 from analysis.table import Table
 from analysis.tags.labels import Labels
 from crawler.errors import UsageError
@@ -153,12 +154,12 @@ def _answers(
     splits = list(_splits(truth, known, folds))
     with progress(f"Evaluating {recipe.method}", len(splits)) as task:
         for entries, taught in splits:
-            job = job_for(evidence, labels, recipe, taught)
-            scores = initial = initial_scores(job, recipe)
+            problem = problem_for(evidence, labels, recipe, taught)
+            scores = initial = initial_scores(problem, recipe)
             nearest = voters(evidence, recipe) if recipe.vote else np.empty((0, 0), np.int32)
             for k in range(recipe.vote + 1):
                 if k:
-                    scores = after_vote(job, initial, nearest[:, :k])
+                    scores = after_vote(problem, initial, nearest[:, :k])
                 genres[k, entries] = best_of(scores[truth.artists[entries]])
             confidence[entries] = scores[truth.artists[entries]].max(axis=1)
             task.done += 1

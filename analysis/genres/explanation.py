@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from analysis.genres import prose
-from analysis.genres.arrays import Floats, largest_in_row, shares_of
+from analysis.features import genre_words
+from analysis.features.tags import origin_shares
+from analysis.features.votes import Vote
 from analysis.genres.classification import GIVEN, Classification
 from analysis.genres.fusion import Fused, Inputs, fuse, inputs_of
-from analysis.genres.methods import Job
-from analysis.genres.votes import Vote, origin_shares
+from analysis.genres.methods import Problem
+from analysis.linalg import Floats, largest_in_row, shares_of
 from analysis.table import Column, Table
 from analysis.tags import origin_tags
 from analysis.text import corpus, sentence
@@ -97,7 +98,7 @@ class Explanation:
 
 
 class _Case(NamedTuple):
-    job: Job
+    problem: Problem
     inputs: Inputs
     fused: Fused
     artist: int
@@ -105,9 +106,9 @@ class _Case(NamedTuple):
 
 def explain(result: Classification, artist: int) -> Explanation:
     """The answer for one artist of the collection, and the evidence that the method read."""
-    job = result.job
-    inputs = inputs_of(job.evidence, job.labels, job.kinds, job.profile)
-    case = _Case(job, inputs, fuse(inputs, job.known), artist)
+    problem = result.problem
+    inputs = inputs_of(problem.evidence, problem.labels, problem.kinds, problem.profile)
+    case = _Case(problem, inputs, fuse(inputs, problem.known), artist)
     (row,) = result.table().take(slice(artist, artist + 1))
     return Explanation(
         artist=row.artist,
@@ -116,19 +117,21 @@ def explain(result: Classification, artist: int) -> Explanation:
         confidence=row.confidence,
         subgenre=getattr(row, "subgenre", None),
         status=row.status,
-        has_namesakes=artist in job.evidence.artists.namesakes,
-        genres=_best_genres(job, result.scores[artist]),
+        has_namesakes=artist in problem.evidence.artists.namesakes,
+        genres=_best_genres(problem, result.scores[artist]),
         votes=[vote for vote in _votes(case) if vote.genres or vote.terms],
         sentences=_sentences(case, int(result.scores[artist].argmax())),
         neighbours=_neighbours(case, result.scores),
     )
 
 
-def _best_genres(job: Job, scores: Floats) -> dict[str, float]:
+def _best_genres(problem: Problem, scores: Floats) -> dict[str, float]:
     shares = shares_of(scores[None])[0]
     best = np.argsort(-shares, kind="stable")[:SHOWN_GENRES]
     return {
-        job.labels.names[n]: round(float(shares[n]), 4) for n in best if shares[n] >= LEAST_SHARE
+        problem.labels.names[n]: round(float(shares[n]), 4)
+        for n in best
+        if shares[n] >= LEAST_SHARE
     }
 
 
@@ -137,19 +140,19 @@ def _percentages(shares: dict[str, float]) -> str:
 
 
 def _votes(case: _Case) -> Iterator[SourceVote]:
-    job, artist = case.job, case.artist
-    if "tags" in job.kinds:
-        for origin, shares in origin_shares(job.evidence, job.labels).items():
-            tags = origin_tags(job.evidence)[origin]
+    problem, artist = case.problem, case.artist
+    if "tags" in problem.kinds:
+        for origin, shares in origin_shares(problem.evidence, problem.labels).items():
+            tags = origin_tags(problem.evidence)[origin]
             top = largest_in_row(tags.weights, artist, SHOWN_TERMS)
             terms = {tags.entries[tag].name: round(weight, 2) for tag, weight in top}
-            yield SourceVote(f"tags: {origin}", _best_genres(job, shares[artist]), terms)
+            yield SourceVote(f"tags: {origin}", _best_genres(problem, shares[artist]), terms)
     for vote in case.inputs.votes:
         if vote.source != "tags":
-            genres = _best_genres(job, vote.shares[artist])
+            genres = _best_genres(problem, vote.shares[artist])
             yield SourceVote(vote.source, genres, _terms(vote, artist))
-    for source, shares in case.fused.company.items():
-        yield SourceVote(source, _best_genres(job, shares[artist]), {})
+    for source, shares in case.fused.propagated.items():
+        yield SourceVote(source, _best_genres(problem, shares[artist]), {})
 
 
 def _terms(vote: Vote, artist: int) -> dict[str, float]:
@@ -159,15 +162,18 @@ def _terms(vote: Vote, artist: int) -> dict[str, float]:
 
 def _sentences(case: _Case, genre: int) -> list[Quote]:
     """The sentences that speak most for the genre, the artist's own article first."""
-    evidence, labels = case.job.evidence, case.job.labels
-    if "text" not in case.job.kinds:
+    evidence, labels = case.problem.evidence, case.problem.labels
+    if "text" not in case.problem.kinds:
         return []
-    words, tags = prose.genre_words(evidence, labels), prose.lexicon(evidence, labels).tags
+    words, tags = (
+        genre_words.in_documents(evidence, labels),
+        genre_words.lexicon(evidence, labels).tags,
+    )
     for_genre = labels.shares(tags).toarray()[:, genre]
     quotes: dict[str, Quote] = {}
     for seen, most in (
-        (prose.in_own_articles(evidence, labels), SHOWN_SENTENCES // 2),
-        (prose.near_names(evidence, labels), SHOWN_SENTENCES),
+        (genre_words.in_own_articles(evidence, labels), SHOWN_SENTENCES // 2),
+        (genre_words.near_names(evidence, labels), SHOWN_SENTENCES),
     ):
         ours = seen.artist == case.artist
         weights = seen.weight[ours] * for_genre[words.tag[seen.word[ours]]]
@@ -183,20 +189,20 @@ def _sentences(case: _Case, genre: int) -> list[Quote]:
 
 
 def _neighbours(case: _Case, scores: Floats) -> list[Neighbour]:
-    """The artists whose genres this one hears most of, over all its circles."""
-    beliefs = case.fused.beliefs.copy()
-    beliefs[: len(scores)] = scores
-    heard = np.zeros((len(case.inputs.circles), len(beliefs)), np.float32)
-    for row, circle in zip(heard, case.inputs.circles, strict=True):
-        company = circle.company(case.artist)
-        row[: len(company)] = company / (company.sum() + circle.doubt)
-    total = heard.sum(axis=0) * beliefs.any(axis=1)
+    """The artists that pass most on to this one, over all graphs."""
+    distributions = case.fused.distributions.copy()
+    distributions[: len(scores)] = scores
+    incoming = np.zeros((len(case.inputs.graphs), len(distributions)), np.float32)
+    for row, graph in zip(incoming, case.inputs.graphs, strict=True):
+        weights = graph.neighbour_weights(case.artist)
+        row[: len(weights)] = weights / (weights.sum() + graph.pseudo_count)
+    total = incoming.sum(axis=0) * distributions.any(axis=1)
     nearest = np.argsort(-total, kind="stable")[: min(SHOWN_NEIGHBOURS, np.count_nonzero(total))]
     return [
         Neighbour(
-            case.job.evidence.artists.names[other],
-            case.job.labels.names[int(beliefs[other].argmax())],
-            [case.inputs.circles[n].source for n in np.flatnonzero(heard[:, other])],
+            case.problem.evidence.artists.names[other],
+            case.problem.labels.names[int(distributions[other].argmax())],
+            [case.inputs.graphs[n].source for n in np.flatnonzero(incoming[:, other])],
         )
         for other in nearest
     ]

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from analysis.evidence import Evidence
-from analysis.genres.arrays import UNKNOWN, Numbers
+from analysis.genres.arrays import UNKNOWN
+from analysis.linalg import Numbers
 from analysis.tags import vocabulary_of
 from analysis.tags.labels import Labels
 from crawler.errors import BandkinError

@@ -11,12 +11,12 @@ from scipy import sparse
 from analysis import text
 from analysis.counts import has_hits, hits_against, pcm
 from analysis.evidence import Evidence
-from analysis.evidence.matrices import similar_lists
+from analysis.features import KINDS, stored_kinds
+from analysis.features.similar import by_rank
 from analysis.genres import published
-from analysis.genres.arrays import Floats, Numbers, by_rank, shares_of
 from analysis.genres.fusion import fuse, inputs_of
+from analysis.linalg import Floats, Numbers, shares_of
 from analysis.similarity import Neighbours, neighbours
-from analysis.similarity.kinds import KINDS, stored_kinds
 from analysis.tags.labels import Labels
 from crawler.errors import BandkinError, UsageError, choose
 from crawler.progress import log
@@ -53,7 +53,7 @@ class Recipe:
                 raise UsageError("--neighbours says whose votes count. Give --vote K too.")
 
 
-class Job(NamedTuple):
+class Problem(NamedTuple):
     evidence: Evidence
     labels: Labels
     kinds: tuple[str, ...]
@@ -62,11 +62,13 @@ class Job(NamedTuple):
 
 
 class Method(NamedTuple):
-    score: Callable[[Job], Floats]
+    score: Callable[[Problem], Floats]
     kinds: tuple[str, ...]
 
 
-def job_for(evidence: Evidence, labels: Labels, recipe: Recipe, known: Numbers | None) -> Job:
+def problem_for(
+    evidence: Evidence, labels: Labels, recipe: Recipe, known: Numbers | None
+) -> Problem:
     if len(evidence.artists) * len(labels) > MOST_CELLS:
         raise BandkinError(
             f"{len(labels):,} genres are too many for the {len(evidence.artists):,} artists in the"
@@ -86,7 +88,7 @@ def job_for(evidence: Evidence, labels: Labels, recipe: Recipe, known: Numbers |
             f"No hit counts of these genres are stored under the profile {recipe.profile!r}."
             f" Get them with `bandkin counts --against GENRES --profile {recipe.profile}`."
         )
-    return Job(evidence, labels, kinds, recipe.profile, known)
+    return Problem(evidence, labels, kinds, recipe.profile, known)
 
 
 def _is_stored(evidence: Evidence, kind: str) -> bool:
@@ -110,52 +112,53 @@ def voters(evidence: Evidence, recipe: Recipe) -> NDArray[np.int32]:
         return neighbours(evidence, kinds=kinds, top=recipe.vote).others
     stored_kinds(evidence, ["similar"])
     size = evidence.artists.size
-    first, *others = (by_rank(lists[:size]) for lists in similar_lists(evidence).values())
-    ranks = sum(others, first)[:, :size]
+    ranks = by_rank(evidence)[:size, :size]
     ranked = Neighbours.empty(size, recipe.vote)
     ranked.fill_from_sparse(0, ranks, ranks.data)
     return ranked.others
 
 
-def _fused(job: Job) -> Floats:
-    inputs = inputs_of(job.evidence, job.labels, job.kinds, job.profile)
-    if job.known is None and not inputs.votes and not inputs.outsiders.any():
-        problem = (
-            f"Nothing in the evidence ({', '.join(job.kinds)}) names any of the genres."
+def _fused(problem: Problem) -> Floats:
+    inputs = inputs_of(problem.evidence, problem.labels, problem.kinds, problem.profile)
+    if problem.known is None and not inputs.votes and not inputs.outsiders.any():
+        message = (
+            f"Nothing in the evidence ({', '.join(problem.kinds)}) names any of the genres."
             " Get tags or text with `bandkin harvest`, or label a few artists and use --train."
         )
-        if set(job.kinds) <= set(_NAMELESS):
-            raise BandkinError(problem)
-        log.warning("%s", problem)
-    return fuse(inputs, job.known).probabilities
+        if set(problem.kinds) <= set(_NAMELESS):
+            raise BandkinError(message)
+        log.warning("%s", message)
+    return fuse(inputs, problem.known).probabilities
 
 
-def _trained(job: Job) -> Floats:
-    if job.known is None:
+def _trained(problem: Problem) -> Floats:
+    if problem.known is None:
         raise UsageError(f"{TRAINED_METHOD} needs labelled artists. Give --train LABELS.")
     from analysis.genres.training import learn  # scikit-learn takes a second to load
 
-    return learn(job.evidence, job.labels, job.kinds, job.profile, job.known)
+    return learn(problem.evidence, problem.labels, problem.kinds, problem.profile, problem.known)
 
 
-def _page_counts(job: Job) -> Floats:
+def _page_counts(problem: Problem) -> Floats:
     """From the stored hit counts, or else from counting the stored documents."""
-    evidence, labels = job.evidence, job.labels
-    hits = hits_against(evidence, labels.synonyms, profile=job.profile)
-    if hits is not None and "hits" in job.kinds:
+    evidence, labels = problem.evidence, problem.labels
+    hits = hits_against(evidence, labels.synonyms, profile=problem.profile)
+    if hits is not None and "hits" in problem.kinds:
         return _relative_to_genre(hits.counts)
-    if "text" not in job.kinds:
+    if "text" not in problem.kinds:
         raise _lacking("pcm", "hits")
     terms = text.term_mentions(evidence, labels.parts, text.Matching.LITERAL).matrix()
     names = text.mentions(evidence, literal=True).matrix()
     return _relative_to_genre(names.sign() @ terms.sign().T)
 
 
-def _jwebminer(job: Job) -> Floats:
+def _jwebminer(problem: Problem) -> Floats:
     """(S + L) / 2: the mean of the hit-count shares and the reciprocal tag ranks."""
-    if "tags" not in job.kinds:
+    if "tags" not in problem.kinds:
         raise _lacking("jwebminer", "tags")
-    return (shares_of(_page_counts(job)) + published.tag_rank(job.evidence, job.labels)) / 2
+    return (
+        shares_of(_page_counts(problem)) + published.tag_rank(problem.evidence, problem.labels)
+    ) / 2
 
 
 def _relative_to_genre(counts: sparse.csr_array) -> Floats:
@@ -163,23 +166,21 @@ def _relative_to_genre(counts: sparse.csr_array) -> Floats:
     return np.asarray(pcm(counts).toarray(), np.float32)
 
 
-def _patterns(job: Job) -> Floats:
-    return _relative_to_genre(text.pattern_counts(job.evidence, job.labels.parts))
+def _patterns(problem: Problem) -> Floats:
+    return _relative_to_genre(text.pattern_counts(problem.evidence, problem.labels.parts))
 
 
-def _documents(job: Job) -> Floats:
-    return _relative_to_genre(text.document_counts(job.evidence, job.labels.parts))
+def _documents(problem: Problem) -> Floats:
+    return _relative_to_genre(text.document_counts(problem.evidence, problem.labels.parts))
 
 
 def _of_tags(score: Callable[[Evidence, Labels], Floats]) -> Method:
-    return Method(lambda job: score(job.evidence, job.labels), ("tags",))
+    return Method(lambda problem: score(problem.evidence, problem.labels), ("tags",))
 
-
-_EVERYTHING = ("tags", "text", "playlists", "listens", "hits", "similar", "audio")
 
 METHODS = {
-    DEFAULT_METHOD: Method(_fused, _EVERYTHING),
-    TRAINED_METHOD: Method(_trained, _EVERYTHING),
+    DEFAULT_METHOD: Method(_fused, tuple(KINDS)),
+    TRAINED_METHOD: Method(_trained, tuple(KINDS)),
     "top-tag": _of_tags(published.top_tag),
     "top-tag-tracks": _of_tags(published.top_tag_of_tracks),
     "tag-rank": _of_tags(published.tag_rank),

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.evidence import Evidence
-from analysis.genres.arrays import Floats, best_of, by_rank, matrix_of, shares_of
+from analysis.genres.arrays import best_of
+from analysis.linalg import Floats, matrix_of, ranks_in_rows, shares_of
 from analysis.tags import CleanTags, clean_tags, origin_tags, tag_key
 from analysis.tags.labels import Labels
 from crawler.errors import BandkinError
@@ -49,7 +50,7 @@ def tag_rank(evidence: Evidence, labels: Labels) -> Floats:
     Only a tag that names the label counts (jWebMiner 2).
     """
     tags = clean_tags(evidence)
-    ranks = by_rank(tags.weights[: evidence.artists.size])
+    ranks = ranks_in_rows(tags.weights[: evidence.artists.size]).power(-1.0)
     return shares_of(_largest_per_label(ranks, labels.named_by(tags.entries)))
 
 

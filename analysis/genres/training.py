@@ -2,7 +2,7 @@
 
     P(g | a) ∝ default(g | a) ^ u · exp(v · margin(a, g))
 
-The default also hears the labels, through each artist's company. u and v are fitted on inner
+The default also propagates the labels. u and v are fitted on inner
 folds, so a few labels refine the default and many replace it.
 """
 
@@ -17,13 +17,12 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.svm import LinearSVC
 
-from analysis.audio import evidence as audio
 from analysis.evidence import Evidence, per_evidence
-from analysis.genres.arrays import UNKNOWN, Floats, Numbers, folds_of
+from analysis.features import KINDS
+from analysis.genres.arrays import UNKNOWN, folds_of
 from analysis.genres.fusion import Inputs, fuse, inputs_of
-from analysis.linalg import row_sizes, softmax, unit_rows
+from analysis.linalg import Floats, Numbers, row_sizes, softmax, unit_rows
 from analysis.similarity import neighbours
-from analysis.similarity.kinds import KINDS
 from analysis.tags.labels import Labels
 
 SVM_C = 0.2
@@ -50,21 +49,21 @@ def learn(
 
     held_out = np.zeros((len(known), len(labels), 2), np.float32)
     for fold in folds_of(known[labelled], INNER_FOLDS):
-        taught = known.copy()
-        taught[labelled[fold]] = UNKNOWN
-        held_out[labelled[fold]] = _opinions(inputs, features, taught)[labelled[fold]]
+        visible = known.copy()
+        visible[labelled[fold]] = UNKNOWN
+        held_out[labelled[fold]] = _scores(inputs, features, visible)[labelled[fold]]
     # The only example of a genre cannot be told from the others: it says nothing about the blend.
     labelled = labelled[np.bincount(known[labelled])[known[labelled]] > 1]
     blend = _fit_blend(held_out[labelled], known[labelled])
 
-    opinions = _opinions(inputs, features, known)
-    informed = opinions[..., 0].any(axis=1, keepdims=True)
+    scores = _scores(inputs, features, known)
+    informed = scores[..., 0].any(axis=1, keepdims=True)
     if "audio" in kinds:
-        informed |= _sound_vectors(evidence).any(axis=1, keepdims=True)
-    return np.asarray(softmax(opinions @ blend) * informed, np.float32)
+        informed |= row_sizes(KINDS["audio"].cached_rows(evidence))[:, None] > 0
+    return np.asarray(softmax(scores @ blend) * informed, np.float32)
 
 
-def _opinions(inputs: Inputs, features: sparse.csr_array, known: Numbers) -> Floats:
+def _scores(inputs: Inputs, features: sparse.csr_array, known: Numbers) -> Floats:
     """Collection × label × 2: the default's log-probability, and the SVM's margin."""
     default = fuse(inputs, known).probabilities
     margins = np.zeros_like(default)
@@ -81,24 +80,24 @@ def _opinions(inputs: Inputs, features: sparse.csr_array, known: Numbers) -> Flo
             found = model.fit(features[examples], known[examples]).decision_function(features)
         found = found if found.ndim == 2 else np.column_stack([-found, found])
         # A genre with no example gets the margin that the default expects: it gains nothing.
-        heard = default[:, genres] + LEAST_PROBABILITY
-        margins[:] = np.average(found, axis=1, weights=heard)[:, None]
+        expected = default[:, genres] + LEAST_PROBABILITY
+        margins[:] = np.average(found, axis=1, weights=expected)[:, None]
         margins[:, genres] = found
     # Shifted so that an artist with no evidence has zeros.
     return np.stack([np.log1p(default / LEAST_PROBABILITY), margins], axis=-1)
 
 
-def _fit_blend(opinions: Floats, truth: Numbers) -> NDArray[Any]:
-    """The most probable u and v, given opinions (artist × label × 2) on unseen artists."""
+def _fit_blend(scores: Floats, truth: Numbers) -> NDArray[Any]:
+    """The most probable u and v, given scores (artist × label × 2) on unseen artists."""
     rows = np.arange(len(truth))
 
     def loss(blend: NDArray[Any]) -> tuple[float, NDArray[Any]]:
-        logs = log_softmax(opinions @ blend, axis=1)
+        logs = log_softmax(scores @ blend, axis=1)
         errors = np.exp(logs)
         errors[rows, truth] -= 1
         pull = BLEND_PRIOR_STRENGTH * (blend - BLEND_PRIOR)
         value = pull @ (blend - BLEND_PRIOR) / 2 - logs[rows, truth].sum()
-        return value, pull + np.tensordot(errors, opinions, 2)
+        return value, pull + np.tensordot(errors, scores, 2)
 
     return np.asarray(
         optimize.minimize(loss, BLEND_PRIOR, jac=True, bounds=[(LEAST_BLEND, None)] * 2).x
@@ -112,17 +111,17 @@ def _features(
     """Collection × feature. No label goes into them; an artist with no evidence has none."""
     inputs = inputs_of(evidence, labels, kinds, profile)
     details = [vote.terms.sqrt() for vote in inputs.votes if vote.terms is not None]
-    details += [circle.contexts for circle in inputs.circles]
+    details += [graph.contexts for graph in inputs.graphs]
     scale = DETAIL_LENGTH / max(len(details), 1) ** 0.5
     blocks = [scale * TfidfTransformer().fit_transform(block) for block in details]
 
     unaided = fuse(inputs)
-    shares = [*(vote.shares for vote in inputs.votes), *unaided.company.values()]
+    shares = [*(vote.shares for vote in inputs.votes), *unaided.propagated.values()]
     informed = unaided.probabilities.any(axis=1, keepdims=True)
     logs = LOG_SCALE * np.log(unaided.probabilities + LEAST_PROBABILITY) * informed
     blocks += [sparse.csr_array(block) for block in (*map(np.sqrt, shares), logs)]
     if "audio" in kinds:
-        blocks.append(sparse.csr_array(_sound_vectors(evidence)))
+        blocks.append(KINDS["audio"].cached_rows(evidence))
     if comparable := [kind for kind in kinds if KINDS[kind].is_stored(evidence)]:
         blocks.append(_neighbourhoods(evidence, comparable))
     return sparse.csr_array(sparse.hstack(blocks, format="csr", dtype=np.float32))
@@ -133,11 +132,3 @@ def _neighbourhoods(evidence: Evidence, kinds: list[str]) -> sparse.csr_array:
     graph = neighbours(evidence, kinds=kinds, top=NEIGHBOURS).graph()
     graph += graph.T
     return unit_rows(graph + sparse.diags_array(row_sizes(graph) > 0, dtype=np.float32))
-
-
-def _sound_vectors(evidence: Evidence) -> Floats:
-    sound = audio.artist_sound(evidence)
-    vectors = np.zeros((evidence.artists.size, sound.vectors.shape[1]), np.float32)
-    ours = sound.artists < len(vectors)
-    vectors[sound.artists[ours]] = sound.vectors[ours]
-    return vectors

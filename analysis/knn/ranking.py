@@ -31,12 +31,7 @@ class Neighbours:
     @classmethod
     def empty(cls, size: int, top: int, *, counted: bool = False) -> Self:
         """Room for `top` neighbours of each of `size` items."""
-        shape = (size, max(min(top, size - 1), 1))
-        if shape[0] * shape[1] > MOST_PAIRS:
-            raise UsageError(
-                f"{shape[1]:,} neighbours for each of {size:,} is more than {MOST_PAIRS:,} pairs."
-                f" Use --top {MOST_PAIRS // size} or less."
-            )
+        shape = (size, check_pairs(size, top))
         counts = np.zeros(shape, np.float32) if counted else None
         return cls(np.full(shape, -1, np.int32), np.zeros(shape, np.float32), counts)
 
@@ -111,6 +106,17 @@ class Neighbours:
         self.others[rows, :width] = np.where(found, others[row, best], -1)
         if self.counts is not None and counts is not None:
             self.counts[rows, :width] = counts[row, best] * found
+
+
+def check_pairs(size: int, top: int) -> int:
+    """How many neighbours each of `size` items can have, unless the result would be too large."""
+    width = max(min(top, size - 1), 1)
+    if size * width > MOST_PAIRS:
+        raise UsageError(
+            f"{width:,} neighbours for each of {size:,} is more than {MOST_PAIRS:,} pairs."
+            f" Use --top {MOST_PAIRS // size} or less."
+        )
+    return width
 
 
 def _rows_of_like_size(sizes: NDArray[Any]) -> Iterator[NDArray[np.intp]]:

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from analysis.clusters import Taxonomy, cluster
 from analysis.counts import stored_tables
 from analysis.evidence import Evidence
+from analysis.features import popularity, stored_kinds
 from analysis.genres import classify
 from analysis.genres.given import Genres
 from analysis.publish.stored import roster
 from analysis.similarity import neighbours
-from analysis.similarity.kinds import collection_vectors, stored_kinds
 from analysis.similarity.tables import similar_table
 from analysis.table import Table
 from crawler.errors import BandkinError, UsageError
@@ -45,9 +45,7 @@ class Findings:
     def items_per_artist(self) -> dict[str, NDArray[Any]]:
         """For each stored kind of evidence: how many tags, playlists… each artist has."""
         kinds = self.if_possible(lambda: stored_kinds(self.evidence)) or []
-        return {
-            k: np.asarray((collection_vectors(self.evidence, k) != 0).sum(axis=1)) for k in kinds
-        }
+        return {k: popularity(self.evidence, [k]) for k in kinds}
 
     @cached_property
     def similar(self) -> Table:

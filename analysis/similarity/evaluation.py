@@ -10,9 +10,10 @@ from scipy import sparse
 
 from analysis.evidence import Evidence
 from analysis.evidence.playlists import Playlists, playlists
+from analysis.features import popularity
 from analysis.knn.formulas import Formula
 from analysis.similarity import metrics
-from analysis.similarity.items import InPlaylists, Items
+from analysis.similarity.items import Items
 from analysis.similarity.measures import measure_of
 from analysis.similarity.recommending import DEPTH, recommended
 from analysis.similarity.search import kinds_for, neighbours
@@ -111,11 +112,11 @@ def compare(
             score = metrics.genre_agreement if truth.of_genres else metrics.judged
             row |= score(truth.cells, ranked, top)
         if split:
-            learned = InPlaylists(evidence, used, split.training, size)
+            learned = Items(evidence, size, split.training, kinds=used)
             graph = measure_of(measure).rank(learned, max(top, DEPTH)).graph()
             continued = recommended(split.seeds, graph, np.ones(size), top)
             row["continuation"] = metrics.recall(split.rest, continued.others, top)
-        rows.append(row | metrics.spread(ranked, Items(evidence, used).amounts()))
+        rows.append(row | metrics.spread(ranked, popularity(evidence, used)))
     columns = {name: values_of(np.array([row[name] for row in rows])) for name in rows[0]}
     return Table("similar_evaluation", columns)
 

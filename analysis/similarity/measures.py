@@ -8,16 +8,24 @@ import numpy as np
 from scipy import sparse
 
 from analysis.evidence.sequences import distance_weights, lists_by_gap
+from analysis.features import KINDS, LISTS
+from analysis.features.hits import pair_counts
 from analysis.knn import formulas
 from analysis.knn.formulas import Counts, Formula
 from analysis.knn.kernel import pair_scores, top_pairs, top_products
 from analysis.knn.ranking import Neighbours
-from analysis.linalg import row_blocks, row_of_each_cell, squared_lengths, with_values
+from analysis.linalg import (
+    Floats,
+    Numbers,
+    row_blocks,
+    row_of_each_cell,
+    squared_lengths,
+    with_values,
+)
 from analysis.similarity.fusion import fused
-from analysis.similarity.fusion.candidates import likeliest
+from analysis.similarity.fusion.candidates import best_candidates
 from analysis.similarity.fusion.reranking import CANDIDATES
 from analysis.similarity.items import Items
-from analysis.similarity.kinds import LISTS, stored_hits
 from crawler.errors import BandkinError, UsageError, choose
 
 KEPT_TOP = 30
@@ -65,7 +73,7 @@ def _from_hits(formula: Formula, items: Items, top: int) -> Neighbours:
 
     Estimated counts can put a pair above one of its artists; it is lowered to that artist's.
     """
-    pairs, own, _ = stored_hits(items.evidence)
+    pairs, own, _ = pair_counts(items.evidence)
     own = np.where(np.isnan(own), pairs.sum(axis=1), own)
     possible = pairs.copy()
     possible.data = np.minimum(
@@ -79,7 +87,7 @@ def _cosine(items: Items, top: int) -> Neighbours:
     if "hits" in items.kinds:
         return _from_hits(formulas.cosine, items, top)
     if "audio" in items.kinds:
-        return likeliest(items.weights().toarray(), sparse.csr_array((items.size,) * 2), top)
+        return best_candidates(items.weights().toarray(), sparse.csr_array((items.size,) * 2), top)
     return top_products(items.weights(), formulas.cosine, top, symmetric=True)
 
 
@@ -97,7 +105,19 @@ def _pachet_adjacent(items: Items, top: int) -> Neighbours:
 
 
 def _pachet_indirect(items: Items, top: int) -> Neighbours:
-    """Pearson's ρ between two rows of the matrix of Pachet scores, whose diagonal is 1."""
+    known, profiles = pachet_profiles(items)
+    found = Neighbours.empty(items.size, top)
+    for rows in row_blocks(*profiles.shape):
+        correlations = (profiles[rows] @ profiles.T).round(CORRELATION_DECIMALS).clip(max=1)
+        found.fill_from_dense(known[rows], correlations, known)
+    return found
+
+
+def pachet_profiles(items: Items) -> tuple[Numbers, Floats]:
+    """The n items that are in a list, and n × n rows whose products are Pachet's correlation.
+
+    That is Pearson's ρ between two rows of the matrix of Pachet scores, whose diagonal is 1.
+    """
     holders = sparse.csr_array(items.holders(), dtype=np.float32)
     known = np.flatnonzero(np.diff(holders.indptr))
     if len(known) > MOST_FOR_CORRELATION:
@@ -106,9 +126,6 @@ def _pachet_indirect(items: Items, top: int) -> Neighbours:
             f" artists or songs, not {len(known):,}. The default measure also links those"
             " who never meet."
         )
-    found = Neighbours.empty(items.size, top)
-    if not len(known):
-        return found
     holders = holders[known]
     own, transposed = squared_lengths(holders), holders.T.tocsr()
     profiles = np.empty((len(known),) * 2, np.float32)
@@ -116,19 +133,11 @@ def _pachet_indirect(items: Items, top: int) -> Neighbours:
         pairs = holders[rows] @ transposed
         scores = pair_scores(pairs, formulas.pachet, own, holders.shape[1], rows[0])
         profiles[rows] = formulas.standardised(with_values(pairs, scores).toarray())
-    for rows in row_blocks(*profiles.shape):
-        correlations = (profiles[rows] @ profiles.T).round(CORRELATION_DECIMALS).clip(max=1)
-        found.fill_from_dense(known[rows], correlations, known)
-    return found
-
-
-def association(items: Items) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """Baccigalupo's W among the items, and the counts behind it."""
-    return distance_weights(items.playlists(), items.size)
+    return known, profiles
 
 
 def _baccigalupo(items: Items, top: int, *, normalised: bool) -> Neighbours:
-    weights, counts = association(items)
+    weights, counts = distance_weights(items.playlists(), items.size)
     found = Neighbours.empty(items.size, top, counted=True)
     scores = formulas.popularity_normalised(weights) if normalised else weights.data
     found.fill_from_sparse(0, counts, scores)
@@ -137,14 +146,14 @@ def _baccigalupo(items: Items, top: int, *, normalised: bool) -> Neighbours:
 
 DEFAULT_MEASURE = "fused"
 MEASURES = {
-    DEFAULT_MEASURE: Measure(fused, (*LISTS, "hits", "audio"), kept=CANDIDATES),
+    DEFAULT_MEASURE: Measure(fused, tuple(KINDS), kept=CANDIDATES),
     "pachet": counting(formulas.pachet, symmetric=True, usual=CO_OCCURRENCES),
     "pachet-adjacent": Measure(_pachet_adjacent, ORDERED),
     "pachet-indirect": Measure(_pachet_indirect, LISTS, CO_OCCURRENCES),
     "baccigalupo": Measure(partial(_baccigalupo, normalised=False), ORDERED),
     "baccigalupo-normalised": Measure(partial(_baccigalupo, normalised=True), ORDERED),
     "conditional": counting(formulas.conditional, symmetric=False),
-    "cosine": Measure(_cosine, (*LISTS, "hits", "audio")),
+    "cosine": Measure(_cosine, tuple(KINDS)),
     "jaccard": counting(formulas.jaccard, symmetric=True),
     "overlap": counting(formulas.overlap, symmetric=True),
     "ppmi": counting(formulas.ppmi, symmetric=True),

@@ -8,8 +8,8 @@ from scipy import sparse
 
 from analysis.evidence import Evidence
 from analysis.evidence.matrices import listens
+from analysis.features import stored_kinds
 from analysis.knn.ranking import Neighbours
-from analysis.similarity.kinds import stored_kinds
 from analysis.table import Coded, Table
 from crawler.errors import BandkinError, did_you_mean
 from crawler.identity.artists import Artists

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 from analysis.evidence import Evidence
 from analysis.evidence.cache import Arrays
+from analysis.features import KINDS, LISTS, made_from, stored_kinds
 from analysis.knn.formulas import Formula
-from analysis.knn.ranking import Neighbours
+from analysis.knn.ranking import Neighbours, check_pairs
 from analysis.similarity.items import Items
-from analysis.similarity.kinds import KINDS, LISTS, made_from, stored_kinds
 from analysis.similarity.measures import DEFAULT_MEASURE, measure_of
 from analysis.similarity.songs import songs_of
 from crawler.errors import BandkinError, UsageError
 
 DEFAULT_TOP = 10
-MEASURES_VERSION = 4  # part of the cache key
+MEASURES_VERSION = 5  # part of the cache key
 
 
 def neighbours(
@@ -30,9 +30,15 @@ def neighbours(
     """
     check_top(top)
     used = kinds_for(evidence, measure, kinds, songs=songs)
+    if not songs:
+        check_pairs(evidence.artists.size, top)
 
     def rank(depth: int) -> Neighbours:
-        items = songs_of(evidence).items if songs else Items(evidence, used)
+        items = (
+            songs_of(evidence).items
+            if songs
+            else Items(evidence, evidence.artists.size, kinds=used)
+        )
         return measure_of(measure).rank(items, depth)
 
     if not isinstance(measure, str):

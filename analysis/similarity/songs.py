@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from analysis.evidence import Evidence, per_evidence
 from analysis.evidence.playlists import playlist_texts, playlists
-from analysis.similarity.items import InPlaylists
+from analysis.similarity.items import Items
 from crawler.errors import BandkinError
 from crawler.names import name_key
 
@@ -18,7 +18,7 @@ from crawler.names import name_key
 class Songs(NamedTuple):
     """Numbered by artist and then title. Titles that differ in case or quotes are one song."""
 
-    items: InPlaylists
+    items: Items
     artists: NDArray[np.int32]
     titles: list[str]
 
@@ -55,5 +55,5 @@ def songs_of(evidence: Evidence) -> Songs:
     for pair in np.unique(song * len(keys) + written[kept]).tolist():
         number, spelling = pair // len(keys), spellings[pair % len(keys)]
         shown[number] = min(shown.get(number, spelling), spelling, key=lambda t: (t.isupper(), t))
-    items = InPlaylists(evidence, ["playlists"], of_songs, len(distinct))
+    items = Items(evidence, len(distinct), of_songs, kinds=["playlists"])
     return Songs(items, (distinct // len(keys)).astype(np.int32), list(shown.values()))

@@ -156,16 +156,15 @@ def audio_propose(
     with no such artist is judged by its own sound. `model` hears the tracks for both. No file is
     changed.
     """
-    from analysis.audio.proposals import propose
     from analysis.evidence import open_evidence
+    from analysis.genres.proposals import propose
     from bandkin.api.labels import genres_from, labels_from
 
     listed, given = genres_from(genres), labels_from(train)
     fitted = _model(model)
     if model and not listed and not given:
         listed = [(genre,) for genre in fitted.genres]
-    with open_evidence(config) as stored:
-        stored.audio_model = fitted if model else None
+    with open_evidence(config, audio_model=Path(model).expanduser() if model else None) as stored:
         return propose(stored, fitted, listed, given)
 
 

@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.evidence import Evidence, open_evidence
+from analysis.features import popularity, stored_kinds
 from analysis.knn.formulas import Formula
 from analysis.knn.ranking import Neighbours
-from analysis.linalg import row_sizes
 from analysis.similarity import evaluation, recommending
-from analysis.similarity.kinds import stored_kinds
 from analysis.similarity.measures import DEFAULT_MEASURE
-from analysis.similarity.reasons import reasons, remembered_vectors
+from analysis.similarity.reasons import reasons
 from analysis.similarity.search import DEFAULT_TOP, check_top, kinds_for, neighbours
 from analysis.similarity.songs import songs_of
 from analysis.similarity.tables import similar_table
@@ -102,8 +101,7 @@ def recommend(
             log.warning("%r has played no artist of the collection.", listener)
         found = neighbours(stored, kinds=kinds, measure=measure, top=max(top, recommending.DEPTH))
         _report_lonely(artists, found, np.unique(named), kinds)
-        amounts = np.sum([row_sizes(remembered_vectors(stored, kind)) for kind in kinds], axis=0)
-        boosts = recommending.novelty_boosts(amounts, novelty)
+        boosts = recommending.novelty_boosts(popularity(stored, kinds), novelty)
         table = recommending.recommendations(artists, taste, found.graph(), boosts, top)
     if taste.all():
         log.warning("All of the collection is liked already. `bandkin grow` brings in others.")

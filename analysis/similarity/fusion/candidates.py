@@ -1,20 +1,17 @@
-"""The likeliest neighbours by vectors and links."""
+"""Candidate neighbours by vectors and links: exact, or from an inverted file when large."""
 
 from collections.abc import Iterator
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.evidence.sequences import distinct
+from analysis.features.views import MOST_ROWS
 from analysis.knn.ranking import Neighbours
-from analysis.linalg import row_blocks, row_of_each_cell, unit
-from analysis.similarity.fusion.embedding import Vectors, shortened
+from analysis.linalg import Floats, Numbers, main_axes, row_blocks, row_dots, row_of_each_cell, unit
 from crawler.progress import progress
 
-Rows: TypeAlias = NDArray[np.intp]
-
+# Chosen.
 ALL_PAIRS_UP_TO = 15_000
 BLOCK_CELLS = 1 << 23
 # Beyond that, an artist meets a pool of like artists and its strongest links, on shorter vectors.
@@ -23,19 +20,19 @@ LINKS_FOLLOWED = 30
 SHORT_AXES = 256
 CELL_SIZE = 400
 CELL_ROUNDS = 3
-LEAST_LIKENESS = 0.01  # less is the noise of the axes
+LEAST_SCORE = 0.01  # less is the noise of the axes
 
 
-def likeliest(vectors: Vectors, links: sparse.csr_array, top: int) -> Neighbours:
+def best_candidates(vectors: Floats, links: sparse.csr_array, top: int) -> Neighbours:
     """Rank by a·b + link(a,b)."""
     size = len(vectors)
     found = Neighbours.empty(size, top)
     described = np.asarray(vectors.any(axis=1))
-    only_linked = ~described[row_of_each_cell(links)] & (links.data > LEAST_LIKENESS)
+    only_linked = ~described[row_of_each_cell(links)] & (links.data > LEAST_SCORE)
     found.fill_from_sparse(0, links, links.data * only_linked)
     known = np.flatnonzero(described)
     if len(known) > ALL_PAIRS_UP_TO:
-        vectors = shortened(vectors, SHORT_AXES)
+        vectors = _shortened(vectors, SHORT_AXES)
     strongest = Neighbours.empty(size, LINKS_FOLLOWED)
     strongest.fill_from_sparse(0, links, links.data)
     with progress("Comparing", len(known)) as task:
@@ -45,14 +42,23 @@ def likeliest(vectors: Vectors, links: sparse.csr_array, top: int) -> Neighbours
             pooled, linked_in_pool = vectors[pool], links[cell][:, pool]
             for block in row_blocks(len(cell), len(pool), BLOCK_CELLS):
                 rows, linked = cell[block], linked_in_pool[block]
-                likeness = vectors[rows] @ pooled.T
-                likeness[row_of_each_cell(linked), linked.indices] += linked.data
-                found.fill_from_dense(rows, likeness, pool, least=LEAST_LIKENESS)
+                scores = vectors[rows] @ pooled.T
+                scores[row_of_each_cell(linked), linked.indices] += linked.data
+                found.fill_from_dense(rows, scores, pool, least=LEAST_SCORE)
                 task.done += len(rows)
     return found
 
 
-def _cells(vectors: Vectors, known: Rows) -> Iterator[tuple[Rows, Rows]]:
+def _shortened(vectors: Floats, axes: int) -> Floats:
+    """The vectors along their main axes, with the lengths that they had."""
+    if vectors.shape[1] <= axes:
+        return vectors
+    short = unit(vectors @ main_axes(vectors[:: len(vectors) // MOST_ROWS + 1], axes))
+    short *= np.sqrt(row_dots(vectors, vectors))[:, None]
+    return short
+
+
+def _cells(vectors: Floats, known: Numbers) -> Iterator[tuple[Numbers, Numbers]]:
     """Groups of like artists (spherical k-means), each with the members of the nearest groups."""
     if len(known) <= ALL_PAIRS_UP_TO:
         yield known, known

@@ -1,94 +1,82 @@
-"""Sparse descriptions of artists as short dense vectors."""
+"""The artist embedding: all views as one vector for each artist, and all links as one matrix."""
 
-from typing import TypeAlias
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.linalg import column_sizes, row_sizes, unit, unit_rows
+from analysis.features.views import MOST_ROWS, Description, reliability
+from analysis.linalg import Floats, row_blocks, row_dots
 
-Vectors: TypeAlias = NDArray[np.float32]
-
-ENOUGH_ROWS = 2_000  # to find the axes; the best-described outsiders fill up a small collection
-MOST_ROWS = 25_000  # more would hardly move them
-AXES_PER_ROOT = 3
-SPARE_AXES = 16
-ROUNDS = 2
-# A few artists say little about what is usual, so their mean is only partly taken away.
-MEAN_PRIOR = 20
-# Axes that hold less than this share of a description do not describe that artist.
-LEAST_SHARE = 0.01
+# Chosen. No view or link has a weight of its own.
+BROAD_VIEW_WEIGHT, OTHER_VIEW_WEIGHT, LINK_WEIGHT = 0.18, 0.07, 0.17
+RIDGE = 0.4
+LENGTH_PSEUDO_COUNT = 0.002  # as a share of all views' weight; it shortens ill-described vectors
 
 
-def embedded(
-    descriptions: sparse.csr_array, size: int, axes: int, *, broad: bool = False
-) -> Vectors:
-    """The first `size` rows along the main axes of all (latent semantic analysis), centred.
+def joint_embedding(descriptions: Sequence[Description]) -> tuple[Floats, sparse.csr_array]:
+    """Artist × axis, in rows of length under 1, and artist × artist, the weighted sum of the links.
 
-    `broad` stretches each axis by its strength. On a graph that is one more step of a walk.
+    Each view v becomes r v + (1 − r) v̂, where r is its reliability and v̂ its ridge regression
+    on the other kinds' views. So an artist with only tags can be compared with one that is only
+    written about.
     """
-    sizes = row_sizes(descriptions)
-    outsiders = (
-        size
-        + np.argsort(-sizes[size:], kind="stable")[
-            : max(ENOUGH_ROWS - np.count_nonzero(sizes[:size]), 0)
-        ]
+    views = [(kind, view) for kind, found in enumerate(descriptions) for view in found.views]
+    widths = [view.vectors.shape[1] for _, view in views]
+    kind_of_column = np.repeat([kind for kind, _ in views], widths)
+    weights = np.array(
+        [
+            OTHER_VIEW_WEIGHT if n else BROAD_VIEW_WEIGHT
+            for d in descriptions
+            for n in range(len(d.views))
+        ],
+        np.float32,
     )
-    rows = np.concatenate((np.arange(size), outsiders))
-    rows = rows[sizes[rows] > 0]
-    matrix = unit_rows(descriptions[rows])
-    matrix = matrix[:, np.flatnonzero(column_sizes(matrix) > 1)]
-    axes = min(axes, int(AXES_PER_ROOT * np.sqrt(len(rows))) + 1, *matrix.shape)
-    vectors = np.zeros((size, axes), np.float32)
-    if axes:
-        members = np.count_nonzero(rows < size)
-        fitted = np.sort(np.argsort(-sizes[rows], kind="stable")[:MOST_ROWS])
-        projected = matrix @ _main_axes(matrix[fitted], axes)
-        projected[squares(projected) < LEAST_SHARE] = 0
-        if broad:
-            projected *= np.sqrt(squares(projected.T))
-        vectors[rows[:members]] = projected[:members]
-    return centred(vectors)
+    reliabilities = [reliability(view.amounts) * view.vectors.any(axis=1) for _, view in views]
+    observed = np.empty((len(reliabilities[0]), sum(widths)), np.float32)
+    columns = [
+        slice(end - width, end) for end, width in zip(np.cumsum(widths), widths, strict=True)
+    ]
+    parts = list(zip(views, columns, weights, reliabilities, strict=True))
+    for (_, view), place, weight, trust in parts:
+        observed[:, place] = view.vectors * np.sqrt(weight * trust)[:, None]
+
+    vectors = np.empty_like(observed)
+    for (kind, view), place, weight, trust in parts:
+        imputed = _imputed(observed, kind_of_column != kind, view.vectors, trust)
+        blended = trust[:, None] * view.vectors + (1 - trust[:, None]) * imputed
+        vectors[:, place] = np.sqrt(weight) * blended
+    vectors /= np.sqrt(row_dots(vectors, vectors) + LENGTH_PSEUDO_COUNT * weights.sum())[:, None]
+
+    links = sparse.csr_array((len(vectors),) * 2, dtype=np.float32)
+    for description in descriptions:
+        for pairs in description.links.values():
+            links += LINK_WEIGHT * pairs
+    # Vectors have one length however few the views; links grow to match.
+    return vectors, links / np.sqrt(weights.sum())
 
 
-def shortened(vectors: Vectors, axes: int) -> Vectors:
-    """The vectors along their main axes, with the lengths that they had."""
-    if vectors.shape[1] <= axes:
-        return vectors
-    sample = vectors[:: len(vectors) // MOST_ROWS + 1]
-    _, directions = np.linalg.eigh(sample.T @ sample)
-    short = unit(vectors @ np.ascontiguousarray(directions[:, -axes:]))
-    short *= np.sqrt(squares(vectors))[:, None]
-    return short
+def _imputed(observed: Floats, usable: NDArray[np.bool_], target: Floats, trust: Floats) -> Floats:
+    """`target` as predicted from the usable columns by ridge regression, weighted by `trust`."""
+    columns = np.flatnonzero(usable)
+    gram = RIDGE * np.eye(len(columns))
+    cross = np.zeros((len(columns), target.shape[1]))
+    described = np.flatnonzero(trust)
+    described = described[:: len(described) // MOST_ROWS + 1]
+    for block in row_blocks(len(described), observed.shape[1]):
+        rows = described[block]
+        scale = np.sqrt(trust[rows, None])
+        inputs = observed[rows].compress(usable, axis=1) * scale
+        gram += inputs.T @ inputs
+        cross += inputs.T @ (target[rows] * scale)
+    slopes = np.zeros((observed.shape[1], target.shape[1]), np.float32)
+    slopes[columns] = np.linalg.solve(gram, cross)
+    return observed @ slopes
 
 
-def centred(vectors: Vectors) -> Vectors:
-    """Unit vectors without what all have in common, which makes hubs. Empty rows stay empty."""
-    described = vectors.any(axis=1)
-    units = unit(vectors[described])
-    result = np.zeros_like(vectors)
-    result[described] = unit(units - units.sum(axis=0) / (len(units) + MEAN_PRIOR))
-    return result
-
-
-def squares(vectors: Vectors) -> Vectors:
-    summed: Vectors = np.einsum("ij,ij->i", vectors, vectors)
-    return summed
-
-
-def _main_axes(matrix: sparse.csr_array, axes: int) -> Vectors:
-    """Right singular vectors by subspace iteration (Halko, Martinsson and Tropp 2011)."""
-    shape = (matrix.shape[0], min(axes + SPARE_AXES, *matrix.shape))
-    left = np.random.default_rng(0).standard_normal(shape, np.float32)
-    for _ in range(ROUNDS + 1):
-        left = _orthonormal(matrix @ (matrix.T @ left))
-    return _orthonormal(matrix.T @ left)[:, :axes]
-
-
-def _orthonormal(columns: Vectors) -> Vectors:
-    """The left singular vectors of a tall matrix, strongest first; zeros beyond its rank."""
-    strengths, directions = np.linalg.eigh(columns.T @ columns)
-    scales = np.where(strengths > strengths[-1] * 1e-7, strengths, np.inf) ** -0.5
-    result: Vectors = columns @ np.ascontiguousarray((directions * scales)[:, ::-1])
-    return result
+def popularity_percentiles(descriptions: Sequence[Description]) -> Floats:
+    """The share of the artists about whom there is less evidence than about each."""
+    known = np.sum([np.log1p(found.views[0].amounts) for found in descriptions], axis=0)
+    ordered = np.sort(known[known > 0])
+    return np.asarray(np.searchsorted(ordered, known) / max(len(ordered), 1), np.float32)

@@ -5,34 +5,34 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.knn.ranking import Neighbours
-from analysis.linalg import row_blocks, unit_rows
-from analysis.similarity.fusion.embedding import Vectors
+from analysis.linalg import Floats, row_blocks, unit_rows
 
+# The constants here are chosen.
 CANDIDATES = 100
-CIRCLE = 20  # an artist's closest candidates
-CIRCLE_DECAY = 3  # the one at place p, from 0, weighs 1 / (p + 3)
-CROWD = 20
+NEAREST = 20  # an artist's closest candidates
+RANK_OFFSET = 3  # the one at place p, from 0, weighs 1 / (p + 3)
+HUBNESS_DEPTH = 20
 TIED = 1e-6
-SPREAD_FROM, USUAL_SPREAD = 4, 0.25  # of likeness, from this place to the last
+SPREAD_FROM, USUAL_SPREAD = 4, 0.25  # of similarity, from this place to the last
 
-# What each term adds to the likeness.
+# What each term adds to the similarity.
 WEIGHTS = {
-    "crowding": -0.45,
-    "returned": 0.03,
-    "shared circle": 0.19,
-    "renown": 0.15,
-    "more renown": 0.19,
+    "hubness": -0.45,
+    "reciprocal rank": 0.03,
+    "shared neighbours": 0.19,
+    "popularity": 0.15,
+    "more popularity": 0.19,
 }
 # The sum becomes a score in 0 to 1 along a logistic curve.
 MIDDLE, WIDTH = 0.8, 0.25
 DECIMALS = 5
 
 
-def reranked(candidates: Neighbours, renown: Vectors, top: int) -> Neighbours:
-    size = len(renown)
+def reranked(candidates: Neighbours, popularity: Floats, top: int) -> Neighbours:
+    size = len(popularity)
     found = Neighbours.empty(size, top)
-    around = _Neighbourhoods(candidates.cut(CANDIDATES), renown)
-    for rows in row_blocks(size, candidates.top * CIRCLE):
+    around = _Neighbourhoods(candidates.cut(CANDIDATES), popularity)
+    for rows in row_blocks(size, candidates.top * NEAREST):
         others = candidates.others[rows]
         terms = around.terms(rows, others)
         total = candidates.scores[rows] + sum(WEIGHTS[name] * terms[name] for name in WEIGHTS)
@@ -42,36 +42,36 @@ def reranked(candidates: Neighbours, renown: Vectors, top: int) -> Neighbours:
 
 
 class _Neighbourhoods:
-    def __init__(self, candidates: Neighbours, renown: Vectors) -> None:
-        self.renown = renown
-        others, likeness = candidates.others, candidates.scores
-        falls = np.diff(likeness, prepend=np.inf) < -TIED  # equals share a place
+    def __init__(self, candidates: Neighbours, popularity: Floats) -> None:
+        self.popularity = popularity
+        others, similarity = candidates.others, candidates.scores
+        falls = np.diff(similarity, prepend=np.inf) < -TIED  # equals share a place
         places = np.maximum.accumulate(falls * np.arange(candidates.top, dtype=np.float32), axis=1)
         # An artist that is close to everyone is a hub (Conneau et al. 2018, local scaling).
-        self.crowding = likeness[:, :CROWD].sum(axis=1) / CROWD
-        # Where all candidates are about as alike, renown must not be all that orders them.
-        spread = likeness[:, min(SPREAD_FROM, candidates.top - 1), None] - likeness[:, -1:]
-        self.room = np.minimum(spread / USUAL_SPREAD, 1)
-        self.returned = Neighbours(others, np.log(CANDIDATES / (places + 1))).graph().T.tocsr()
-        circle = Neighbours(others, np.reciprocal(places + CIRCLE_DECAY)).cut(CIRCLE).graph()
-        self.unit_circle = unit_rows(circle + circle.T)
-        self.in_circles = self.unit_circle.T.tocsr()
+        self.hubness = similarity[:, :HUBNESS_DEPTH].sum(axis=1) / HUBNESS_DEPTH
+        # Where all candidates are about as alike, popularity must not be all that orders them.
+        spread = similarity[:, min(SPREAD_FROM, candidates.top - 1), None] - similarity[:, -1:]
+        self.spread = np.minimum(spread / USUAL_SPREAD, 1)
+        self.reciprocal = Neighbours(others, np.log(CANDIDATES / (places + 1))).graph().T.tocsr()
+        nearest = Neighbours(others, np.reciprocal(places + RANK_OFFSET)).cut(NEAREST).graph()
+        self.unit_nearest = unit_rows(nearest + nearest.T)
+        self.nearest_of = self.unit_nearest.T.tocsr()
 
-    def terms(self, rows: NDArray[np.intp], others: NDArray[np.int32]) -> dict[str, Vectors]:
-        wanted = Neighbours(others, np.ones(others.shape, np.float32)).graph(len(self.renown))
+    def terms(self, rows: NDArray[np.intp], others: NDArray[np.int32]) -> dict[str, Floats]:
+        wanted = Neighbours(others, np.ones(others.shape, np.float32)).graph(len(self.popularity))
 
-        def at_candidates(pairs: sparse.csr_array) -> Vectors:
+        def at_candidates(pairs: sparse.csr_array) -> Floats:
             kept = pairs.multiply(wanted)
             kept.sort_indices()
             cells = np.repeat(np.arange(len(rows)), others.shape[1]), others.ravel()
-            values: Vectors = kept[cells].reshape(others.shape)
+            values: Floats = kept[cells].reshape(others.shape)
             return values
 
         return {
-            "crowding": self.crowding[others],
-            "returned": at_candidates(self.returned[rows]),
-            "shared circle": at_candidates(self.unit_circle[rows] @ self.in_circles),
-            "renown": self.room[rows] * self.renown[others],
-            "more renown": self.room[rows]
-            * np.maximum(self.renown[others] - self.renown[rows, None], 0),
+            "hubness": self.hubness[others],
+            "reciprocal rank": at_candidates(self.reciprocal[rows]),
+            "shared neighbours": at_candidates(self.unit_nearest[rows] @ self.nearest_of),
+            "popularity": self.spread[rows] * self.popularity[others],
+            "more popularity": self.spread[rows]
+            * np.maximum(self.popularity[others] - self.popularity[rows, None], 0),
         }

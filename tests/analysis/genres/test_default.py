@@ -7,7 +7,7 @@ from scipy import sparse
 
 import bandkin
 from analysis.audio import evidence as audio
-from analysis.genres.circles import _meeting
+from analysis.features.graphs import bipartite_graph
 from crawler.records import Document, Listens, Playlist, Similar, Track
 from tests.support.genres import genres_of, tagged
 
@@ -155,9 +155,9 @@ def test_genre_sizes_are_estimated(stock):
     arrays(np.float32, (6, 4), elements=st.sampled_from([0, 1, 3])),
     arrays(np.float32, (6, 3), elements=st.sampled_from([0, 0.25, 1])),
 )
-def test_a_circle_equals_the_artist_by_artist_sum(members, beliefs):
+def test_propagation_equals_the_artist_by_artist_sum(members, beliefs):
     members[0, 0] = 1
-    circle = _meeting("test", sparse.csr_array(members), 4)
+    graph = bipartite_graph("test", sparse.csr_array(members), 4)
     heard = np.zeros((4, 3))
     for artist, other, context in np.ndindex(4, 6, 4):
         if other != artist:
@@ -165,4 +165,4 @@ def test_a_circle_equals_the_artist_by_artist_sum(members, beliefs):
             weight = members[artist, context] * members[other, context] / (rest + 1)
             heard[artist] += weight * beliefs[other]
     total = heard.sum(axis=1, keepdims=True) + (members.T @ beliefs).sum() / members.sum()
-    assert circle.shares(beliefs) == pytest.approx(heard / np.maximum(total, 1e-9), abs=1e-4)
+    assert graph.propagate(beliefs) == pytest.approx(heard / np.maximum(total, 1e-9), abs=1e-4)

@@ -6,10 +6,10 @@ from scipy import sparse
 
 import bandkin
 from analysis.audio import evidence as audio
+from analysis.features import KINDS
+from analysis.features.views import embedded
 from analysis.linalg import unit
-from analysis.similarity import kinds
 from analysis.similarity.fusion import candidates
-from analysis.similarity.fusion.embedding import embedded
 from crawler.records import Document, Listens, Playlist, Similar, Tags
 from crawler.store.imports import store_import
 
@@ -81,7 +81,7 @@ def test_sound_alone_finds_neighbours(stock, ranked, monkeypatch):
     vectors = unit(np.array([[1, 0.1], [1, 0.2], [-1, 0.3]], np.float32))
     sound = audio.Sound(np.array([0, 1, 3]), np.array([2, 1, 1]), vectors, vectors, ())
     monkeypatch.setattr(audio, "artist_sound", lambda _: sound)
-    monkeypatch.setitem(kinds.KINDS, "audio", kinds.KINDS["audio"]._replace(is_stored=bool))
+    monkeypatch.setattr(KINDS["audio"], "is_stored", bool)
     stock("ABCD")
     assert ranked("A", measure="cosine") == {"A": {"B": pytest.approx(vectors[0] @ vectors[1])}}
     assert [(r.neighbour, r.why) for r in bandkin.similar("A")] == [("B", "alike in sound")]
@@ -93,11 +93,11 @@ def test_cells_find_nearly_all_exact_candidates_and_every_link(monkeypatch):
     vectors = unit(np.float32(centres + draw.normal(0, 0.5, centres.shape)))
     far = int(np.argmin(vectors @ vectors[0]))
     links = sparse.csr_array(([3.0], ([0], [far])), shape=(1500, 1500), dtype=np.float32)
-    exact = candidates.likeliest(vectors, links, 10).others
+    exact = candidates.best_candidates(vectors, links, 10).others
     monkeypatch.setattr(candidates, "ALL_PAIRS_UP_TO", 0)
     monkeypatch.setattr(candidates, "POOL", 300)
     monkeypatch.setattr(candidates, "CELL_SIZE", 30)
-    found = candidates.likeliest(vectors, links, 10).others
+    found = candidates.best_candidates(vectors, links, 10).others
     assert found[0, 0] == far
     assert (found[:, :, None] == exact[:, None, :]).any(axis=2).mean() > 0.95
 
@@ -117,7 +117,7 @@ def test_no_cell_grows_with_artists_who_are_all_alike_or_only_linked(monkeypatch
     assert sorted(np.concatenate([cell for cell, _ in cells])) == list(range(400))
     assert max(len(nearby) for _, nearby in cells) <= 100
     links = sparse.csr_array(([0.5], ([599], [3])), shape=(600, 600), dtype=np.float32)
-    found = candidates.likeliest(vectors, links, 5).others
+    found = candidates.best_candidates(vectors, links, 5).others
     assert (found[:400] >= 0).all()
     assert found[599].tolist() == [3, -1, -1, -1, -1]
 

@@ -6,9 +6,10 @@ from pytest import approx
 from scipy import sparse
 
 import bandkin
+from analysis import counts
 from analysis.counts import Hits
 from analysis.knn import formulas
-from analysis.similarity import kinds, measures
+from analysis.similarity import measures
 from analysis.similarity.measures import MEASURES
 from crawler.records import Document, Listens, Playlist, Similar, Tags
 
@@ -154,8 +155,8 @@ def test_pachet_prefers_playlists_and_pools_the_kinds_that_are_named(stock):
 def test_hit_counts_are_clamped_and_need_no_single_counts(stock, ranked, monkeypatch):
     pairs = sparse.csr_array([[0.0, 80, 5], [80, 0, 0], [5, 0, 0]])
     singles = np.array([100, 50, np.nan])
-    monkeypatch.setattr(kinds, "hit_pairs", lambda _: Hits(pairs, singles, singles))
-    monkeypatch.setitem(kinds.KINDS, "hits", kinds.KINDS["hits"]._replace(is_stored=bool))
+    monkeypatch.setattr(counts, "hit_pairs", lambda _: Hits(pairs, singles, singles))
+    monkeypatch.setattr(counts, "has_hits", bool)
     stock("ABC", tags=[Tags("A", ["jazz"])])
     found = ranked(measure="conditional", evidence="hits")
     assert found == {"A": approx({"B": 0.5, "C": 0.05}), "B": {"A": 1}, "C": {"A": 1}}

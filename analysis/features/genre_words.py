@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.evidence import Evidence, per_evidence
-from analysis.genres.arrays import matrix_of
+from analysis.linalg import matrix_of
 from analysis.tags import Kind, Tag
 from analysis.tags.labels import Labels
 from analysis.tags.vocabulary import Spelling
@@ -57,7 +57,7 @@ class GenreWords:
     rank: NDArray[np.intp]  # 1 for the first of a document, or of its closing list; then 2…
 
 
-class Sightings(NamedTuple):
+class Attributions(NamedTuple):
     """Genre words that describe artists."""
 
     artist: NDArray[np.int32]
@@ -84,7 +84,7 @@ def lexicon(evidence: Evidence, labels: Labels) -> Lexicon:
 
 
 @per_evidence
-def genre_words(evidence: Evidence, labels: Labels) -> GenreWords:
+def in_documents(evidence: Evidence, labels: Labels) -> GenreWords:
     """The lexicon's words in the documents, but not in everyday use or in an artist's name."""
     tags, spellings, numbers = lexicon(evidence, labels)
     terms = [*(text for text, _ in spellings), *MUSIC_WORDS, *IDIOMS, LIST_HEADING]
@@ -125,23 +125,23 @@ def _inside(places: NDArray[np.int64], names: Mentions) -> NDArray[np.bool_]:
     return np.asarray(ends[np.searchsorted(names.places(), places, "right")] > places)
 
 
-def in_own_articles(evidence: Evidence, labels: Labels) -> Sightings:
+def in_own_articles(evidence: Evidence, labels: Labels) -> Attributions:
     """The n-th genre word of an artist's own article weighs 1 / n: openings define."""
-    words = genre_words(evidence, labels)
+    words = in_documents(evidence, labels)
     subject = subjects(evidence)[words.document]
     word = np.flatnonzero(subject >= 0)
-    return Sightings(subject[word], word, 1 / words.rank[word])
+    return Attributions(subject[word], word, 1 / words.rank[word])
 
 
-def near_names(evidence: Evidence, labels: Labels) -> Sightings:
+def near_names(evidence: Evidence, labels: Labels) -> Attributions:
     """Genre words around an artist's name in other documents, weighed by distance."""
-    words, names = genre_words(evidence, labels), mentions(evidence)
+    words, names = in_documents(evidence, labels), mentions(evidence)
     elsewhere = subjects(evidence)[names.document] != names.term
     places = names.places()[elsewhere]
     first = np.searchsorted(words.place, places - NEAR_WORDS)
     name, word = ranges(first, np.searchsorted(words.place, places + NEAR_WORDS) - first)
     distances = np.abs(words.place[word] - places[name])
-    return Sightings(names.term[elsewhere][name], word, np.exp(-distances / NEAR_DECAY))
+    return Attributions(names.term[elsewhere][name], word, np.exp(-distances / NEAR_DECAY))
 
 
 @per_evidence

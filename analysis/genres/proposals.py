@@ -11,10 +11,9 @@ from analysis.audio.models import Model
 from analysis.audio.results import heard
 from analysis.audio.tracks import stored_tracks
 from analysis.evidence import Evidence
-from analysis.genres import Recipe, classify
-from analysis.genres.classification import GIVEN
+from analysis.genres.classification import GIVEN, classify
 from analysis.genres.given import Genres
-from analysis.genres.methods import DEFAULT_METHOD, TRAINED_METHOD
+from analysis.genres.methods import DEFAULT_METHOD, TRAINED_METHOD, Recipe
 from analysis.table import Table
 from analysis.tags.labels import Labels
 from crawler.errors import BandkinError

@@ -1,4 +1,4 @@
-"""The words that documents use around each artist."""
+"""Bags of the words that documents use around each artist."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -9,9 +9,10 @@ from scipy import sparse
 
 from analysis.evidence import Evidence
 from analysis.evidence.matrices import counted_cells
-from analysis.text import Mentions, mentions, subjects
 from analysis.text.corpus import contents
+from analysis.text.mentions import Mentions, mentions
 from analysis.text.phrases import ranges
+from analysis.text.subjects import subjects
 from analysis.text.words import split_words
 
 NEAR_WORDS = 8
@@ -22,13 +23,8 @@ BATCH_CHARACTERS = 100_000
 BATCHES_PER_SUM = 100
 FIRST_YEAR, LAST_YEAR = 1500, 2049
 
-# Mentions this many words apart count half; their weights are whole numbers, which add up exactly.
-HALF_WEIGHT_WORDS = 5
-FULL_WEIGHT = 256
-MENTIONS_AHEAD = 11
 
-
-class Contexts(NamedTuple):
+class Bags(NamedTuple):
     """Counts, artist × word. A word's column is a hash of it."""
 
     near: sparse.csr_array  # around mentions in others' documents
@@ -42,10 +38,10 @@ def year_columns() -> NDArray[np.int32]:
     return _columns(split_words([str(year) for year in range(FIRST_YEAR, LAST_YEAR + 1)]).hashes)
 
 
-def contexts(evidence: Evidence) -> Contexts:
+def bags_of_words(evidence: Evidence) -> Bags:
     found, subject = mentions(evidence), subjects(evidence)
     shape = (evidence.artists.size, 1 << COLUMN_BITS)
-    bags = [_Bag(shape) for _ in Contexts._fields]
+    bags = [_CellCounter(shape) for _ in Bags._fields]
     for documents, texts in _batches(
         evidence, np.union1d(found.document, np.flatnonzero(subject >= 0))
     ):
@@ -56,26 +52,13 @@ def contexts(evidence: Evidence) -> Contexts:
         ):
             span, word = ranges(first, end - first)
             bag.add(artists[span], columns[word])
-    return Contexts(*(bag.total() for bag in bags))
-
-
-def company(found: Mentions) -> sparse.csr_array:
-    """Artist × artist: Σ 1 / (1 + words between / 5) over pairs of mentions in one document."""
-    size = len(found.searchable)
-    total = sparse.csr_array((size, size))
-    for ahead in range(1, MENTIONS_AHEAD + 1):
-        a, b = found.term[:-ahead], found.term[ahead:]
-        together = (found.document[:-ahead] == found.document[ahead:]) & (a != b)
-        apart = (found.position[ahead:] - found.position[:-ahead])[together]
-        weights = np.ceil(FULL_WEIGHT / (1 + apart / HALF_WEIGHT_WORDS))
-        total += sparse.csr_array((weights, (a[together], b[together])), shape=total.shape)
-    return ((total + total.T) / FULL_WEIGHT).astype(np.float32)
+    return Bags(*(bag.total() for bag in bags))
 
 
 def _spans(
     found: Mentions, subject: NDArray[Any], documents: NDArray[Any], bounds: NDArray[Any]
 ) -> Iterator[tuple[NDArray[Any], NDArray[Any], NDArray[Any]]]:
-    """For each field of `Contexts`: artists, and the first and the end of their words."""
+    """For each field of `Bags`: artists, and the first and the end of their words."""
     batch = slice(*np.searchsorted(found.document, [documents[0], documents[-1] + 1]))
     elsewhere = found.term[batch] != subject[found.document[batch]]
     artists = found.term[batch][elsewhere]
@@ -112,7 +95,7 @@ def _columns(hashes: NDArray[np.uint64]) -> NDArray[np.int32]:
     return (hashes >> np.uint64(64 - COLUMN_BITS)).astype(np.int32)
 
 
-class _Bag:
+class _CellCounter:
     """Counts cells, and folds them into a matrix before they pile up."""
 
     def __init__(self, shape: tuple[int, int]) -> None:

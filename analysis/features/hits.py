@@ -1,0 +1,65 @@
+"""Hit counts as evidence: of pairs of artists for similarity, and against genres for votes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from analysis import counts
+from analysis.evidence import Evidence, per_evidence
+from analysis.features.graphs import Graph, link_graph
+from analysis.features.kind import EvidenceKind, Scope
+from analysis.features.reasons import Reason, add_counts
+from analysis.features.views import Description, graph_view, normalised_links
+from analysis.features.votes import Vote, neutral_on_unknown
+from analysis.linalg import Numbers, ranks_in_rows, row_sizes, shares_of
+from analysis.tags.labels import Labels
+
+# Chosen.
+PSEUDO_COUNT = 5.0  # in hits
+SIZE_POWER = 0.5  # hits are divided by this power of a genre's total; PCM uses 1
+
+
+class Hits(EvidenceKind):
+    name = "hits"
+    remedy = "`bandkin counts --pairs`"
+    noun = "hit"
+    columns_are_lists = False
+
+    def is_stored(self, evidence: Evidence) -> bool:
+        return counts.has_hits(evidence)
+
+    def matrix(self, evidence: Evidence) -> sparse.csr_array:
+        return pair_counts(evidence).counts
+
+    def describe(self, scope: Scope) -> Description:
+        pairs = self.rows(scope)
+        links = normalised_links(pairs.maximum(pairs.T))
+        view = graph_view("hits", links.power(2), scope.size, row_sizes(links))
+        return Description([view], {"hits": links})
+
+    def votes(self, evidence: Evidence, labels: Labels, profile: str | None) -> Iterator[Vote]:
+        hits = counts.hits_against(evidence, labels.synonyms, profile=profile)
+        if hits is not None:
+            totals = hits.counts.sum(axis=1)[:, None]
+            shares = shares_of(counts.pcm(hits.counts, SIZE_POWER).toarray())
+            shares *= totals / (totals + PSEUDO_COUNT)
+            yield Vote("hit counts", neutral_on_unknown(shares, hits.counts.sum(axis=0) > 0))
+
+    def graphs(self, evidence: Evidence) -> Iterator[Graph]:
+        """Raw counts would link everyone to the famous, so they are read as cosines, by rank."""
+        if self.is_stored(evidence):
+            pairs = self.matrix(evidence)
+            scale = sparse.diags_array((pairs.sum(axis=1) + 1) ** -0.5)
+            links = ranks_in_rows(sparse.csr_array(scale @ pairs @ scale)).power(-2.0)
+            yield link_graph("counted together", links, evidence.artists.size)
+
+    def add_reasons(self, evidence: Evidence, a: Numbers, b: Numbers, found: list[Reason]) -> None:
+        add_counts(self.noun, np.ceil(self.cached_rows(evidence)[a, b]), found)
+
+
+@per_evidence
+def pair_counts(evidence: Evidence) -> counts.Hits:
+    hits = counts.hit_pairs(evidence)
+    assert hits is not None  # `is_stored` has been checked
+    return hits

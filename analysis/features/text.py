@@ -1,0 +1,143 @@
+"""Documents as evidence: who is named with whom, and the words used of each artist."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from analysis.evidence import Evidence, per_evidence
+from analysis.features import genre_words
+from analysis.features.graphs import Graph, bipartite_graph, link_graph
+from analysis.features.kind import EvidenceKind, Scope
+from analysis.features.views import (
+    AXES,
+    NARROW_AXES,
+    WIDE_AXES,
+    Description,
+    View,
+    embedded,
+    normalised_links,
+)
+from analysis.features.votes import Vote, without_banned
+from analysis.linalg import (
+    column_sizes,
+    divide_rows,
+    matrix_of,
+    row_sizes,
+    shares_of,
+    with_idf,
+    with_values,
+)
+from analysis.tags.labels import Labels
+from analysis.text import corpus, mentions, subjects
+from analysis.text.bags import bags_of_words, year_columns
+
+# The constants here are chosen.
+ARTICLE_WORTH = 8  # an artist's own article, in documents
+OWN_ARTICLE_WEIGHT = 3.0  # of its subject in a graph, beside 1 for a single mention
+RARE_WORDS = 1 / 400  # words that a smaller share of the artists have are left out
+YEAR_SPREAD = 3
+# Pseudo-counts of the votes, each in its own unit.
+ARTICLE_PSEUDO_COUNT = 0.3  # 1 / rank of a genre word
+NEARBY_PSEUDO_COUNT = 1.5  # genre words
+DOCUMENT_PSEUDO_COUNT = 3.0  # documents
+# Mentions this many words apart count half; their weights are whole numbers, which add up exactly.
+HALF_WEIGHT_WORDS = 5
+FULL_WEIGHT = 256
+MENTIONS_AHEAD = 11
+
+
+class Text(EvidenceKind):
+    name = "text"
+    table = "documents"
+    remedy = "`bandkin import documents PATH`"
+    noun = "document"
+
+    def matrix(self, evidence: Evidence) -> sparse.csr_array:
+        return _mention_counts(evidence)
+
+    def describe(self, scope: Scope) -> Description:
+        evidence, size, documents = scope.evidence, scope.size, self.rows(scope)
+        articles = _own_articles(evidence)
+        in_article = articles @ documents.T
+        in_article += in_article.T
+        links = {
+            "named near": normalised_links(_proximity(evidence).sqrt()),
+            "in article": with_values(in_article, in_article.data / (in_article.data + 2)),
+        }
+        near, wide, openings, article, lead = bags_of_words(evidence)
+        cited, written = row_sizes(documents), ARTICLE_WORTH * row_sizes(articles)
+        years = (wide + article)[:, year_columns()]
+
+        def view(name: str, words: sparse.csr_array, amounts: NDArray[Any], axes: int) -> View:
+            least = np.count_nonzero(row_sizes(words)) * RARE_WORDS
+            common = words[:, np.flatnonzero(column_sizes(words) > least)]
+            return View(name, embedded(with_idf(common.log1p()), size, axes), amounts)
+
+        everything = 2 * near + wide / 2 + openings / 2 + article + 10 * lead
+        views = [
+            view("words", everything, cited, WIDE_AXES),
+            view("near words", near + 3 * lead, cited + written / 2, AXES),
+            view("article", article, written * 2, AXES),
+            view("openings", openings, cited, AXES),
+            View("years", embedded(_blurred(years), size, NARROW_AXES), years.sum(axis=1) / 2),
+        ]
+        return Description(views, links)
+
+    def votes(self, evidence: Evidence, labels: Labels, profile: str | None) -> Iterator[Vote]:
+        tags = genre_words.lexicon(evidence, labels).tags
+        words, to_labels = genre_words.in_documents(evidence, labels), labels.shares(tags)
+        for source, (artist, word, weight), pseudo_count in (
+            ("own article", genre_words.in_own_articles(evidence, labels), ARTICLE_PSEUDO_COUNT),
+            ("nearby words", genre_words.near_names(evidence, labels), NEARBY_PSEUDO_COUNT),
+        ):
+            terms = matrix_of(weight, artist, words.tag[word], (evidence.artists.size, len(tags)))
+            terms = without_banned(evidence, terms, tags)
+            yield Vote(source, shares_of((terms @ to_labels).toarray(), pseudo_count), terms, tags)
+
+        shape = (len(corpus(evidence)), len(tags))
+        topics = matrix_of(1 / words.rank, words.document, words.tag, shape) @ to_labels
+        topics = divide_rows(topics, topics.sum(axis=1) + ARTICLE_PSEUDO_COUNT)
+        counts = genre_words.mentioned_elsewhere(evidence) @ topics
+        yield Vote("document topics", shares_of(counts.toarray(), DOCUMENT_PSEUDO_COUNT))
+
+    def graphs(self, evidence: Evidence) -> Iterator[Graph]:
+        size, own = evidence.artists.size, OWN_ARTICLE_WEIGHT * _own_articles(evidence)
+        elsewhere = genre_words.mentioned_elsewhere(evidence)
+        yield bipartite_graph("shared documents", elsewhere + own, size)
+        yield link_graph("named together", _proximity(evidence, power=2) / 2, size)
+
+
+@per_evidence
+def _mention_counts(evidence: Evidence) -> sparse.csr_array:
+    return mentions(evidence).matrix()
+
+
+def _own_articles(evidence: Evidence) -> sparse.csr_array:
+    """Collection × document: 1 where the document is about the artist."""
+    subject = subjects(evidence)
+    own = np.flatnonzero(subject >= 0)
+    return matrix_of(np.ones(len(own)), subject[own], own, (evidence.artists.size, len(subject)))
+
+
+def _proximity(evidence: Evidence, power: int = 1) -> sparse.csr_array:
+    """Collection × collection: Σ (1 + words between / 5) ** -power over mentions in one text."""
+    found, size = mentions(evidence), evidence.artists.size
+    total = sparse.csr_array((size, size))
+    for ahead in range(1, MENTIONS_AHEAD + 1):
+        a, b = found.term[:-ahead], found.term[ahead:]
+        together = (found.document[:-ahead] == found.document[ahead:]) & (a != b)
+        apart = (found.position[ahead:] - found.position[:-ahead])[together]
+        weights = np.ceil(FULL_WEIGHT / (1 + apart / HALF_WEIGHT_WORDS) ** power)
+        total += sparse.csr_array((weights, (a[together], b[together])), shape=total.shape)
+    return ((total + total.T) / FULL_WEIGHT).astype(np.float32)
+
+
+def _blurred(years: sparse.csr_array) -> sparse.csr_array:
+    """Artist × year under a Gaussian kernel, so that 1968 is like 1970."""
+    steps = np.arange(years.shape[1])
+    distances = (steps[:, None] - steps[::YEAR_SPREAD]) / YEAR_SPREAD
+    blur = sparse.csr_array(np.exp(-(distances**2) / 2).round(2).astype(np.float32))
+    return (years @ blur).sqrt()
