@@ -3,8 +3,8 @@
 import sqlite3
 from array import array
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -17,17 +17,19 @@ from crawler.names import (
     VARIOUS_ARTISTS_MBID,
     artist_id,
     is_placeholder,
-    loose_key,
     name_key,
+    spelling_key,
     split_guests,
+    uninverted,
 )
 from crawler.store import reading
 from crawler.store.members import Status
+from crawler.store.usage import credit_uses
 
 NOBODY = -1
 
-# A name key and a MusicBrainz id, either of which may be empty. Artists are numbered in this order.
-_Identity = tuple[str, str]
+# An artist outside the collection: a MusicBrainz id, or else the spelling key of its names.
+_Outsider = tuple[str, str]
 
 
 @dataclass
@@ -42,7 +44,7 @@ class Artists:
     ids: list[str]
     mbids: list[str]
     statuses: list[str]  # of the collection only
-    aliases: dict[int, list[str]]  # a member's other spellings
+    aliases: dict[int, list[str]]  # a member's other spellings, and those joined by the user
     namesakes: set[int]  # members that share their name: what is known by name may be mixed
     of_credit: "array[int]"  # the artist of each credit id, or NOBODY
     guests: dict[int, list[int]]  # the featured artists of a credit id
@@ -50,13 +52,24 @@ class Artists:
     def __len__(self) -> int:
         return len(self.names)
 
-    def matches(self, name: str) -> list[int]:
-        """The collection's artists that a name or id can mean: several for namesakes."""
+    def matches(self, name: str, *, everyone: bool = False) -> list[int]:
+        """The collection's artists that a name or id can mean: several for namesakes.
+
+        With `everyone`, the other artists of the evidence if the collection has none.
+        """
         key = name_key(name)
-        # Names are sorted, so the usual question needs no index.
-        first = bisect_left(self.names, key, hi=self.size, key=name_key)
-        own = takewhile(lambda artist: name_key(self.names[artist]) == key, range(first, self.size))
-        return list(own) or self._by_key.get(key) or self._by_loose_key.get(loose_key(key), [])
+        found = self._named(key, 0, self.size) or self._by_key.get(key, [])
+        if everyone and not found:
+            found = self._named(key, self.size, len(self))
+        found = found or _loosely(self._by_loose_key, key)
+        if everyone and not found:
+            found = self._outsiders.get(key) or _loosely(self._outsiders, key)
+        return found
+
+    def _named(self, key: str, start: int, end: int) -> list[int]:
+        """Names are sorted, so the usual question needs no index."""
+        first = bisect_left(self.names, key, start, end, key=name_key)
+        return list(takewhile(lambda n: name_key(self.names[n]) == key, range(first, end)))
 
     def find(self, name: str, remedy: str = " Add it with `bandkin add`.") -> int:
         """The one artist of the collection that a name or id means."""
@@ -95,39 +108,54 @@ class Artists:
 
     @cached_property
     def _by_loose_key(self) -> dict[str, list[int]]:
-        return _index(
-            (loose_key(key), artist) for key, found in self._by_key.items() for artist in found
+        return _loose_index(
+            (key, artist) for key, found in self._by_key.items() for artist in found
         )
+
+    @cached_property
+    def _outsiders(self) -> dict[str, list[int]]:
+        others = range(self.size, len(self))
+        names = [(name, n) for n in others for name in (self.names[n], *self.aliases.get(n, ()))]
+        by_id = {self.ids[artist]: [artist] for artist in others}
+        return _loose_index((name_key(name), artist) for name, artist in names) | by_id
 
 
 def load_artists(db: sqlite3.Connection) -> Artists:
     survivors = reading.redirects(db)
     collection = load_collection(db, survivors)
-    credits = [(id_, name, survivors.get(mbid, mbid)) for id_, name, mbid in reading.credits(db)]
-    mapper = _Mapper(collection, ((name, mbid) for _, name, mbid in credits if mbid))
-
     # The same spelling comes from many origins; each is matched once.
-    matched = {spelling: mapper.match(*spelling) for spelling in {row[1:] for row in credits}}
-    others = sorted(mapper.other_names)
-    number: dict[int | _Identity, int] = {n: n for n in range(len(collection.names))}
-    number.update((identity, n) for n, identity in enumerate(others, len(collection.names)))
+    credits: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+    for id_, name, mbid in reading.credits(db):
+        credits[name, survivors.get(mbid, mbid)].append(id_)
+    mapper = _Mapper(collection, credits, survivors)
+    matched = [(mapper.match(*spelling, ids), ids) for spelling, ids in credits.items()]
 
-    of_credit = array("i", [NOBODY]) * (max((row[0] for row in credits), default=0) + 1)
+    shown = mapper.outsider_names(lambda: credit_uses(db))
+    others = sorted((name_key(name), outsider[1], outsider) for outsider, name in shown.items())
+    number: dict[int | _Outsider, int] = {n: n for n in range(len(collection.names))}
+    number.update((other[2], n) for n, other in enumerate(others, len(collection.names)))
+
+    of_credit = array("i", [NOBODY]) * (max(map(max, credits.values()), default=0) + 1)
     guests = {}
-    for id_, name, mbid in credits:
-        found = matched[name, mbid]
-        if found:
+    for found, ids in matched:
+        for id_ in ids if found else ():
             of_credit[id_] = number[found[0]]
-        if len(found) > 1:
-            guests[id_] = [number[guest] for guest in found[1:]]
+            if len(found) > 1:
+                guests[id_] = [number[guest] for guest in found[1:]]
+
+    aliases = dict(collection.aliases)
+    for key, main in collection.same_as.items():
+        for artist in mapper.match(main, "", []):
+            if not isinstance(artist, int) and artist in number:
+                aliases.setdefault(number[artist], []).append(key)
 
     return Artists(
         size=len(collection.names) or len(others),
-        names=collection.names + [mapper.other_names[identity] for identity in others],
-        ids=collection.ids + [artist_id(*identity) for identity in others],
-        mbids=collection.mbids + [mbid for _, mbid in others],
+        names=collection.names + [shown[outsider] for _, _, outsider in others],
+        ids=collection.ids + [artist_id(key, mbid) for key, mbid, _ in others],
+        mbids=collection.mbids + [mbid for _, mbid, _ in others],
         statuses=collection.statuses or [Status.UNRESOLVED.value] * len(others),
-        aliases=collection.aliases,
+        aliases=aliases,
         namesakes=collection.namesakes,
         of_credit=of_credit,
         guests=guests,
@@ -135,61 +163,98 @@ def load_artists(db: sqlite3.Connection) -> Artists:
 
 
 class _Mapper:
-    """Matches credits to members, or else to the identities of other artists."""
+    """Matches credits to members, or else to other artists.
 
-    def __init__(self, collection: Collection, identified: Iterable[tuple[str, str]]) -> None:
+    Among the others, spellings with one spelling key are one artist, unless ids tell them apart.
+    """
+
+    def __init__(
+        self, collection: Collection, credits: Iterable[tuple[str, str]], survivors: dict[str, str]
+    ) -> None:
         self.collection = collection
-        self.by_mbid = {mbid: artist for artist, mbid in enumerate(collection.mbids) if mbid}
+        self.by_mbid = {
+            survivors.get(member.mbid, member.mbid): artist
+            for artist, group in enumerate(collection.members)
+            for member in group
+            if member.mbid
+        }
         self.by_key = _index(
             (name_key(alias), artist)
             for artist, aliases in collection.aliases.items()
             for alias in aliases
         ) | _index(collection.own_keys)
-        self.by_loose_key = _index((loose_key(key), artist) for key, artist in collection.own_keys)
+        self.by_loose_key = _loose_index(collection.own_keys)
+        self.same_as = {spelling_key(key): main for key, main in collection.same_as.items()}
+        self.main_spellings = set(collection.same_as.values())
+        self.keys: dict[str, tuple[str, str]] = {}  # the name key and spelling key of each name
         self.mbids_of_key: defaultdict[str, set[str]] = defaultdict(set)
-        self.key_of_mbid: dict[str, str] = {}
-        for name, mbid in identified:
-            key = name_key(name)
-            self.mbids_of_key[key].add(mbid)
-            self.key_of_mbid[mbid] = min(key, self.key_of_mbid.get(mbid) or key)
-        self.other_names: dict[_Identity, str] = {}
+        self.mbids_of_spelling: defaultdict[str, set[str]] = defaultdict(set)
+        for name, mbid in credits:
+            key, spelling = self._keys(name)
+            if mbid and key not in collection.same_as:
+                self.mbids_of_key[key].add(mbid)
+                self.mbids_of_spelling[spelling].add(mbid)
+        self.spellings = {spelling for _, spelling in self.keys.values()}
+        self.outsiders: defaultdict[_Outsider, list[tuple[str, list[int]]]] = defaultdict(list)
 
-    def match(self, name: str, mbid: str) -> list[int | _Identity]:
+    def match(self, name: str, mbid: str, ids: list[int]) -> list[int | _Outsider]:
         """The main artist of a credit, then its guests; nothing for a placeholder."""
-        key = name_key(name)
-        parts = [name] if key in self.by_key else split_guests(name)
-        if len(parts) == 1:
-            found = [self._one(name, key, mbid)]
-        else:
-            found = [self._one(parts[0], name_key(parts[0]), mbid)]
-            found += [self._one(guest, name_key(guest), "") for guest in parts[1:]]
+        main, *guests = [name] if self._keys(name)[0] in self.by_key else split_guests(name)
+        found = [self._one(main, mbid, ids), *(self._one(guest, "", ids) for guest in guests)]
         return [artist for artist in found if artist is not None]
 
-    def _one(self, name: str, key: str, mbid: str) -> int | _Identity | None:
+    def outsider_names(self, count_uses: Callable[[], list[float]]) -> dict[_Outsider, str]:
+        """The spelling that the user chose for each, or else the most used one."""
+        uses: list[float] = []
+        names = {}
+        for outsider, spellings in self.outsiders.items():
+            names[outsider] = spellings[0][0]
+            if any(name != spellings[0][0] for name, _ in spellings[1:]):
+                uses = uses or count_uses()
+                totals = Counter[str]()
+                for name, ids in spellings:
+                    totals[name] += sum(uses[id_] for id_ in ids)  # type: ignore[assignment]
+                chosen = self.main_spellings & totals.keys() or totals
+                names[outsider] = min(chosen, key=lambda n: (-totals[n], _plainness(n)))
+        return names
+
+    def _keys(self, name: str) -> tuple[str, str]:
+        if name not in self.keys:
+            key = name_key(name)
+            self.keys[name] = key, spelling_key(key)
+        return self.keys[name]
+
+    def _one(self, name: str, mbid: str, ids: list[int]) -> int | _Outsider | None:
         if mbid in self.by_mbid:
             return self.by_mbid[mbid]
-        member = self._member_by_name(key, mbid)
+        key, spelling = self._keys(name)
+        loosely_joined = spelling in self.same_as and not mbid and key not in self.by_key
+        if loosely_joined or key in self.collection.same_as:
+            name, mbid = self.collection.same_as.get(key) or self.same_as[spelling], ""
+            key, spelling = self._keys(name)
+        member = self._member_by_name(key, spelling, mbid)
         if member is not None:
             return member
         if mbid == VARIOUS_ARTISTS_MBID or is_placeholder(key):
             return None
+        if (upright := uninverted(name)) != name and self._keys(upright)[1] in self.spellings:
+            spelling = self._keys(upright)[1]
         # A bare name belongs to the id that the evidence gives for it, if it gives only one.
-        if not mbid and len(self.mbids_of_key.get(key, ())) == 1:
-            (mbid,) = self.mbids_of_key[key]
+        mbids = self.mbids_of_key.get(key) or self.mbids_of_spelling.get(spelling, ())
+        if not mbid and len(mbids) == 1:
+            (mbid,) = mbids
             if mbid in self.by_mbid:
                 return self.by_mbid[mbid]
-        identity = (self.key_of_mbid.get(mbid, key), mbid)
-        known = self.other_names.setdefault(identity, name)
-        if known != name:
-            self.other_names[identity] = min(known, name, key=_plainness)
-        return identity
+        outsider = ("", mbid) if mbid else (spelling, "")
+        self.outsiders[outsider].append((name, ids))
+        return outsider
 
-    def _member_by_name(self, key: str, mbid: str) -> int | None:
+    def _member_by_name(self, key: str, spelling: str, mbid: str) -> int | None:
         found = self.by_key.get(key)
         if found is None:
             if not self.by_loose_key or is_placeholder(key):
                 return None
-            found = self.by_loose_key.get(loose_key(key), [])
+            found = _loosely(self.by_loose_key, key, spelling)
         elif len(found) > 1:
             # Among namesakes, a bare name is the one that the user gave bare.
             found = [self.collection.bare_names[key]] if key in self.collection.bare_names else []
@@ -199,15 +264,27 @@ class _Mapper:
         if mbid and (
             self.collection.mbids[artist]
             or self.collection.statuses[artist] in (Status.AMBIGUOUS, Status.SETTLED)
-            or len(self.mbids_of_key[key]) > 1
+            or len(self.mbids_of_key.get(key, ())) > 1
         ):
             return None  # a namesake, or possibly one
         return artist
 
 
-def _plainness(name: str) -> tuple[bool, bool, str]:
-    """Sorts the best spelling to show first: mixed case before all capitals or none."""
-    return name.isupper() or name.islower(), name != name.strip(), name
+def _loose_index(pairs: Iterable[tuple[str, int]]) -> dict[str, list[int]]:
+    """By spelling key; a sort name is also under that of its usual order."""
+    keys = list(pairs)
+    upright = _index((spelling_key(uninverted(k)), artist) for k, artist in keys if ", " in k)
+    return upright | _index((spelling_key(key), artist) for key, artist in keys)
+
+
+def _loosely(index: dict[str, list[int]], key: str, spelling: str = "") -> list[int]:
+    found = index.get(spelling or spelling_key(key), [])
+    return found if found or ", " not in key else index.get(spelling_key(uninverted(key)), [])
+
+
+def _plainness(name: str) -> tuple[bool, bool, bool, int, str]:
+    """Among equally used spellings: mixed case, then one with accents, then the shortest."""
+    return name.isupper() or name.islower(), name != name.strip(), name.isascii(), len(name), name
 
 
 def _index(pairs: Iterable[tuple[str, int]]) -> dict[str, list[int]]:

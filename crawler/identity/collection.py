@@ -4,9 +4,10 @@ import sqlite3
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from crawler.names import artist_id
+from crawler.names import artist_id, name_key
 from crawler.store import facts, reading
 from crawler.store.members import Member, Status, read_members, user_aliases
+from crawler.store.same_as import same_as
 
 _NOT_LOOKED_UP = (Status.UNRESOLVED, Status.NOT_FOUND)
 
@@ -24,6 +25,7 @@ class Collection:
     members: list[list[Member]] = field(default_factory=list)
     bare_names: dict[str, int] = field(default_factory=dict)  # added with no id and no hint
     namesakes: set[int] = field(default_factory=set)
+    same_as: dict[str, str] = field(default_factory=dict)  # the user's joins, by name key
 
 
 def load_collection(db: sqlite3.Connection, survivors: dict[str, str]) -> Collection:
@@ -35,8 +37,13 @@ def load_collection(db: sqlite3.Connection, survivors: dict[str, str]) -> Collec
         confirmed[survivors.get(mbid, mbid)].append(name)
     given = user_aliases(db)
 
-    collection = Collection()
-    groups = sorted(_groups(members, survivors), key=lambda group: _sort_key(group[0]))
+    joins = same_as(db)
+    collection = Collection(same_as={name_key(name): main for name, main in joins.items()})
+    joined = defaultdict(list)
+    for name, main in joins.items():
+        joined[name_key(main)] += [main, name]
+    groups = _joined(_groups(members, survivors), collection.same_as)
+    groups.sort(key=lambda group: _sort_key(group[0]))
     for artist, group in enumerate(groups):
         identified = next((member for member in group if member.mbid), group[0])
         mbid = survivors.get(identified.mbid, identified.mbid)
@@ -50,6 +57,8 @@ def load_collection(db: sqlite3.Connection, survivors: dict[str, str]) -> Collec
             if not member.given_mbid and not member.hint:
                 collection.bare_names[member.key] = artist
         spellings = [name for member in group for name in (member.name, *given.get(member.id, ()))]
+        for member in group:
+            spellings += joined.get(name_key(collection.same_as.get(member.key, member.key)), ())
         if aliases := list(dict.fromkeys(spellings + confirmed.get(mbid, [])))[1:]:
             collection.aliases[artist] = aliases
 
@@ -84,6 +93,19 @@ def _groups(members: list[Member], survivors: dict[str, str]) -> list[list[Membe
             mbid = given_ids[member.key][0] if len(given_ids.get(member.key, ())) == 1 else ""
         groups[survivors.get(mbid, mbid) or member.id].append(member)
     return list(groups.values())
+
+
+def _joined(groups: list[list[Member]], same_as: dict[str, str]) -> list[list[Member]]:
+    """Merge the groups that the user declared to be one artist; the main spelling comes first."""
+    for key, main in same_as.items():
+        keys = {name_key(main), *(other for other in same_as if same_as[other] == main)}
+        bearers = Counter(k for group in groups for k in {m.key for m in group} & keys)
+        if bearers[key] == 1:
+            keys = {k for k in keys if bearers[k] == 1}  # a name alone does not say which namesake
+            merged = [m for group in groups if any(m.key in keys for m in group) for m in group]
+            merged.sort(key=lambda member: (member.key != name_key(main), member.id))
+            groups = [*(group for group in groups if group[0] not in merged), merged]
+    return groups
 
 
 def _sort_key(member: Member) -> tuple[str, str, str]:

@@ -51,10 +51,44 @@ def mapped(stock, members, credits):
         (["N"], [Identified("N", ONE)], ["N"]),
         (["N"], [Identified("N", ONE), Identified("N", TWO)], ["N*", "N*"]),
         ([], ["LOW", "Low", "low"], ["Low"] * 3),
+        ([], ["Bjork", "Björk", "Björk", "BJORK"], ["Björk"] * 4),
+        ([], ["Prodigy", "The Prodigy", "Prodigy, The", "Prodigy"], ["Prodigy"] * 4),
+        ([], ["Run DMC", "Run-D.M.C.", "Run DMC"], ["Run DMC"] * 3),
+        (
+            [],
+            ["M.I.A.", "Mia", "MØ", "Mo", "!!!", "?!"],
+            ["M.I.A.", "Mia", "MØ", "Mo", "!!!", "?!"],
+        ),
+        ([], ["Dylan, Bob", "Bob Dylan", "Oh, Sleeper"], ["Bob Dylan"] * 2 + ["Oh, Sleeper"]),
+        (["Dylan, Bob", "Low"], ["Bob Dylan", "Low - Topic"], ["Dylan, Bob", "Low"]),
+        (["Bob Dylan"], ["Dylan, Bob"], ["Bob Dylan"]),
+        ([], [Identified("Maná", ONE), "Mana", "Maná"], ["Maná"] * 3),
+        ([], [Identified("Maná", ONE), Identified("Mana", TWO), "Mana"], ["Maná", "Mana", "Mana"]),
+        ([], [Identified("A & B", ONE), *[Identified("A", ONE)] * 2], ["A"] * 3),
     ],
 )
 def test_credits_find_their_artists(stock, members, credits, expected):
     assert mapped(stock, members, credits) == expected
+
+
+@pytest.mark.parametrize(
+    "artists",
+    [
+        *("Maroon 5| ft. |Cardi B", "112| ft. |Ludacris", "A & B| feat |C", "Hal| ft |Ida"),
+        *("Jo| Feat.|Kim", "Little Feat| feat. |Jo", "10 Ft. Ganja Plant| ft. |Jo"),
+        *("10 Ft. Ganja Plant", "The 60 Ft Dolls", "Little Feat & Friends", "Feat of Clay"),
+    ],
+)
+def test_guests_are_split_and_feet_are_not(artists):
+    parts = artists.split("|")
+    assert split_guests("".join(parts)) == parts[::2]
+
+
+def test_a_source_that_writes_in_capitals_does_not_choose_the_spelling(stock):
+    stock(name="tv", playlists=[Playlist("p", [*"ABCDEFGHIJ", *["BJORK"] * 50, *["ABBA"] * 2])])
+    stock(playlists=[Playlist("p", ["Björk", "ABBA", "ABBA", "Abba"])])
+    with open_evidence() as evidence:
+        assert {"Björk", "ABBA"} <= set(evidence.artists.names)
 
 
 def test_one_name_with_and_without_an_id_is_one_artist(stock):
