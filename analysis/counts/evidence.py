@@ -13,7 +13,7 @@ from analysis.counts.layers import Layer, harvested_layers
 from analysis.counts.scores import DEFAULT_AGAINST, DEFAULT_FOR_PAIRS, Cells, Floats, Indices
 from analysis.counts.tables import CountTables, combine
 from analysis.evidence import Evidence, per_evidence
-from crawler.hits.jobs import Job, Method
+from crawler.hits.jobs import CountJob, Method
 from crawler.hits.search import Term
 from crawler.names import name_key
 from crawler.store.counts import all_jobs
@@ -87,7 +87,7 @@ def stored_tables(evidence: Evidence) -> list[CountTables]:
 
 
 @per_evidence
-def _tables(evidence: Evidence) -> list[list[Job]]:
+def _tables(evidence: Evidence) -> list[list[CountJob]]:
     """The jobs that asked their sources for the same table."""
     alike = defaultdict(list)
     for job in all_jobs(evidence.db):
@@ -98,7 +98,7 @@ def _tables(evidence: Evidence) -> list[list[Job]]:
 
 def _candidates(
     evidence: Evidence, against: bool, source: str | None, profile: str | None
-) -> list[list[Job]]:
+) -> list[list[CountJob]]:
     found = []
     for jobs in _tables(evidence):
         first, chosen = jobs[0], [job for job in jobs if source in (None, job.source)]
@@ -109,7 +109,7 @@ def _candidates(
     return sorted(found, key=lambda jobs: not jobs[0].of_collection)
 
 
-def _layers(evidence: Evidence, jobs: Sequence[Job]) -> list[Layer]:
+def _layers(evidence: Evidence, jobs: Sequence[CountJob]) -> list[Layer]:
     return [layer for job in jobs for layer in harvested_layers(evidence.db, job)]
 
 
@@ -127,7 +127,7 @@ def _label_places(labels: Sequence[Term], others: Sequence[Term]) -> Indices:
     return np.array([places[0] if places else -1 for places in found], np.intp)
 
 
-def _hits(evidence: Evidence, jobs: Sequence[Job], rows: Indices, columns: Indices) -> Hits:
+def _hits(evidence: Evidence, jobs: Sequence[CountJob], rows: Indices, columns: Indices) -> Hits:
     """A source that has not answered yet adds nothing, so it does not hide those that have."""
     layers = _layers(evidence, jobs)
     never_counted = [

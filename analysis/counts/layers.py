@@ -11,9 +11,9 @@ from analysis.counts.scores import Floats, Indices
 from analysis.evidence import Evidence
 from crawler.config.profiles import EVERYWHERE
 from crawler.errors import choose
-from crawler.hits.jobs import CORPUS, Job, Method, Site
-from crawler.hits.ledger import Cell, Ledger
+from crawler.hits.jobs import CORPUS, CountJob, Method, Site
 from crawler.hits.search import Term, term_key
+from crawler.store.count_index import Cell, CountIndex
 from crawler.store.counts import Entry
 
 
@@ -33,13 +33,13 @@ class Layer(NamedTuple):
     entries: Sequence[Entry] = ()  # the queries that were sent
 
 
-def harvested_layers(db: sqlite3.Connection, job: Job) -> Iterator[Layer]:
+def harvested_layers(db: sqlite3.Connection, job: CountJob) -> Iterator[Layer]:
     for site in job.sites:
-        yield _Grid(Ledger(db, job.source, site.scope), job).layer(site)
+        yield _Grid(CountIndex(db, job.source, site.scope), job).layer(site)
 
 
 def corpus_layers(
-    evidence: Evidence, job: Job, *, literal: bool = False, cluster: str | None = None
+    evidence: Evidence, job: CountJob, *, literal: bool = False, cluster: str | None = None
 ) -> Iterator[Layer]:
     """Each set of documents is a site."""
     from analysis.text import count_documents
@@ -65,7 +65,7 @@ def corpus_layers(
         yield layer._replace(singles_bound_pairs=scope.singles_bound_pairs)
 
 
-def mention_layer(evidence: Evidence, job: Job, *, complete: bool) -> Layer:
+def mention_layer(evidence: Evidence, job: CountJob, *, complete: bool) -> Layer:
     """PM or DM over every stored document; unknown while some are still to be fetched."""
     from analysis.text import document_counts, pattern_counts
 
@@ -111,23 +111,23 @@ class _Axis:
 class _Grid:
     """Every cell starts unknown, and is filled in from whatever tells its count."""
 
-    def __init__(self, ledger: Ledger, job: Job) -> None:
-        self._ledger, self._job = ledger, job
+    def __init__(self, index: CountIndex, job: CountJob) -> None:
+        self._index, self._job = index, job
         self._rows, self._columns = _Axis(job.terms), _Axis(job.columns)
         self._counts = np.full((self._rows.length, self._columns.length), np.nan)
         self._estimated = np.zeros(self._counts.shape, np.bool_)
-        self._row_singles = [ledger.single(key, as_other=False) for key in self._rows.place]
-        self._column_singles = [ledger.single(key, as_other=True) for key in self._columns.place]
+        self._row_singles = [index.single(key, as_other=False) for key in self._rows.place]
+        self._column_singles = [index.single(key, as_other=True) for key in self._columns.place]
 
     def layer(self, site: Site) -> Layer:
-        ledger, job = self._ledger, self._job
-        if ledger.scope.singles_bound_pairs:
+        index, job = self._index, self._job
+        if index.scope.singles_bound_pairs:
             self._fill_zeros()
         self._fill_answers()
-        if ledger.symmetric:
+        if index.symmetric:
             self._fill_intersections()
         rows, columns = self._rows.of_term, self._columns.of_term
-        size = ledger.count(("", ""))
+        size = index.count(("", ""))
         return Layer(
             job.source,
             site.scope.site,
@@ -138,12 +138,12 @@ class _Grid:
             self._totals(self._column_singles)[columns],
             np.nan if size is None else size,
             sparse.csr_array(self._estimated)[rows][:, columns],
-            ledger.scope.singles_bound_pairs,
-            ledger.entries,
+            index.scope.singles_bound_pairs,
+            index.entries,
         )
 
     def _totals(self, singles: list[Cell]) -> Floats:
-        return np.array([*map(self._ledger.count, singles), None], np.float64)
+        return np.array([*map(self._index.count, singles), None], np.float64)
 
     def _fill_zeros(self) -> None:
         for singles, counts, estimated in (
@@ -152,26 +152,26 @@ class _Grid:
         ):
             for line in np.flatnonzero(self._totals(singles) == 0):
                 counts[line, :-1] = 0
-                estimated[line, :-1] = not self._ledger.is_exact(singles[line])
+                estimated[line, :-1] = not self._index.is_exact(singles[line])
 
     def _fill_answers(self) -> None:
-        ledger = self._ledger
-        for entry in ledger.blocks:
+        index = self._index
+        for entry in index.blocks:
             if (counts := entry.counts) is not None:
                 block = np.asarray(counts).reshape(len(entry.ask.terms), -1)
                 self._fill_block(entry.ask.terms, entry.ask.others, block)
-                if ledger.symmetric:
+                if index.symmetric:
                     self._fill_block(entry.ask.others, entry.ask.terms, block.T)
         rows, columns = self._rows.place, self._columns.place
-        for cell in ledger.cells:
-            if (count := ledger.count(cell)) is None:
+        for cell in index.cells:
+            if (count := index.count(cell)) is None:
                 continue
             # Without patterns, a term with itself is the term alone.
-            a, b = cell[0], cell[1] or cell[0] if ledger.symmetric else cell[1]
-            for term, other in [(a, b), (b, a)] if ledger.symmetric else [(a, b)]:
+            a, b = cell[0], cell[1] or cell[0] if index.symmetric else cell[1]
+            for term, other in [(a, b), (b, a)] if index.symmetric else [(a, b)]:
                 if term in rows and other in columns:
                     self._counts[rows[term], columns[other]] = count
-                    self._estimated[rows[term], columns[other]] = not ledger.is_exact(cell)
+                    self._estimated[rows[term], columns[other]] = not index.is_exact(cell)
 
     def _fill_block(self, terms: Sequence[str], others: Sequence[str], block: np.ndarray) -> None:
         (down, rows), (across, columns) = self._rows.find(terms), self._columns.find(others)
@@ -180,7 +180,7 @@ class _Grid:
 
     def _fill_intersections(self) -> None:
         singles = dict.fromkeys(self._row_singles + self._column_singles)
-        lists = {cell[0]: pages for cell in singles if (pages := self._ledger.pages(cell))}
+        lists = {cell[0]: pages for cell in singles if (pages := self._index.pages(cell))}
         if not lists:
             return
         ids = np.concatenate([np.fromiter(pages, np.int64) for pages in lists.values()])

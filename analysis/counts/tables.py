@@ -13,7 +13,7 @@ from analysis.counts.layers import Layer
 from analysis.counts.scores import Floats, Indices
 from analysis.table import Coded, Column, Table
 from crawler.config.profiles import EVERYWHERE
-from crawler.hits.jobs import Job, Method
+from crawler.hits.jobs import CountJob, Method
 from crawler.hits.search import term_key
 
 MOST_CELLS_WITH_ZEROS = 1_000_000
@@ -29,7 +29,7 @@ class CountTables:
     Each table is made when it is first read.
     """
 
-    jobs: Sequence[Job]  # the same table of terms from each source
+    jobs: Sequence[CountJob]  # the same table of terms from each source
     layers: Sequence[Layer]
     scoring: Scoring
     ids: Sequence[str] | None = None  # of the terms, if they are the collection
@@ -206,7 +206,7 @@ class CountTables:
             )
 
 
-def combine(job: Job, layers: Sequence[Layer], scoring: Scoring, *, zeros: bool) -> Combined:
+def combine(job: CountJob, layers: Sequence[Layer], scoring: Scoring, *, zeros: bool) -> Combined:
     keys = None
     if job.others is None:
         number: dict[str, int] = {}

@@ -19,9 +19,9 @@ from crawler.errors import BandkinError, UsageError, choose
 from crawler.files.inputs import PathLike
 from crawler.files.labels import read_terms
 from crawler.files.lists import synonyms
-from crawler.hits import running
-from crawler.hits.jobs import CORPUS, Job, Method
+from crawler.hits.jobs import CORPUS, CountJob, Method
 from crawler.hits.search import Term, term_key
+from crawler.jobs import counting
 from crawler.progress import log
 from crawler.wording import age_in_seconds
 
@@ -83,7 +83,7 @@ def counts(
     age = age_in_seconds(older_than)
     complete, requests = True, 0
     if asked.remote:
-        harvested = running.run_jobs(
+        harvested = counting.run_jobs(
             settings, asked.remote, wait=wait, retry_failed=retry_failed, older_than=age
         )
         complete, requests = harvested.complete, sum(harvested.requests.values())
@@ -106,7 +106,7 @@ def plan_counts(
     """At most how many requests, hours and days `counts` needs. Nothing is sent or stored."""
     settings = load_config(config)
     asked = _asked(settings, pairs, against, terms, sources, profile, method, score)
-    return running.plan_jobs(settings, asked.remote)
+    return counting.plan_jobs(settings, asked.remote)
 
 
 def cancel_counts(*, sources: Iterable[str] | None = None, config: ConfigLike = None) -> int:
@@ -115,18 +115,18 @@ def cancel_counts(*, sources: Iterable[str] | None = None, config: ConfigLike = 
     The counts that were fetched stay.
     """
     settings = load_config(config)
-    names = running.source_names(settings, sources or running.SEARCH_SOURCES)
-    return running.cancel_jobs_of(settings, names)
+    names = counting.source_names(settings, sources or counting.SEARCH_SOURCES)
+    return counting.cancel_jobs_of(settings, names)
 
 
 @dataclass
 class _Asked:
-    jobs: list[Job]
+    jobs: list[CountJob]
     score: str
     ids: list[str] | None
 
     @property
-    def remote(self) -> list[Job]:
+    def remote(self) -> list[CountJob]:
         return [job for job in self.jobs if job.source != CORPUS]
 
 
@@ -142,7 +142,7 @@ def _asked(
 ) -> _Asked:
     if pairs == (against is not None):
         raise UsageError("Give either --pairs or --against FILE.")
-    names = running.source_names(config, sources)
+    names = counting.source_names(config, sources)
     way = choose("method", method.lower(), {way.value: way for way in Method})
     score = score_name(score or (DEFAULT_FOR_PAIRS if pairs else DEFAULT_AGAINST))
     needs = SCORES[score].needs
@@ -162,8 +162,8 @@ def _asked(
     if wordless := [term[0] for term in (*rows, *(others or ())) if not term_key(term)]:
         shown = ", ".join(map(repr, wordless[:SHOWN_NAMES])) + "…" * (len(wordless) > SHOWN_NAMES)
         log.warning("No search can find %s: it sees only letters and digits. Add a synonym.", shown)
-    wish = Job("", "", profile, (), rows, others, terms is None, way, "size" in needs)
-    return _Asked([running.job_for(config, name, wish) for name in names], score, ids)
+    table = CountJob("", "", profile, (), rows, others, terms is None, way, "size" in needs)
+    return _Asked([counting.job_for(config, name, table) for name in names], score, ids)
 
 
 def _read(terms: Terms) -> list[Term]:
@@ -178,7 +178,7 @@ def _read(terms: Terms) -> list[Term]:
 
 
 def _layers(
-    evidence: Evidence, jobs: Sequence[Job], complete: bool, literal: bool, cluster: str | None
+    evidence: Evidence, jobs: Sequence[CountJob], complete: bool, literal: bool, cluster: str | None
 ) -> Iterator[Layer]:
     if jobs[0].method is not Method.HITS:
         yield mention_layer(evidence, jobs[0], complete=complete)

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from crawler.config import ConfigLike, load_config
+from crawler.engine import checking
 from crawler.engine import harvest as engine
-from crawler.engine import trial
 from crawler.engine.blocking import run_blocking
+from crawler.engine.checking import Check
 from crawler.engine.harvest import Harvest
 from crawler.engine.runner import ENDLESS, NONE
-from crawler.engine.trial import Check
 from crawler.errors import BandkinError
 from crawler.sources.configured import active_sources
 from crawler.wording import age_in_seconds
@@ -65,4 +65,4 @@ def check(*, sources: Iterable[str] | None = None, config: ConfigLike = None) ->
     active = active_sources(settings, sources)
     if not active:
         raise BandkinError(f"No source is enabled in {settings.file}.")
-    return run_blocking(trial.check(settings, active))
+    return run_blocking(checking.check(settings, active))

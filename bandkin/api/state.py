@@ -10,7 +10,7 @@ from crawler.errors import BandkinError, did_you_mean
 from crawler.identity.decide import decide_identities
 from crawler.identity.review import count_open_corrections
 from crawler.sources.configured import active_sources, configured_source
-from crawler.sources.listenbrainz.route import funnel
+from crawler.sources.listenbrainz.fan_crawl import fan_crawl_yield
 from crawler.sources.registry import SOURCES
 from crawler.store.database import snapshot, writing
 from crawler.store.locks import harvest_lock
@@ -51,7 +51,7 @@ def status(*, config: ConfigLike = None) -> Status:
             corrections=count_open_corrections(db),
             sources=sources,
             inactive_sources=inactive,
-            fan_route=funnel(db),
+            fan_route=fan_crawl_yield(db),
             imports=[{"name": o.name, "kind": o.kind} for o in origins if o.kind != SOURCE],
         )
 

@@ -22,9 +22,9 @@ def log_harvest(harvested: "Harvest") -> None:
             sent = counted(harvested.requests[name], "request")
             log.info("%s: %s (%s sent).", status.title, _states(status.queries), sent)
     if harvested.fan_route and harvested.requests.get("listenbrainz"):
-        log.info("%s", _funnel(harvested.fan_route))
-    if doubts := _doubts(harvested.identities, harvested.corrections):
-        log.info(doubts)
+        log.info("%s", _fan_crawl(harvested.fan_route))
+    if to_review := _names_to_review(harvested.identities, harvested.corrections):
+        log.info(to_review)
     if any(status.failures for status in harvested.sources.values()):
         log.info("`bandkin status` says why queries failed.")
     if not harvested.complete:
@@ -66,8 +66,8 @@ def status_lines(status: "Status") -> Iterator[str]:
         yield "No artists yet: `bandkin add` some."
     else:
         yield f"{counted(status.artists, 'artist')}: {_listed(status.identities)}."
-    if doubts := _doubts(status.identities, status.corrections):
-        yield doubts
+    if to_review := _names_to_review(status.identities, status.corrections):
+        yield to_review
     rows = [
         (f"{source.title}: {kind}", *(f"{n:,}" for n in astuple(counts)))
         for source in status.sources.values()
@@ -82,7 +82,7 @@ def status_lines(status: "Status") -> Iterator[str]:
     if any(source.queries.pending for source in status.sources.values()):
         yield "Answers can lead to more queries; `bandkin plan` counts those too."
     if status.fan_route:
-        yield _funnel(status.fan_route)
+        yield _fan_crawl(status.fan_route)
     if status.imports:
         sets = (f"{entry['name']} ({entry['kind']})" for entry in status.imports)
         yield f"Imported: {', '.join(sets)}."
@@ -113,22 +113,22 @@ def _remarks(name: str, source: "SourceStatus") -> Iterator[str]:
         yield f"`bandkin status --json` lists all {len(source.failures)} reasons under {name}"
 
 
-def _doubts(identities: Mapping[str, int], corrections: int) -> str:
-    doubtful = {
+def _names_to_review(identities: Mapping[str, int], corrections: int) -> str:
+    uncertain = {
         "ambiguous": identities.get("ambiguous", 0),
         "chosen among candidates": identities.get("chosen", 0),
         "corrected by a service": corrections,
     }
     return (
-        f"Names: {_listed(doubtful)}. `bandkin resolve` shows them."
-        if any(doubtful.values())
+        f"Names: {_listed(uncertain)}. `bandkin resolve` shows them."
+        if any(uncertain.values())
         else ""
     )
 
 
-def _funnel(steps: Mapping[str, int]) -> str:
+def _fan_crawl(steps: Mapping[str, int]) -> str:
     listed = (f"{label}: {count:,}" for label, count in steps.items() if count)
-    return f"By way of fans ({'; '.join(listed)})."
+    return f"ListenBrainz fan crawl ({'; '.join(listed)})."
 
 
 def _states(counts: "Counts") -> str:

@@ -139,7 +139,7 @@ class Sandbox:
             request.refused = True
         elif fault := self._faults.fault_for(request, self.fault_rate):
             request.fault = fault.kind
-            reply = await _suffer(fault, service, request, incoming)
+            reply = await _inject(fault, service, request, incoming)
         else:
             reply = service.respond(request)
         if reply is None:
@@ -168,7 +168,7 @@ def _response(reply: Reply) -> web.Response:
     return web.Response(status=reply.status, body=reply.body, headers=reply.headers)
 
 
-async def _suffer(
+async def _inject(
     fault: Fault, service: Service, request: Request, incoming: web.BaseRequest
 ) -> Reply | None:
     """Act a fault out. None if that broke the connection."""

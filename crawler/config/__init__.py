@@ -10,8 +10,9 @@ from pydantic import Field, PrivateAttr
 
 from crawler.config.profiles import Profile
 from crawler.config.section import RelativePath, Section
+from crawler.config.sources import SETTINGS, SourceSettings, key_variable
 from crawler.config.tags import TagSettings
-from crawler.errors import BandkinError
+from crawler.errors import BandkinError, did_you_mean
 
 DEFAULT_FILE = Path("config.toml")
 
@@ -29,6 +30,19 @@ class Config(Section):
     def file(self) -> str:
         """Where the settings came from, for messages."""
         return self._file
+
+    def source(self, name: str) -> SourceSettings:
+        """A source's table, checked, with its defaults and any key from the environment."""
+        if name not in SETTINGS:
+            hint = did_you_mean(name, SETTINGS) or f" The sources are: {', '.join(SETTINGS)}."
+            raise BandkinError(f"{self.file}: unknown source [sources.{name}].{hint}")
+        table = self.sources.get(name, {"enabled": not SETTINGS[name].opt_in})
+        if not isinstance(table, Mapping):
+            raise BandkinError(f"{self.file}: sources.{name}: must be a table, [sources.{name}].")
+        key = table.get("api_key") or os.environ.get(key_variable(name), "")
+        return SETTINGS[name].read(
+            {**table, "api_key": key}, file=self.file, folder=Path(), prefix=("sources", name)
+        )
 
 
 ConfigLike: TypeAlias = Config | Mapping[str, Any] | str | os.PathLike[str] | None
@@ -57,9 +71,6 @@ def load_config(config: ConfigLike = None) -> Config:
 def _checked(table: Mapping[str, Any], file: str, folder: Path) -> Config:
     config = Config.read(table, file=file, folder=folder)
     config._file = file
-    if config.sources:
-        # Each source knows its own keys; it is imported here because it needs this module.
-        from crawler.sources.configured import check_source_tables
-
-        check_source_tables(config)
+    for name in config.sources:
+        config.source(name)
     return config

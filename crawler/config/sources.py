@@ -1,24 +1,44 @@
-"""The keys that every `[sources.NAME]` table has. A source adds its own in a subclass."""
+"""The `[sources.NAME]` tables: the keys that all share, then each source's own and its defaults."""
 
 from datetime import time
+from typing import Annotated, ClassVar
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import Field, SecretStr, field_validator
+from pydantic import AfterValidator, Field, SecretStr, field_validator
 
+from crawler.config.profiles import Language
 from crawler.config.section import Section
 from crawler.errors import did_you_mean
 
+LASTFM_STORAGE_MB = 90  # its terms say 100; this leaves room for the replies in flight
+
+
+def _checked_address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("must be an address that starts with http:// or https://.")
+    if parts.query or parts.fragment:
+        raise ValueError("must end before any '?'; a key belongs in api_key.")
+    return url
+
+
+Address = Annotated[str, AfterValidator(_checked_address)]
+OptionalAddress = Annotated[str, AfterValidator(lambda url: url and _checked_address(url))]
+Rate = Annotated[float, Field(gt=0, le=1e6)]
+Concurrency = Annotated[int, Field(ge=1, le=10_000)]
+
 
 class SourceSettings(Section):
-    """`url`, `fetch`, `rate` and `concurrency` take their defaults from the source's Service."""
+    opt_in: ClassVar[bool] = False  # off until the configuration has a table for it
+    also_fetchable: ClassVar[tuple[str, ...]] = ()  # values of `fetch` beside its default
 
     enabled: bool = True
-    url: str
+    url: Address
     api_key: SecretStr = SecretStr("")
-    fetch: tuple[str, ...]
-    rate: float = Field(gt=0, le=1e6)
-    concurrency: int = Field(ge=1, le=10_000)
+    fetch: tuple[str, ...] = ()
+    rate: Rate = 1.0
+    concurrency: Concurrency = 1
     limits_agreed: bool = False
     allowance: str = ""
 
@@ -33,10 +53,15 @@ class SourceSettings(Section):
     timeout: float = Field(60, gt=0, le=3600)
     backoff: float = Field(1, gt=0, le=3600)
 
-    @field_validator("url")
+    @field_validator("fetch")
     @classmethod
-    def _a_web_address(cls, url: str) -> str:
-        return checked_address(url)
+    def _fetchable(cls, fetch: tuple[str, ...]) -> tuple[str, ...]:
+        known = cls.model_fields["fetch"].default + cls.also_fetchable
+        for item in fetch:
+            if item not in known:
+                hint = did_you_mean(item, known) or f" Choose from: {', '.join(known)}."
+                raise ValueError(f"unknown {item!r}.{hint}")
+        return fetch
 
     @field_validator("api_key")
     @classmethod
@@ -57,10 +82,90 @@ class SourceSettings(Section):
         return name
 
 
-def checked_address(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-        raise ValueError("must be an address that starts with http:// or https://.")
-    if parts.query or parts.fragment:
-        raise ValueError("must end before any '?'; a key belongs in api_key.")
-    return url
+class MusicBrainzSettings(SourceSettings):
+    url: Address = "https://musicbrainz.org/ws/2/"
+    fetch: tuple[str, ...] = ("identities", "tags", "genre names")
+    rate: Rate = 0.9
+
+
+class ListenBrainzSettings(SourceSettings):
+    url: Address = "https://api.listenbrainz.org"
+    fetch: tuple[str, ...] = ("popularity", "tags", "similar", "playlists", "listens")
+    concurrency: Concurrency = 2
+    labs_url: OptionalAddress = ""
+    algorithm: str = (
+        "session_based_days_7500_session_300_contribution_5_threshold_10_limit_100"
+        "_filter_True_skip_30"
+    )
+    fan_budget: int = Field(300, ge=0)
+
+
+class WikidataSettings(SourceSettings):
+    url: Address = "https://query.wikidata.org/sparql"
+    fetch: tuple[str, ...] = ("genres", "articles")
+    language: str = Field("en", pattern=r"^[a-z][a-z-]{1,11}$")  # the edition of Wikipedia
+
+
+class LastFmSettings(SourceSettings):
+    also_fetchable = ("tracks",)
+
+    url: Address = "https://ws.audioscrobbler.com/2.0/"
+    fetch: tuple[str, ...] = ("tags", "similar")
+    concurrency: Concurrency = 2
+    storage_mb: float | None = Field(LASTFM_STORAGE_MB, gt=0)
+    top_tracks: int = Field(10, ge=1, le=50)
+
+
+class WikipediaSettings(SourceSettings):
+    url: Address = "https://en.wikipedia.org/w/api.php"
+    fetch: tuple[str, ...] = ("articles",)
+    rate: Rate = 2.8
+    language: Language = ""  # the edition; by default that of `url`, else English
+    cirrus: bool = True  # false for a MediaWiki with only its built-in search
+    # Hits of a term, to intersect locally. Wikipedia rations searches from the 1,000th hit on.
+    list_up_to: int = Field(999, ge=0, le=10_000)
+
+
+class OpenSearchSettings(SourceSettings):
+    opt_in = True
+
+    url: Address = "http://localhost:9200"
+    rate: Rate = 100.0
+    concurrency: Concurrency = 2
+    index: str = Field("bandkin", min_length=1)
+    user: str = ""  # with it, `api_key` is this user's password
+    title_field: str = "title"
+    text_field: str = "text"
+    site_field: str = "site"
+
+
+class MojeekSettings(SourceSettings):
+    opt_in = True
+
+    url: Address = "https://api.mojeek.com/search"
+    rate: Rate = 5.0
+    concurrency: Concurrency = 4
+    storage_rights: bool = False
+
+
+class SerpApiSettings(SourceSettings):
+    opt_in = True
+
+    url: Address = "https://serpapi.com/search.json"
+    concurrency: Concurrency = 2
+
+
+SETTINGS: dict[str, type[SourceSettings]] = {
+    "musicbrainz": MusicBrainzSettings,
+    "listenbrainz": ListenBrainzSettings,
+    "wikidata": WikidataSettings,
+    "lastfm": LastFmSettings,
+    "wikipedia": WikipediaSettings,
+    "opensearch": OpenSearchSettings,
+    "mojeek": MojeekSettings,
+    "serpapi": SerpApiSettings,
+}
+
+
+def key_variable(source: str) -> str:
+    return f"{source.upper()}_API_KEY"

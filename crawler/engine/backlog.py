@@ -15,7 +15,7 @@ PAGE = 1_000
 
 
 @dataclass(slots=True)
-class Job:
+class Batch:
     """The queries of one request."""
 
     queries: list[Query]
@@ -35,15 +35,15 @@ class Backlog:
         self._unread = set(self._pages)  # kinds that may have more in the store than on the page
         self._outdated: set[str] = set()
         self._out: set[int] = set()  # handed out and not yet committed
-        self._postponed: list[tuple[float, int, Job]] = []
-        self._tickets = count()
+        self._postponed: list[tuple[float, int, Batch]] = []
+        self._tie_breakers = count()
 
-    async def next(self, *, full_batches_only: bool) -> Job | None:
-        """A job whose wait is over, or else the lowest rank. For one caller at a time."""
+    async def next(self, *, full_batches_only: bool) -> Batch | None:
+        """A batch whose wait is over, or else the lowest rank. For one caller at a time."""
         while self._postponed and self._postponed[0][0] <= time.monotonic():
-            job = heapq.heappop(self._postponed)[2]
-            if job.kind in self._pages:
-                return job
+            batch = heapq.heappop(self._postponed)[2]
+            if batch.kind in self._pages:
+                return batch
         for kind in list(self._unread):
             if kind in self._outdated or len(self._pages.get(kind, ())) < self._batch_sizes[kind]:
                 await self._read_page(kind)
@@ -57,18 +57,20 @@ class Backlog:
         size = min(self._batch_sizes[first[0].kind], len(first))
         queries = [first.popleft() for _ in range(size)]
         self._out.update([query.id for query in queries])
-        return Job(queries)
+        return Batch(queries)
 
-    def postpone(self, job: Job, seconds: float = 0) -> None:
-        heapq.heappush(self._postponed, (time.monotonic() + seconds, next(self._tickets), job))
+    def postpone(self, batch: Batch, seconds: float = 0) -> None:
+        heapq.heappush(
+            self._postponed, (time.monotonic() + seconds, next(self._tie_breakers), batch)
+        )
 
     def seconds_to_postponed(self) -> float | None:
         return self._postponed[0][0] - time.monotonic() if self._postponed else None
 
-    def forgive(self) -> None:
+    def reset_attempts(self) -> None:
         """After an outage: the failures were not the queries' fault, so they start afresh."""
-        for _, _, job in self._postponed:
-            self.release(job.queries)
+        for _, _, batch in self._postponed:
+            self.release(batch.queries)
         self._postponed.clear()
         self.reread()
 
@@ -81,7 +83,7 @@ class Backlog:
         self._unread |= changed
         self._outdated |= changed
 
-    def park(self, kind: str) -> None:
+    def suspend(self, kind: str) -> None:
         """Leave a kind pending for this run."""
         self._pages.pop(kind, None)
         self._unread.discard(kind)

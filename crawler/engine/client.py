@@ -15,7 +15,7 @@ from yarl import URL
 
 from crawler.engine.gate import Gate
 from crawler.engine.terms import is_loopback
-from crawler.sources.faults import Barred, Retry, Unreachable
+from crawler.sources.faults import Denied, Retry, Unreachable
 from crawler.sources.messages import Reply, Request
 
 MAX_REPLY_BYTES = 32 * 2**20  # after decompression
@@ -26,7 +26,7 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 
 
 @dataclass(slots=True)
-class _Flight:
+class _Attempt:
     deadline: asyncio.Timeout
     sent_at: float = 0
 
@@ -64,7 +64,7 @@ class Client:
         # aiohttp's own error texts can hold the address, and so the key: none is passed on.
         try:
             async with asyncio.timeout(None) as deadline:
-                flight = _Flight(deadline)
+                attempt = _Attempt(deadline)
                 async with self._session.request(
                     request.method,
                     url,
@@ -72,10 +72,12 @@ class Client:
                     data=request.body,
                     allow_redirects=False,
                     proxy=self._proxy_for(url.scheme, url.host),
-                    trace_request_ctx=flight,
+                    trace_request_ctx=attempt,
                 ) as response:
                     body = await _read_within_limit(response.content)
-            return Reply(response.status, response.headers, body, time.monotonic() - flight.sent_at)
+            return Reply(
+                response.status, response.headers, body, time.monotonic() - attempt.sent_at
+            )
         except aiohttp.ClientConnectorError as error:
             raise Unreachable(f"cannot connect to {url.host}:{url.port} ({_why(error)})") from None
         except aiohttp.ConnectionTimeoutError:
@@ -88,13 +90,13 @@ class Client:
     async def _before_send(
         self, _: aiohttp.ClientSession, context: SimpleNamespace, __: object
     ) -> None:
-        flight: _Flight = context.trace_request_ctx
-        if flight.sent_at:
-            flight.deadline.reschedule(None)
+        attempt: _Attempt = context.trace_request_ctx
+        if attempt.sent_at:
+            attempt.deadline.reschedule(None)
         await self._gate.admit()
-        flight.sent_at = time.monotonic()
+        attempt.sent_at = time.monotonic()
         # Waiting for a turn is not the server's delay, so the timeout starts only here.
-        flight.deadline.reschedule(asyncio.get_running_loop().time() + self._timeout)
+        attempt.deadline.reschedule(asyncio.get_running_loop().time() + self._timeout)
 
 
 def allow_connections(count: int) -> None:
@@ -130,7 +132,7 @@ def _redirected(url: URL, location: str) -> URL:
             return target
     except ValueError:
         raise Retry("a redirect to nowhere") from None
-    raise Barred(f"it redirects to {target.origin()}; if that is right, put it in `url`")
+    raise Denied(f"it redirects to {target.origin()}; if that is right, put it in `url`")
 
 
 def proxy_for(scheme: str, host: str) -> str | None:

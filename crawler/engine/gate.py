@@ -6,7 +6,7 @@ import time
 
 from crawler.engine.checkpoints import Checkpoints
 from crawler.engine.pace import Pace
-from crawler.engine.quota import DAY, Closure, Quotas, closure
+from crawler.engine.quota import DAY, Pause, Quotas, pause
 from crawler.sources.base import AnySource
 from crawler.store.throttles import (
     Throttle,
@@ -50,10 +50,10 @@ class Gate:
         self._throttle = self._throttle._replace(last_sent=self._last_sent)
         await self._checkpoints.apply(self._save)
 
-    def closure(self) -> Closure | None:
+    def pause(self) -> Pause | None:
         now = time.time()
         self._throttle = self._throttle.as_of(now)
-        return closure(self.quotas, self._throttle, now)
+        return pause(self.quotas, self._throttle, now)
 
     async def block(self, seconds: float, reason: str) -> None:
         now = time.time()
@@ -75,7 +75,7 @@ class Gate:
 
     async def _admit_within_quota(self) -> None:
         while True:
-            if self.closure():
+            if self.pause():
                 raise GateClosed
             now = time.time()
             reset = self.quotas.next_reset(now)

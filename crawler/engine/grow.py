@@ -19,7 +19,7 @@ from crawler.progress import log
 from crawler.records import Artist
 from crawler.sources.base import AnySource
 from crawler.store.database import snapshot, writing
-from crawler.store.leads import leads_of_query
+from crawler.store.frontier import entries_of_query
 from crawler.store.members import CHUNK_ARTISTS, add_members, read_members, removed_keys
 from crawler.store.queries import Query, enqueue_in_chunks
 from crawler.wording import counted
@@ -91,16 +91,16 @@ async def grow_by_tags(
             growth.complete = False
             break
         with snapshot(config.state) as db:
-            pages = [leads_of_query(db, source.name, query.kind, query.key) for query in asked]
+            pages = [entries_of_query(db, source.name, query.kind, query.key) for query in asked]
         if not any(pages):
             break
         in_turns = filter(None, chain.from_iterable(zip_longest(*pages)))
-        _add(config, growth, [Artist(lead.key, lead.args or "") for lead in in_turns], target)
+        _add(config, growth, [Artist(entry.key, entry.args or "") for entry in in_turns], target)
     return growth
 
 
-def _narrowed(source: AnySource, wishes: Iterable[str]) -> AnySource:
-    fetch = tuple(wish for wish in source.settings.fetch if wish in wishes)
+def _narrowed(source: AnySource, kept: Iterable[str]) -> AnySource:
+    fetch = tuple(item for item in source.settings.fetch if item in kept)
     if "identities" in fetch:  # its tags come in the same replies, and only then
         fetch = source.settings.fetch
     return type(source)(source.settings.model_copy(update={"fetch": fetch}))

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 from crawler.config import Config
 from crawler.engine.checkpoints import Checkpoints
-from crawler.engine.line import open_lines
 from crawler.engine.planner import open_writer
 from crawler.engine.runner import ENDLESS, Patience, Runner
+from crawler.engine.session import open_sessions
 from crawler.engine.status import SourceStatus, source_status
 from crawler.identity.decide import decide_identities
 from crawler.identity.review import count_open_corrections
 from crawler.progress import log
 from crawler.sources.base import AnySource
-from crawler.sources.listenbrainz.route import funnel
+from crawler.sources.listenbrainz.fan_crawl import fan_crawl_yield
 from crawler.store import queries
 from crawler.store.members import count_statuses
 from crawler.wording import counted
@@ -46,16 +46,18 @@ async def harvest(
     older_than: float | None = None,
 ) -> Harvest:
     """Do what is pending, and retry what failed for a passing reason."""
-    async with open_lines(config, sources) as (lines, checkpoints):
+    async with open_sessions(config, sources) as (sessions, checkpoints):
         runners = {}
-        for line in lines:
-            await _requeue(checkpoints, line.source, retry_failed, older_than)
-            writer = await checkpoints.run(open_writer, line.source)
-            runners[line.source.name] = Runner(line, checkpoints, writer, config.state, patience)
+        for session in sessions:
+            await _requeue(checkpoints, session.source, retry_failed, older_than)
+            writer = await checkpoints.run(open_writer, session.source)
+            runners[session.source.name] = Runner(
+                session, checkpoints, writer, config.state, patience
+            )
         for runner in runners.values():
             runner.upstream = [runners[name] for name in runner.source.follows if name in runners]
-            for leader in runner.upstream:
-                leader.downstream.append(runner)
+            for earlier in runner.upstream:
+                earlier.downstream.append(runner)
         try:
             async with asyncio.TaskGroup() as group:
                 for runner in runners.values():
@@ -70,7 +72,7 @@ async def harvest(
             requests={name: runner.requests for name, runner in runners.items()},
             problems={name: runner.problems for name, runner in runners.items() if runner.problems},
             identities=await checkpoints.run(count_statuses),
-            fan_route=await checkpoints.run(funnel),
+            fan_route=await checkpoints.run(fan_crawl_yield),
             corrections=await checkpoints.run(count_open_corrections),
         )
 

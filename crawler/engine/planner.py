@@ -10,7 +10,7 @@ from crawler.engine.terms import is_loopback, is_official
 from crawler.errors import BandkinError
 from crawler.identity.decide import decide_identities
 from crawler.progress import log
-from crawler.sources.base import AnySource, Known
+from crawler.sources.base import AnySource, StoreView
 from crawler.store import queries
 from crawler.store.answers import AnswerWriter
 from crawler.store.database import read_meta, snapshot, transaction, write_meta
@@ -48,12 +48,17 @@ def _note_changes(db: sqlite3.Connection, source: AnySource, location: str) -> N
     write_meta(db, f"asked {source.name}", pack_json(now))
 
 
-def plan_queries(db: sqlite3.Connection, state: Path, source: AnySource, *, settled: bool) -> int:
+def plan_queries(
+    db: sqlite3.Connection, state: Path, source: AnySource, *, upstream_done: bool
+) -> int:
     """Queue the source's new queries; returns how many of its queries are pending."""
     decide_identities(db)
-    source.tidy(db)
     with snapshot(state) as view:
-        queries.enqueue_in_chunks(db, source.name, source.wanted(Known(view, settled)))
+        cleanups = list(source.cleanups(StoreView(view, upstream_done)))
+    for cleanup in cleanups:
+        cleanup.apply(db, source.name)
+    with snapshot(state) as view:
+        queries.enqueue_in_chunks(db, source.name, source.wanted(StoreView(view, upstream_done)))
         with transaction(db):
             write_meta(db, f"planned {source.name}", planning_mark(view, source))
     return queries.count_pending(db, source.name, source.kinds())

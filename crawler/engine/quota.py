@@ -109,19 +109,17 @@ class Quotas:
         window.resets_at = next_reset(window.period, self._settings, moment)
 
 
-class Closure(NamedTuple):
+class Pause(NamedTuple):
     until: float
     reason: str
     by_quota: bool
 
 
-def closure(quotas: Quotas, throttle: Throttle, now: float) -> Closure | None:
+def pause(quotas: Quotas, throttle: Throttle, now: float) -> Pause | None:
     """Why a source must not send now, and until when."""
     spent = quotas.spent(now) if quotas else None
     if spent and spent.resets_at >= throttle.blocked_until:
-        return Closure(
-            spent.resets_at, f"the {spent.period} quota of {spent.limit:,} is spent", True
-        )
+        return Pause(spent.resets_at, f"the {spent.period} quota of {spent.limit:,} is spent", True)
     if now < throttle.blocked_until:
-        return Closure(throttle.blocked_until, throttle.reason, False)
+        return Pause(throttle.blocked_until, throttle.reason, False)
     return None

@@ -7,22 +7,22 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from crawler.engine.backlog import Backlog, Job
+from crawler.engine.backlog import Backlog, Batch
 from crawler.engine.checkpoints import Checkpoints
 from crawler.engine.gate import GateClosed
-from crawler.engine.line import Line
 from crawler.engine.planner import plan_queries
+from crawler.engine.session import Session
 from crawler.engine.worker import Workers
 from crawler.progress import Task, log, progress
-from crawler.sources.faults import Barred, Fault, Rejected, Throttled
+from crawler.sources.faults import Denied, Fault, Rejected, Throttled
 from crawler.store.answers import AnswerWriter
 from crawler.store.database import revision
 from crawler.wording import duration, moment
 
 # Until a service has answered, few requests go out: a dead key then costs only a few calls.
-CAUTIOUS_WORKERS = 2
-CAUTIOUS_SECONDS = 2
-PROBES_OF_A_SILENT_SERVICE = 3
+SLOW_START_WORKERS = 2
+SLOW_START_SECONDS = 2
+PROBES_BEFORE_FIRST_ANSWER = 3
 LONGEST_PROBE_GAP = 600
 ANNOUNCED_PAUSE_SECONDS = 5
 # Long sleeps are taken in slices, because a timer stands still while a laptop sleeps.
@@ -47,40 +47,40 @@ NONE = Patience(quota=0, block=12, outage=5)
 class Runner:
     def __init__(
         self,
-        line: Line,
+        session: Session,
         checkpoints: Checkpoints,
         writer: AnswerWriter,
         state: Path,
         patience: Patience,
     ) -> None:
-        self.source = line.source
+        self.source = session.source
         self.upstream: list[Runner] = []
         self.downstream: list[Runner] = []
-        self._line = line
+        self._session = session
         self._checkpoints = checkpoints
         self._writer = writer
         self._state = state
         self._patience = patience
         self._backlog = Backlog(self.source, checkpoints)
-        self._workers = Workers(line, self._backlog, checkpoints, writer)
+        self._workers = Workers(session, self._backlog, checkpoints, writer)
         self._changed = asyncio.Event()
         self._busy = 0
         self._finished = False
-        self._asleep = False
+        self._paused = False
         self._planned_at = ""  # the store's revision
-        self._planned_settled = False
+        self._planned_done = False
         self._next_planning = 0.0
         self._task = Task(self.source.service.title)
 
     @property
     def requests(self) -> int:
-        return self._line.gate.sent
+        return self._session.gate.sent
 
     @property
     def problems(self) -> list[str]:
         """Why work was left undone."""
-        parked = (f"{kind}: {reason}" for kind, reason in self._workers.parked.items())
-        return [problem for problem in (self._workers.stopped, *parked) if problem]
+        suspended = (f"{kind}: {reason}" for kind, reason in self._workers.suspended.items())
+        return [problem for problem in (self._workers.stopped, *suspended) if problem]
 
     async def run(self) -> None:
         try:
@@ -97,26 +97,26 @@ class Runner:
 
     async def _dispatch(self, pool: asyncio.TaskGroup) -> None:
         workers, concurrency = self._workers, self.source.settings.concurrency
-        cautious_until = time.monotonic() + CAUTIOUS_SECONDS
+        slow_start_until = time.monotonic() + SLOW_START_SECONDS
         while not workers.stopped:
             self._changed.clear()
-            caution = 0 if workers.answered else cautious_until - time.monotonic()
+            slow_start = 0 if workers.answered else slow_start_until - time.monotonic()
             if self._busy >= concurrency:
                 await self._changed.wait()
-            elif caution > 0 and self._busy >= CAUTIOUS_WORKERS:
-                await self._until_changed(caution)
+            elif slow_start > 0 and self._busy >= SLOW_START_WORKERS:
+                await self._until_changed(slow_start)
             elif workers.suspected_outage:
                 await self._wait_out_outage()
-            elif job := await self._backlog.next(full_batches_only=self._expects_more()):
-                if await self._turn() and not workers.stopped:
+            elif batch := await self._backlog.next(full_batches_only=self._expects_more()):
+                if await self._wait_for_slot() and not workers.stopped:
                     self._busy += 1
-                    pool.create_task(self._work(job))
+                    pool.create_task(self._work(batch))
             elif not await self._wait_for_work():
                 return
 
-    async def _work(self, job: Job) -> None:
+    async def _work(self, batch: Batch) -> None:
         try:
-            await self._workers.attempt(job)
+            await self._workers.attempt(batch)
         finally:
             self._busy -= 1
             self._task.done = self._workers.finished_queries
@@ -124,14 +124,14 @@ class Runner:
 
     def _expects_more(self) -> bool:
         """Whether a half-full batch should wait for what another source is about to find."""
-        if self._is_settled():  # but what the others found last may not be planned yet
-            return bool(self.upstream) and not self._planned_settled
-        return any(not (runner._finished or runner._asleep) for runner in self.upstream)
+        if self._upstream_done():  # but what the others found last may not be planned yet
+            return bool(self.upstream) and not self._planned_done
+        return any(not (runner._finished or runner._paused) for runner in self.upstream)
 
-    def _is_settled(self) -> bool:
+    def _upstream_done(self) -> bool:
         return all(runner._finished for runner in self.upstream)
 
-    async def _turn(self) -> bool:
+    async def _wait_for_slot(self) -> bool:
         """Wait until the next request may start; False if that is too far off."""
         cap = self.source.settings.storage_mb
         if cap and self._writer.stored_bytes >= cap * 1e6:
@@ -141,23 +141,23 @@ class Runner:
             )
             return False
         announced = None
-        while closure := self._line.gate.closure():
-            seconds = closure.until - time.time()
-            if seconds > (self._patience.quota if closure.by_quota else self._patience.block):
-                self._workers.stopped = f"{closure.reason}; it can go on at {moment(closure.until)}"
+        while pause := self._session.gate.pause():
+            seconds = pause.until - time.time()
+            if seconds > (self._patience.quota if pause.by_quota else self._patience.block):
+                self._workers.stopped = f"{pause.reason}; it can go on at {moment(pause.until)}"
                 return False
-            if not announced and (closure.by_quota or seconds >= ANNOUNCED_PAUSE_SECONDS):
-                announced = f"{closure.reason}; sleeping until {moment(closure.until)}"
+            if not announced and (pause.by_quota or seconds >= ANNOUNCED_PAUSE_SECONDS):
+                announced = f"{pause.reason}; sleeping until {moment(pause.until)}"
                 log.warning("%s: %s.", self.source.service.title, announced)
-                self._set_asleep(announced if seconds > BRIEF.block else "")
+                self._set_paused(announced if seconds > BRIEF.block else "")
             await asyncio.sleep(min(seconds, SLEEP_SLICE_SECONDS))
         if announced:
-            self._set_asleep("")
-        await self._line.gate.pace.before_start()
+            self._set_paused("")
+        await self._session.gate.pace.before_start()
         return True
 
-    def _set_asleep(self, reason: str) -> None:
-        self._asleep = bool(reason)
+    def _set_paused(self, reason: str) -> None:
+        self._paused = bool(reason)
         self._task.note = reason
 
     async def _wait_for_work(self) -> bool:
@@ -168,23 +168,23 @@ class Runner:
         if self._busy or postponed is not None:
             await self._until_changed(postponed)
             return True
-        if not self._is_settled() and (rest := self._next_planning - time.monotonic()) > 0:
+        if not self._upstream_done() and (rest := self._next_planning - time.monotonic()) > 0:
             await self._until_changed(rest)
             return True
         await self._plan()
-        # Other sources keep changing the store, so only a job is a reason to go on.
-        if job := await self._backlog.next(full_batches_only=self._expects_more()):
-            self._backlog.postpone(job)
-        return job is not None or not self._planned_settled
+        # Other sources keep changing the store, so only a batch is a reason to go on.
+        if batch := await self._backlog.next(full_batches_only=self._expects_more()):
+            self._backlog.postpone(batch)
+        return batch is not None or not self._planned_done
 
     async def _plan(self) -> None:
         """Queue what the source wants now, unless nothing has changed since the last time."""
-        started, settled = time.monotonic(), self._is_settled()
+        started, upstream_done = time.monotonic(), self._upstream_done()
         now_at = await self._checkpoints.run(revision)
-        if (now_at, settled) != (self._planned_at, self._planned_settled):
-            self._planned_at, self._planned_settled = now_at, settled
+        if (now_at, upstream_done) != (self._planned_at, self._planned_done):
+            self._planned_at, self._planned_done = now_at, upstream_done
             pending = await self._checkpoints.run(
-                plan_queries, self._state, self.source, settled=settled
+                plan_queries, self._state, self.source, upstream_done=upstream_done
             )
             self._backlog.reread()
             self._task.total = self._workers.finished_queries + pending
@@ -195,7 +195,7 @@ class Runner:
         """Ask a known query until it works. If the first does, the faults were the queries' own."""
         workers, title = self._workers, self.source.service.title
         started, probes = time.monotonic(), 0
-        while workers.suspected_outage and await self._turn():
+        while workers.suspected_outage and await self._wait_for_slot():
             if await self._probe():
                 break
             probes += 1
@@ -203,26 +203,26 @@ class Runner:
             gap = min(self.source.settings.backoff * 2 ** min(probes - 1, 20), LONGEST_PROBE_GAP)
             silent = not workers.answered
             if waited + gap > self._patience.outage or (
-                silent and probes >= PROBES_OF_A_SILENT_SERVICE
+                silent and probes >= PROBES_BEFORE_FIRST_ANSWER
             ):
                 workers.stopped = f"the service is not answering: {workers.suspected_outage}"
                 return
-            if not self._asleep and waited + gap >= ANNOUNCED_PAUSE_SECONDS:
+            if not self._paused and waited + gap >= ANNOUNCED_PAUSE_SECONDS:
                 log.warning("%s is not answering: %s. Waiting.", title, workers.suspected_outage)
-                self._set_asleep("waiting for the service to come back")
+                self._set_paused("waiting for the service to come back")
             await asyncio.sleep(gap)
         if probes:
-            self._backlog.forgive()
-        if self._asleep and not workers.stopped:
+            self._backlog.reset_attempts()
+        if self._paused and not workers.stopped:
             log.warning("%s is back after %s.", title, duration(time.monotonic() - started))
-            self._set_asleep("")
+            self._set_paused("")
 
     async def _probe(self) -> bool:
         try:
-            await self._line.ask([self.source.probe()])
+            await self._session.ask([self.source.probe()])
         except (GateClosed, Throttled):
             return False
-        except (Barred, Rejected):
+        except (Denied, Rejected):
             pass  # someone is there; the queue's own requests will show what is wrong
         except Fault as fault:
             self._workers.suspected_outage = str(fault)

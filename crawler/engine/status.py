@@ -7,8 +7,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from crawler.engine.planner import planning_mark
-from crawler.engine.quota import DAY, HOUR, Quotas, closure
-from crawler.sources.base import AnySource, Known
+from crawler.engine.quota import DAY, HOUR, Quotas, pause
+from crawler.sources.base import AnySource, StoreView
 from crawler.store import queries
 from crawler.store.database import read_meta
 from crawler.store.origins import stored_bytes
@@ -82,7 +82,7 @@ def source_status(
     planned = planned or read_meta(db, f"planned {source.name}") == planning_mark(db, source)
     states = _states(db, source, planned=planned)
     quotas = Quotas(source.settings, read_quota_use(db, source.name))
-    closed = closure(quotas, read_throttle(db, source.name), now)
+    closed = pause(quotas, read_throttle(db, source.name), now)
     requests = requests_for(source, {kind: n[State.PENDING] for kind, n in states.items()})
     return SourceStatus(
         title=source.service.title,
@@ -102,7 +102,7 @@ def source_plan(db: sqlite3.Connection, source: AnySource) -> SourcePlan:
     left = Counter({k: n[State.PENDING] for k, n in _states(db, source, planned=False).items()})
     for failure in queries.failures(db, source.name, source.kinds()):
         left[failure.kind] += 0 if failure.permanent else failure.queries
-    to_come = +Counter(source.queries_to_come(Known(db, settled=False)))
+    to_come = +Counter(source.queries_to_come(StoreView(db, upstream_done=False)))
     left += to_come
     requests = requests_for(source, left)
     growth = sum(source.service.typical_bytes.get(kind, 0) * count for kind, count in left.items())
@@ -132,7 +132,7 @@ def _states(
     stored = queries.tally(db, source.name).get(source.name, {})
     states = {kind: stored.get(kind, Counter()) for kind in source.kinds()}
     if not planned:
-        wanted = source.wanted(Known(db, settled=False))
+        wanted = source.wanted(StoreView(db, upstream_done=False))
         for kind, count in queries.count_new(db, source.name, wanted).items():
             states[kind][State.PENDING] += count
     return states

@@ -1,1 +1,1 @@
-"""Hit counts: the query model, and which queries a table of counts still needs."""
+"""The model of a hit-count query, which every backend shares."""

@@ -1,4 +1,4 @@
-"""What was asked of a source, and the single queries that it comes to."""
+"""A table of counts to fetch, and the single queries that fill it."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -8,7 +8,7 @@ import orjson
 
 from crawler.hits.search import Scope, Term, digest
 
-# The kinds of query. Each has an `Ask` for its arguments.
+# The kinds of query. Each has a `CountQuery` for its arguments.
 SINGLES, MORE_PAGES, PAIRS, SIZE = "term counts", "page lists", "pair counts", "index size"
 COUNT_KINDS = (SINGLES, MORE_PAGES, PAIRS, SIZE)
 SNIPPETS, TOP_PAGES = "snippets", "top pages"
@@ -30,7 +30,7 @@ class Site(NamedTuple):
     weight: float
 
 
-class Job(NamedTuple):
+class CountJob(NamedTuple):
     """A table of counts from one source: `terms` × `others`, or all pairs if that is None."""
 
     source: str
@@ -58,7 +58,7 @@ class Job(NamedTuple):
         return orjson.dumps({**self._asdict(), "sites": sites}).decode()
 
     @classmethod
-    def from_json(cls, text: str) -> "Job":
+    def from_json(cls, text: str) -> "CountJob":
         job = cls(**orjson.loads(text))
         sites: Sequence[Any] = job.sites
         return job._replace(
@@ -69,7 +69,7 @@ class Job(NamedTuple):
         )
 
 
-class Ask(NamedTuple):
+class CountQuery(NamedTuple):
     """One query as it is sent, and the cells that it counts: `terms` × `others`, by their keys.
 
     The empty key stands for no term. Where a source lacks OR, a count is the sum of its `parts`.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crawler.hits.jobs import Job, Method
+from crawler.hits.jobs import CountJob, Method
 from crawler.hits.search import Scope, Search, Term, searchable
 
 SNIPPETS_PER_SEARCH = 50
@@ -11,7 +11,7 @@ _NOUNS = ("artists", "acts", "musicians", "bands")
 _LINKS = ("like", "such as", "for example")
 
 
-def text_searches(job: Job, scope: Scope) -> Iterator[Search]:
+def text_searches(job: CountJob, scope: Scope) -> Iterator[Search]:
     """DM looks for each term; PM fills one slot of "G artists such as A" and leaves the other."""
     terms = list(filter(None, map(searchable, job.terms)))
     others = list(filter(None, map(searchable, job.others or ())))

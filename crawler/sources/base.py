@@ -4,10 +4,10 @@ import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 from urllib.parse import urlsplit
 
-from crawler.config.sources import SourceSettings
+from crawler.config.sources import SourceSettings, key_variable
 from crawler.sources.messages import Reply, Request
 from crawler.store.answers import Answer
 from crawler.store.facts import keys_awaiting_popularity
@@ -22,20 +22,14 @@ PROBE_MBID = "b10bbbfc-cf9e-42e0-be17-e2c3e1d2600d"  # The Beatles, whom every s
 
 @dataclass(frozen=True, kw_only=True)
 class Service:
-    """The facts about a service: its address, its published limits and its terms."""
+    """The facts about a service: its published limits and its terms."""
 
     name: str
     title: str
-    url: str
     domains: tuple[str, ...]  # an address within these is the official one
-    rate: float
-    concurrency: int
     max_rate: float = float("inf")
     max_concurrency: int = 10_000
     needs_key: bool = False
-    opt_in: bool = False  # off until the configuration has a table for it
-    fetch: tuple[str, ...] = ()  # the default of `fetch`…
-    also_fetchable: tuple[str, ...] = ()  # …and its other values
     licence: str
     credit: str
     homepage: str
@@ -44,20 +38,16 @@ class Service:
     shortest_cache_life: float = 0
     typical_bytes: Mapping[str, int] = field(default_factory=dict)  # stored per query, by kind
 
-    @property
-    def key_variable(self) -> str:
-        return f"{self.name.upper()}_API_KEY"
-
     def is_official(self, url: str) -> bool:
         host = f".{urlsplit(url).hostname}".rstrip(".")
         return host.endswith(tuple(f".{domain}" for domain in self.domains))
 
 
-class Known(NamedTuple):
+class StoreView(NamedTuple):
     """What a source may read to decide on its queries: a read-only snapshot of the store."""
 
     db: sqlite3.Connection
-    settled: bool  # no source that this one follows is still at work
+    upstream_done: bool  # no source that this one follows is still at work
 
     def members(self) -> Iterator[Member]:
         return read_members(self.db)
@@ -78,11 +68,14 @@ class Known(NamedTuple):
         return count_statuses(self.db).get(Status.UNRESOLVED, 0)
 
 
+class Cleanup(Protocol):
+    def apply(self, db: sqlite3.Connection, source: str) -> None: ...
+
+
 class Source(ABC, Generic[S]):
     """A source sends nothing and keeps no state: pacing, retries and storing are the engine's."""
 
     service: ClassVar[Service]
-    settings_type: ClassVar[type[SourceSettings]] = SourceSettings
     # Sources whose answers give this one more to ask. They must not form a cycle.
     follows: ClassVar[tuple[str, ...]] = ()
     # Settings that change what an answer holds, beside the address.
@@ -100,7 +93,7 @@ class Source(ABC, Generic[S]):
         """The kinds of query that the settings call for, and how many share a request."""
 
     @abstractmethod
-    def wanted(self, known: Known) -> Iterable[Query]:
+    def wanted(self, view: StoreView) -> Iterable[Query]:
         """Every query that the store and the settings call for now, answered or not.
 
         It is called again whenever the queue runs dry, so later stages can wait for earlier ones.
@@ -126,13 +119,13 @@ class Source(ABC, Generic[S]):
         """Seconds to rest after any reply, as the service's rate headers or rules direct."""
         return 0
 
-    def queries_to_come(self, known: Known) -> Mapping[str, int]:
+    def queries_to_come(self, view: StoreView) -> Mapping[str, int]:
         """For `plan`: at most how many queries of each kind wait on answers not yet in."""
         return {}
 
-    def tidy(self, db: sqlite3.Connection) -> None:
-        """Write to the store before each call of `wanted`. Few sources need to."""
-        return
+    def cleanups(self, view: StoreView) -> Iterable[Cleanup]:
+        """What has become obsolete in the store. The engine applies these before `wanted`."""
+        return ()
 
     def addresses(self) -> list[str]:
         """Every address that requests go to."""
@@ -141,7 +134,7 @@ class Source(ABC, Generic[S]):
     def missing_setting(self) -> str:
         """What the user must set before this source can run; empty if nothing."""
         if self.service.needs_key and not self.api_key:
-            return f"set api_key in [sources.{self.name}], or {self.service.key_variable}"
+            return f"set api_key in [sources.{self.name}], or {key_variable(self.name)}"
         return ""
 
 

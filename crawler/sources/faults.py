@@ -30,9 +30,9 @@ class Rejected(Fault):
     """This request will never work. A batch is halved; a single query has failed for good."""
 
 
-class Barred(Fault):
+class Denied(Fault):
     """Nothing will work until the user acts, as with a dead key. The work stays pending."""
 
 
-class KindBarred(Barred):
-    """As Barred, but only for queries of this kind."""
+class KindDenied(Denied):
+    """As Denied, but only for queries of this kind."""

@@ -4,17 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from pydantic import Field
-
-from crawler.config.sources import SourceSettings
+from crawler.config.sources import LASTFM_STORAGE_MB, LastFmSettings
 from crawler.names import loose_key, name_key, plain_punctuation
 from crawler.records import Credit, Similar, Tags, credit
-from crawler.sources.base import Known, Service, Source
-from crawler.sources.faults import Barred, Fault, Rejected, Retry, Throttled
+from crawler.sources.base import Service, Source, StoreView
+from crawler.sources.faults import Denied, Fault, Rejected, Retry, Throttled
 from crawler.sources.messages import Reply, Request
 from crawler.store.answers import Answer
 from crawler.store.facts import Correction
-from crawler.store.leads import Lead
+from crawler.store.frontier import FrontierEntry
 from crawler.store.members import count_members
 from crawler.store.queries import Query, State, states
 
@@ -35,53 +33,43 @@ RATE_LIMIT_PAUSE = 60
 BY_ID, BY_NAME, BY_PLAIN_NAME = "by id", "by name", "by name, encoded once"
 
 
-class LastFmSettings(SourceSettings):
-    top_tracks: int = Field(10, ge=1, le=50)
-
-
 class LastFm(Source[LastFmSettings]):
     service = Service(
         name="lastfm",
         title="Last.fm",
-        url="https://ws.audioscrobbler.com/2.0/",
         domains=("audioscrobbler.com", "last.fm"),
-        rate=1,
-        concurrency=2,
         max_rate=2,
         max_concurrency=4,
         needs_key=True,
-        fetch=("tags", "similar"),
-        also_fetchable=("tracks",),
         licence="Last.fm API terms: non-commercial, not to be passed on",
         credit="Tags and similar artists powered by Last.fm",
         homepage="https://www.last.fm",
         shareable=False,
-        max_storage_mb=90,  # the terms say 100; this leaves room for the replies in flight
+        max_storage_mb=LASTFM_STORAGE_MB,
         shortest_cache_life=7 * 86_400,
         typical_bytes={"tags": 900, "similar": 1_000, "track tags": 700},
     )
-    settings_type = LastFmSettings
     shaping_settings = ("top_tracks",)
 
     def kinds(self) -> Mapping[str, int]:
         track_tags = ("track tags",) if "tracks" in self.settings.fetch else ()
         return dict.fromkeys((*self.settings.fetch, *track_tags, "tag artists"), 1)
 
-    def wanted(self, known: Known) -> Iterator[Query]:
-        for member in known.members():
+    def wanted(self, view: StoreView) -> Iterator[Query]:
+        for member in view.members():
             key, args = member.key, {"name": member.name}
             if member.given_mbid:  # namesakes share one page, so only the id tells them apart
                 key, args["mbid"] = f"{key} {member.given_mbid}", member.given_mbid
             for kind in self.settings.fetch:
                 yield Query(kind, key, args, member.id)
 
-    def queries_to_come(self, known: Known) -> Mapping[str, int]:
+    def queries_to_come(self, view: StoreView) -> Mapping[str, int]:
         if "tracks" not in self.settings.fetch:
             return {}
         answered = sum(
-            s is not State.PENDING for s in states(known.db, self.name, "tracks").values()
+            s is not State.PENDING for s in states(view.db, self.name, "tracks").values()
         )
-        return {"track tags": (count_members(known.db) - answered) * self.settings.top_tracks}
+        return {"track tags": (count_members(view.db) - answered) * self.settings.top_tracks}
 
     def probe(self) -> Query:
         return Query("tags", "the beatles", {"name": "The Beatles"})
@@ -117,7 +105,7 @@ class LastFm(Source[LastFmSettings]):
         items = _items(content, list_key)
         if query.kind == "tag artists":
             names = [item["name"].strip() for item in items]
-            return [Answer.of(*(Lead("tag artist", name) for name in names))]
+            return [Answer.of(*(FrontierEntry("tag artist", name) for name in names))]
 
         echo = content.get("@attr", content).get("artist")
         asked = query.args["name"]
@@ -212,9 +200,9 @@ def _fault(code: int, message: str, reply: Reply) -> Fault | None:
     if code == 29:
         return Throttled("error 29: rate limit exceeded", at_least=RATE_LIMIT_PAUSE)
     if code in (4, 9, 10, 26):
-        return Barred(f"{reason}; check api_key or LASTFM_API_KEY")
+        return Denied(f"{reason}; check api_key or LASTFM_API_KEY")
     if code in (2, 3, 27):
-        return Barred(reason)
+        return Denied(reason)
     if code in (5, 6, 7, 13, 17):
         return Rejected(reason)
     return Retry(reason)

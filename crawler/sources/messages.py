@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 
 import orjson
 
-from crawler.sources.faults import Barred, Rejected, Retry, Throttled
+from crawler.sources.faults import Denied, Rejected, Retry, Throttled
 
 _CONTROL_BYTES = re.compile(rb"[\x00-\x1f]")
 _MAX_AGE = re.compile(r"(?<![\w-])max-age=(\d{1,10})")
@@ -59,9 +59,9 @@ class Reply(NamedTuple):
         if self.status == 429 or (self.status == 503 and "Retry-After" in self.headers):
             raise Throttled(reason)
         if self.status in (401, 403, 407):
-            raise Barred(f"access is refused ({reason}); check the key, the contact and the url")
+            raise Denied(f"access is refused ({reason}); check the key, the contact and the url")
         if self.status in (404, 405, 410):
-            raise Barred(f"nothing answers at this address ({reason}); check the url")
+            raise Denied(f"nothing answers at this address ({reason}); check the url")
         if self.status >= 500 or self.status in _PASSING_CLIENT_ERRORS:
             raise Retry(reason)
         raise Rejected(reason)

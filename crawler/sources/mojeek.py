@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from crawler.config.sources import SourceSettings
-from crawler.hits.jobs import Ask
+from crawler.config.sources import MojeekSettings
+from crawler.hits.jobs import CountQuery
+from crawler.hits.results import Found, Hit
 from crawler.hits.search import Scope, Search
 from crawler.sources.base import Service
-from crawler.sources.faults import Barred, Fault, Retry, Throttled
+from crawler.sources.faults import Denied, Fault, Retry, Throttled
 from crawler.sources.messages import Reply, Request, address
-from crawler.sources.searching import Found, Hit, SearchSource, web_scope, without_markup
+from crawler.sources.searching import SearchSource, web_scope, without_markup
 from crawler.store.answers import Answer
 from crawler.store.queries import Query
 
@@ -17,27 +18,18 @@ LARGEST_PAGE = 40
 DAILY_LIMIT_PAUSE = 3_600
 
 
-class MojeekSettings(SourceSettings):
-    storage_rights: bool = False
-
-
 class Mojeek(SearchSource[MojeekSettings]):
     service = Service(
         name="mojeek",
         title="Mojeek",
-        url="https://api.mojeek.com/search",
         domains=("mojeek.com",),
-        rate=5,
-        concurrency=4,
         max_rate=10,
         needs_key=True,
-        opt_in=True,
         licence="Mojeek API terms: stored under your own plan, not to be passed on",
         credit="Hit counts from Mojeek",
         homepage="https://www.mojeek.com",
         shareable=False,
     )
-    settings_type = MojeekSettings
     unit = "web pages"
 
     def missing_setting(self) -> str:
@@ -48,14 +40,14 @@ class Mojeek(SearchSource[MojeekSettings]):
             )
         return super().missing_setting()
 
-    def scope(self, wished: Scope) -> Scope:
-        return web_scope(super().scope(wished))
+    def scope(self, requested: Scope) -> Scope:
+        return web_scope(super().scope(requested))
 
     def render(self, search: Search, scope: Scope) -> list[str]:
         return [part.text() for part in search.disjoint_parts()]  # it has no OR
 
     def request(self, queries: Sequence[Query]) -> Request:
-        ask = Ask(**queries[0].args)
+        ask = CountQuery(**queries[0].args)
         size = min(ask.hits or 1, LARGEST_PAGE)
         return Request(
             address(
@@ -80,6 +72,6 @@ def _fault(status: str, reply: Reply) -> Fault:
     if "daily limit" in status.lower():
         return Throttled("the daily limit is reached", DAILY_LIMIT_PAUSE)
     if "key" in status.lower():
-        return Barred(f"{status}; check api_key or MOJEEK_API_KEY")
+        return Denied(f"{status}; check api_key or MOJEEK_API_KEY")
     reply.check_status()
     return Retry(status)

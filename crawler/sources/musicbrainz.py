@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from crawler.config.sources import SourceSettings
+from crawler.config.sources import MusicBrainzSettings
 from crawler.names import VARIOUS_ARTISTS_MBID, loose_key, name_key, plain_punctuation
 from crawler.records import Identified, Tags
-from crawler.sources.base import Known, Service, Source
+from crawler.sources.base import Service, Source, StoreView
 from crawler.sources.faults import Rejected, Retry, Throttled
 from crawler.sources.messages import Reply, Request, address
 from crawler.store.answers import Answer
@@ -20,7 +20,7 @@ from crawler.store.facts import (
     Redirect,
     candidate_ids,
 )
-from crawler.store.leads import Lead
+from crawler.store.frontier import FrontierEntry
 from crawler.store.queries import Query, State
 
 PAGE = 100  # the most that a search returns
@@ -33,17 +33,13 @@ FIRST_PAUSE = 2
 Hit = Mapping[str, Any]
 
 
-class MusicBrainz(Source[SourceSettings]):
+class MusicBrainz(Source[MusicBrainzSettings]):
     service = Service(
         name="musicbrainz",
         title="MusicBrainz",
-        url="https://musicbrainz.org/ws/2/",
         domains=("musicbrainz.org",),
-        rate=0.9,
-        concurrency=1,
         max_rate=1,
         max_concurrency=2,
-        fetch=("identities", "tags", "genre names"),
         licence="CC0; tags CC BY-NC-SA 3.0",
         credit="Artist identities and tags from MusicBrainz",
         homepage="https://musicbrainz.org",
@@ -56,10 +52,10 @@ class MusicBrainz(Source[SourceSettings]):
             kinds |= {"merged ids": 1}
         return kinds | ({"genre names": 1} if "genre names" in self.settings.fetch else {})
 
-    def wanted(self, known: Known) -> Iterator[Query]:
+    def wanted(self, view: StoreView) -> Iterator[Query]:
         kinds, last = self.kinds(), 0
-        searched = candidate_ids(known.db)
-        for member in known.members() if "names" in kinds else ():
+        searched = candidate_ids(view.db)
+        for member in view.members() if "names" in kinds else ():
             last = member.id
             if not member.given_mbid:
                 short = len("".join(_words(member.key))) <= SHORT_NAME_LETTERS
@@ -107,7 +103,9 @@ class MusicBrainz(Source[SourceSettings]):
             return [Answer.of(*merged, *self._facts(body))]
         hits = [hit for hit in body["artists"] if hit["id"] != VARIOUS_ARTISTS_MBID]
         if kind == "tag artists":
-            return [Answer.of(*(Lead("tag artist", hit["name"], hit["id"]) for hit in hits))]
+            return [
+                Answer.of(*(FrontierEntry("tag artist", hit["name"], hit["id"]) for hit in hits))
+            ]
         cut_short = body["count"] > len(body["artists"])
         if cut_short and len(queries) > 1:
             raise Rejected("more hits than a page holds")  # so neither absence nor uniqueness holds
@@ -143,9 +141,13 @@ class MusicBrainz(Source[SourceSettings]):
         years = _year(life.get("begin")), _year(life.get("end"))
         yield ArtistFacts(hit["id"], hit.get("type") or "", hit.get("country") or "", *years)
         tags = {tag["name"]: int(tag["count"]) for tag in hit.get("tags") or ()}
-        upheld = sorted((tag for tag in tags if tags[tag] > 0), key=lambda t: (-tags[t], t.lower()))
-        if upheld and "tags" in self.settings.fetch:
-            yield Tags(Identified(hit["name"], hit["id"]), upheld, [tags[tag] for tag in upheld])
+        positive = sorted(
+            (tag for tag in tags if tags[tag] > 0), key=lambda t: (-tags[t], t.lower())
+        )
+        if positive and "tags" in self.settings.fetch:
+            yield Tags(
+                Identified(hit["name"], hit["id"]), positive, [tags[tag] for tag in positive]
+            )
 
 
 def _names(hit: Hit) -> list[str]:

@@ -6,17 +6,26 @@ from typing import Any, ClassVar
 from urllib.parse import quote
 
 import orjson
-from pydantic import Field
 
 from crawler.config.profiles import EVERYWHERE
-from crawler.config.sources import SourceSettings
-from crawler.hits.jobs import MORE_PAGES, PAIRS, SINGLES, SIZE, SNIPPETS, TOP_PAGES, Ask, Method
+from crawler.config.sources import OpenSearchSettings
+from crawler.hits.jobs import (
+    MORE_PAGES,
+    PAIRS,
+    SINGLES,
+    SIZE,
+    SNIPPETS,
+    TOP_PAGES,
+    CountQuery,
+    Method,
+)
+from crawler.hits.results import Found, Hit
 from crawler.hits.search import ANYTHING, Scope, Search, Term
 from crawler.records import Document
 from crawler.sources.base import Service
-from crawler.sources.faults import Barred, Fault, Rejected, Retry, Throttled
+from crawler.sources.faults import Denied, Fault, Rejected, Retry, Throttled
 from crawler.sources.messages import Reply, Request
-from crawler.sources.searching import Found, Hit, SearchSource, checked_count, where
+from crawler.sources.searching import SearchSource, checked_count, where
 from crawler.store.answers import Answer
 from crawler.store.counts import HitCounts
 from crawler.store.queries import Query, State
@@ -30,28 +39,15 @@ TEXTS_PER_REQUEST = 5
 SNIPPET_CHARACTERS = 200
 
 
-class OpenSearchSettings(SourceSettings):
-    index: str = Field("bandkin", min_length=1)
-    user: str = ""  # with it, `api_key` is this user's password
-    title_field: str = "title"
-    text_field: str = "text"
-    site_field: str = "site"
-
-
 class OpenSearch(SearchSource[OpenSearchSettings]):
     service = Service(
         name="opensearch",
         title="OpenSearch",
-        url="http://localhost:9200",
         domains=(),
-        rate=100,
-        concurrency=2,
-        opt_in=True,
         licence="that of your own documents",
         credit="Hit counts from your own index",
         homepage="https://opensearch.org",
     )
-    settings_type = OpenSearchSettings
     unit = "documents"
     methods: ClassVar = {
         Method.HITS: {SINGLES: SEARCHES_PER_REQUEST, MORE_PAGES: 1, PAIRS: 1, SIZE: 1},
@@ -59,8 +55,8 @@ class OpenSearch(SearchSource[OpenSearchSettings]):
         Method.DM: {TOP_PAGES: TEXTS_PER_REQUEST},
     }
 
-    def scope(self, wished: Scope) -> Scope:
-        return super().scope(wished)._replace(corpus=self.settings.index)
+    def scope(self, requested: Scope) -> Scope:
+        return super().scope(requested)._replace(corpus=self.settings.index)
 
     def block_shape(self, scope: Scope) -> tuple[int, int]:
         # A pattern ties an other's query to the term beside it.
@@ -69,9 +65,11 @@ class OpenSearch(SearchSource[OpenSearchSettings]):
     def render(self, search: Search, scope: Scope) -> list[str]:
         return [orjson.dumps({"query": self._query(search, scope)}).decode()]
 
-    def asks(self, scope: Scope, terms: Sequence[Term], others: Sequence[Term]) -> list[Ask]:
+    def count_queries(
+        self, scope: Scope, terms: Sequence[Term], others: Sequence[Term]
+    ) -> list[CountQuery]:
         if len(terms) == len(others) == 1:
-            return super().asks(scope, terms, others)
+            return super().count_queries(scope, terms, others)
         rows = [self._any_of(term) for term in terms]
         if scope.patterns:
             query = self._query(Search((), scope.exclude), scope)
@@ -82,15 +80,15 @@ class OpenSearch(SearchSource[OpenSearchSettings]):
             columns = [self._any_of(other) for other in others]
         inner = {"others": {"filters": {"filters": columns}}}
         body = {"query": query, "aggs": {"terms": {"filters": {"filters": rows}, "aggs": inner}}}
-        return [Ask(orjson.dumps(body).decode(), where(scope))]
+        return [CountQuery(orjson.dumps(body).decode(), where(scope))]
 
-    def size_ask(self, scope: Scope) -> Ask:
-        return self.asks(scope._replace(patterns=()), [ANYTHING], [ANYTHING])[0]
+    def size_query(self, scope: Scope) -> CountQuery:
+        return self.count_queries(scope._replace(patterns=()), [ANYTHING], [ANYTHING])[0]
 
     def request(self, queries: Sequence[Query]) -> Request:
         lines = []
         for query in queries:
-            ask = Ask(**query.args)
+            ask = CountQuery(**query.args)
             body = {**orjson.loads(ask.sent), "size": ask.hits, "track_total_hits": True}
             if ask.hits:
                 body |= self._hit_options(whole=query.kind == TOP_PAGES)
@@ -99,9 +97,13 @@ class OpenSearch(SearchSource[OpenSearchSettings]):
 
     def lines_request(self, path: str, lines: Iterable[object]) -> Request:
         body = b"".join(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE) for line in lines)
-        return self.call("POST", path, body, "application/x-ndjson")
+        return self._call("POST", path, body, "application/x-ndjson")
 
-    def call(self, method: str, path: str, body: bytes | None, content_type: str) -> Request:
+    def index_request(self, method: str, action: str, body: object = None) -> Request:
+        path = f"{self.settings.index}/{action}".rstrip("/")
+        return self._call(method, path, orjson.dumps(body) if body else None, "application/json")
+
+    def _call(self, method: str, path: str, body: bytes | None, content_type: str) -> Request:
         headers = {"Content-Type": content_type}
         if self.settings.user:
             pair = f"{self.settings.user}:{self.api_key}".encode()
@@ -111,7 +113,7 @@ class OpenSearch(SearchSource[OpenSearchSettings]):
         return Request(f"{self.settings.url.rstrip('/')}/{quote(path)}", method, headers, body)
 
     def parse(self, queries: Sequence[Query], reply: Reply) -> Sequence[Answer]:
-        responses = opened(reply)["responses"]
+        responses = checked_body(reply)["responses"]
         return [self._answer(*pair) for pair in zip(queries, responses, strict=True)]
 
     def _answer(self, query: Query, response: Json) -> Answer:
@@ -124,7 +126,7 @@ class OpenSearch(SearchSource[OpenSearchSettings]):
             raise fault
         if response["timed_out"] or response["_shards"]["failed"]:
             return Answer(State.PENDING, note="a partial count: a shard failed or timed out")
-        ask = Ask(**query.args)
+        ask = CountQuery(**query.args)
         if len(ask.terms) * len(ask.others) > 1:
             rows = response["aggregations"]["terms"]["buckets"]
             counts = [checked_count(b["doc_count"]) for r in rows for b in r["others"]["buckets"]]
@@ -169,7 +171,7 @@ class OpenSearch(SearchSource[OpenSearchSettings]):
         return Hit(title, f"{hit['_index']}/{hit['_id']}", text)
 
 
-def opened(reply: Reply) -> Any:
+def checked_body(reply: Reply) -> Any:
     body = reply.json()
     if isinstance(body.get("error"), dict):
         raise fault_of(body["error"], reply.status)
@@ -181,9 +183,9 @@ def fault_of(error: Json, status: int) -> Fault:
     cause = error.get("caused_by") or next(iter(error.get("root_cause", ())), error)
     reason = f"{cause['type']}: {cause.get('reason')}"
     if error["type"] == "index_not_found_exception":
-        return Barred(f"{error['reason']}; `bandkin index` makes it, or set `index`")
+        return Denied(f"{error['reason']}; `bandkin index` makes it, or set `index`")
     if status in (401, 403):
-        return Barred(f"{reason}; check `user` and `api_key`")
+        return Denied(f"{reason}; check `user` and `api_key`")
     if status == 429:
         return Throttled(reason)
     return Rejected(reason) if status < 500 or "too_many" in cause["type"] else Retry(reason)

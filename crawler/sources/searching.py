@@ -5,16 +5,26 @@ import html
 import re
 from abc import abstractmethod
 from collections.abc import Container, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 from crawler.config.profiles import EVERYWHERE
 from crawler.errors import UsageError
-from crawler.hits.jobs import COUNT_KINDS, PAIRS, SNIPPETS, TOP_PAGES, TRIAL, Ask, Job, Method
-from crawler.hits.planning import RANK, Listing, Plan
+from crawler.hits.jobs import (
+    COUNT_KINDS,
+    PAIRS,
+    SNIPPETS,
+    TOP_PAGES,
+    TRIAL,
+    CountJob,
+    CountQuery,
+    Method,
+)
+from crawler.hits.results import Found
 from crawler.hits.search import Scope, Search, Term, digest
 from crawler.hits.texts import DOCUMENTS_PER_TERM, SNIPPETS_PER_SEARCH, text_searches
 from crawler.records import Document
-from crawler.sources.base import Known, S, Source
+from crawler.sources.base import S, Source, StoreView
+from crawler.sources.count_plan import RANK, Listing, Plan
 from crawler.store.answers import Answer
 from crawler.store.counts import HitCounts, open_jobs
 from crawler.store.queries import Query, State
@@ -29,21 +39,6 @@ _WEB_SITE = re.compile(r"[\w-]+(\.[\w-]+)*(/[\w./%-]*)?")
 _TAG = re.compile(r"<[^<>]*>")
 
 
-class Hit(NamedTuple):
-    title: str
-    address: str
-    text: str  # a snippet, or the whole document where that was asked for
-
-
-class Found(NamedTuple):
-    """One page of results."""
-
-    total: int
-    exact: bool
-    hits: Sequence[Hit] = ()
-    pages: Sequence[int] | None = None  # the ids of the hits
-
-
 class SearchSource(Source[S]):
     """It serves every open job in the store, or after `for_job` that one alone."""
 
@@ -54,7 +49,7 @@ class SearchSource(Source[S]):
         Method.HITS: dict.fromkeys(COUNT_KINDS, 1),
         Method.PM: {SNIPPETS: 1},
     }
-    job: Job | None = None
+    job: CountJob | None = None
 
     @abstractmethod
     def render(self, search: Search, scope: Scope) -> list[str]:
@@ -64,10 +59,10 @@ class SearchSource(Source[S]):
         """As `render`, where only the hits matter and not their number."""
         return self.render(search, scope)
 
-    def scope(self, wished: Scope) -> Scope:
+    def scope(self, requested: Scope) -> Scope:
         """The scope as it will be searched. What the service cannot do is refused by name."""
-        wished.refuse_all_but(self.filters, self.service.title)
-        return wished
+        requested.refuse_all_but(self.filters, self.service.title)
+        return requested
 
     def listing(self) -> Listing:
         return Listing()
@@ -76,16 +71,18 @@ class SearchSource(Source[S]):
         """How many terms and others one query can count."""
         return 1, 1
 
-    def asks(self, scope: Scope, terms: Sequence[Term], others: Sequence[Term]) -> list[Ask]:
+    def count_queries(
+        self, scope: Scope, terms: Sequence[Term], others: Sequence[Term]
+    ) -> list[CountQuery]:
         texts = self.render(Search.of(scope, terms[0], others[0]), scope)
         place = where(scope)
-        return [Ask(text, place, part=n, parts=len(texts)) for n, text in enumerate(texts)]
+        return [CountQuery(text, place, part=n, parts=len(texts)) for n, text in enumerate(texts)]
 
-    def size_ask(self, scope: Scope) -> Ask | None:
+    def size_query(self, scope: Scope) -> CountQuery | None:
         """The query that counts every page, if the service has one."""
         return None
 
-    def for_job(self, job: Job) -> Self:
+    def for_job(self, job: CountJob) -> Self:
         narrowed = copy.copy(self)
         narrowed.job = job
         return narrowed
@@ -94,25 +91,25 @@ class SearchSource(Source[S]):
         methods = [self.job.method] if self.job else self.methods
         return {kind: n for method in methods for kind, n in self.methods[method].items()}
 
-    def wanted(self, known: Known) -> Iterator[Query]:
-        for plan in self._plans(known):
+    def wanted(self, view: StoreView) -> Iterator[Query]:
+        for plan in self._plans(view):
             yield from plan.queries()
-        yield from self.text_queries(known)
+        yield from self.text_queries(view)
 
-    def queries_to_come(self, known: Known) -> Mapping[str, int]:
-        return {PAIRS: sum(plan.pairs_to_come() for plan in self._plans(known))}
+    def queries_to_come(self, view: StoreView) -> Mapping[str, int]:
+        return {PAIRS: sum(plan.pairs_to_come() for plan in self._plans(view))}
 
-    def text_queries(self, known: Known) -> Iterator[Query]:
-        for job, scope in self._work(known, _TEXT_QUERIES):
+    def text_queries(self, view: StoreView) -> Iterator[Query]:
+        for job, scope in self._work(view, _TEXT_QUERIES):
             kind, hits = _TEXT_QUERIES[job.method]
             for search in text_searches(job, scope):
                 for text in self.render_for_text(search, scope):
-                    ask = Ask(text, where(scope), hits=hits)
+                    ask = CountQuery(text, where(scope), hits=hits)
                     yield Query(kind, f"{search.groups[0][0]} {digest(*ask)}", ask._asdict(), RANK)
 
     def trials(self, scope: Scope, term: Term, other: Term, hits: int) -> list[Query]:
         """Queries whose one record is a `Found`; they are for asking, never for storing."""
-        asks = self.asks(scope, [term], [other])
+        asks = self.count_queries(scope, [term], [other])
         return [Query(TRIAL, " ".join(term), ask._replace(hits=hits)._asdict()) for ask in asks]
 
     def probe(self) -> Query:
@@ -128,11 +125,13 @@ class SearchSource(Source[S]):
         pages = found.pages if query.args["hits"] else None
         return Answer(state, [HitCounts([found.total], found.exact, pages)])
 
-    def _plans(self, known: Known) -> Iterator[Plan]:
-        return (Plan(known.db, self, *work) for work in self._work(known, [Method.HITS]))
+    def _plans(self, view: StoreView) -> Iterator[Plan]:
+        return (Plan(view.db, self, *work) for work in self._work(view, [Method.HITS]))
 
-    def _work(self, known: Known, methods: Container[Method]) -> Iterator[tuple[Job, Scope]]:
-        jobs = [self.job] if self.job else open_jobs(known.db, self.name)
+    def _work(
+        self, view: StoreView, methods: Container[Method]
+    ) -> Iterator[tuple[CountJob, Scope]]:
+        jobs = [self.job] if self.job else open_jobs(view.db, self.name)
         return ((job, site.scope) for job in jobs if job.method in methods for site in job.sites)
 
 

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from crawler.config.profiles import EVERYWHERE
-from crawler.config.sources import SourceSettings
-from crawler.hits.jobs import SNIPPETS, Ask
+from crawler.config.sources import SerpApiSettings
+from crawler.hits.jobs import SNIPPETS, CountQuery
+from crawler.hits.results import Found, Hit
 from crawler.hits.search import Scope, Search
 from crawler.sources.base import Service
-from crawler.sources.faults import Barred, Rejected, Retry, Throttled
+from crawler.sources.faults import Denied, Rejected, Retry, Throttled
 from crawler.sources.messages import Reply, Request, address
-from crawler.sources.searching import Found, Hit, SearchSource, web_scope
+from crawler.sources.searching import SearchSource, web_scope
 from crawler.store.answers import Answer
 from crawler.store.queries import Query
 
@@ -19,16 +20,12 @@ HOURLY_LIMIT_PAUSE = 600
 AS_ASKED, NO_HITS = "Results for exact spelling", "Fully empty"
 
 
-class SerpApi(SearchSource[SourceSettings]):
+class SerpApi(SearchSource[SerpApiSettings]):
     service = Service(
         name="serpapi",
         title="SerpApi",
-        url="https://serpapi.com/search.json",
         domains=("serpapi.com",),
-        rate=1,
-        concurrency=2,
         needs_key=True,
-        opt_in=True,
         licence="SerpApi terms; the results are scraped from Google",
         credit="Hit counts from Google, through SerpApi",
         homepage="https://serpapi.com",
@@ -37,8 +34,8 @@ class SerpApi(SearchSource[SourceSettings]):
     unit = "web pages"
     filters = ("language", "country", "region", "file_type")
 
-    def scope(self, wished: Scope) -> Scope:
-        return web_scope(super().scope(wished))
+    def scope(self, requested: Scope) -> Scope:
+        return web_scope(super().scope(requested))
 
     def render(self, search: Search, scope: Scope) -> list[str]:
         site = f" site:{scope.site}" if scope.site != EVERYWHERE else ""
@@ -46,7 +43,7 @@ class SerpApi(SearchSource[SourceSettings]):
         return [search.text() + site + file_type]
 
     def request(self, queries: Sequence[Query]) -> Request:
-        ask = Ask(**queries[0].args)
+        ask = CountQuery(**queries[0].args)
         if sum(word != "OR" for word in ask.sent.split()) > MOST_WORDS:
             raise Rejected(f"the query has more than the {MOST_WORDS} words that Google reads")
         filters = {}
@@ -86,7 +83,7 @@ class SerpApi(SearchSource[SourceSettings]):
 
 def _check(body: Any, reply: Reply) -> None:
     if reply.status == 429 and "run out of searches" in body.get("error", ""):
-        raise Barred("the account has no searches left; run this again when its plan renews")
+        raise Denied("the account has no searches left; run this again when its plan renews")
     if reply.status == 429:
         raise Throttled("the hourly limit is reached", HOURLY_LIMIT_PAUSE)
     reply.check_status()

@@ -8,12 +8,10 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import urlencode
 
-from pydantic import Field
-
-from crawler.config.sources import SourceSettings
+from crawler.config.sources import WikidataSettings
 from crawler.names import find_mbid
 from crawler.records import Identified, Tags
-from crawler.sources.base import PROBE_MBID, Known, Service, Source
+from crawler.sources.base import PROBE_MBID, Service, Source, StoreView
 from crawler.sources.faults import Throttled
 from crawler.sources.messages import Reply, Request
 from crawler.store.answers import Answer
@@ -38,40 +36,33 @@ SELECT ?mbid ?artist ?genre ?label ?title WHERE {{
 Binding = Mapping[str, Mapping[str, str]]
 
 
-class WikidataSettings(SourceSettings):
-    language: str = Field("en", pattern=r"^[a-z][a-z-]{1,11}$")  # the edition of Wikipedia
-
-
 class Wikidata(Source[WikidataSettings]):
     service = Service(
         name="wikidata",
         title="Wikidata",
-        url="https://query.wikidata.org/sparql",
         domains=("wikidata.org",),
-        rate=1,
-        concurrency=1,
         max_rate=5,
         max_concurrency=5,
-        fetch=("genres", "articles"),
         licence="CC0",
         credit="Genres and article links from Wikidata",
         homepage="https://www.wikidata.org",
     )
-    settings_type = WikidataSettings
     follows = ("musicbrainz", "listenbrainz")
 
     def kinds(self) -> Mapping[str, int]:
         return {"artists": IDS_PER_QUERY} if self.settings.fetch else {}
 
-    def wanted(self, known: Known) -> Iterator[Query]:
+    def wanted(self, view: StoreView) -> Iterator[Query]:
         # The language is part of the key, so that changing it asks for that edition's articles.
-        for member in known.identified(await_popularity=not known.settled) if self.kinds() else ():
+        for member in (
+            view.identified(await_popularity=not view.upstream_done) if self.kinds() else ()
+        ):
             yield Query(
                 "artists", f"{member.mbid} {self.settings.language}", member.name, member.id
             )
 
-    def queries_to_come(self, known: Known) -> Mapping[str, int]:
-        return dict.fromkeys(self.kinds(), known.unidentified())
+    def queries_to_come(self, view: StoreView) -> Mapping[str, int]:
+        return dict.fromkeys(self.kinds(), view.unidentified())
 
     def probe(self) -> Query:
         return Query("artists", PROBE_MBID, "The Beatles")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import orjson
 
-from crawler.hits.jobs import COUNT_KINDS, SNIPPETS, TOP_PAGES, Ask, Job
+from crawler.hits.jobs import COUNT_KINDS, SNIPPETS, TOP_PAGES, CountJob, CountQuery
 from crawler.store.database import mark_changed, transaction
 from crawler.store.origins import SOURCE, tables_with
 from crawler.store.packing import CreditIds, Row, pack_ints, pack_json, packs
@@ -44,7 +44,7 @@ def _hit_counts(record: HitCounts, _: CreditIds) -> Row:
 class Entry(NamedTuple):
     """A count's query, with its answer if it has had one."""
 
-    ask: Ask
+    ask: CountQuery
     state: State
     note: str
     permanent: bool
@@ -71,11 +71,13 @@ def entries(db: Db, source: str, scope: str) -> Iterator[Entry]:
         f" WHERE {_OF_KINDS} AND {_IN_SCOPE}",
         {"source": source, "kinds": pack_json(COUNT_KINDS), "scope": scope},
     )
-    found = (Entry(Ask(**orjson.loads(args)), State(state), *rest) for args, state, *rest in rows)
+    found = (
+        Entry(CountQuery(**orjson.loads(args)), State(state), *rest) for args, state, *rest in rows
+    )
     return iter(sorted(found, key=lambda entry: entry.answered_at or 0))
 
 
-def save_job(db: Db, job: Job) -> None:
+def save_job(db: Db, job: CountJob) -> None:
     """The source must have its origin already."""
     values = {"source": job.source, "key": job.key, "job": job.to_json(), "now": time.time()}
     with transaction(db):
@@ -83,21 +85,21 @@ def save_job(db: Db, job: Job) -> None:
         mark_changed(db)
 
 
-def open_jobs(db: Db, source: str) -> list[Job]:
+def open_jobs(db: Db, source: str) -> list[CountJob]:
     """What a harvest is to continue."""
     rows = db.execute(
         f"SELECT job FROM count_jobs WHERE origin = {_ORIGIN} AND NOT cancelled ORDER BY asked_at",
         {"source": source},
     )
-    return [Job.from_json(job) for (job,) in rows]
+    return [CountJob.from_json(job) for (job,) in rows]
 
 
-def all_jobs(db: Db) -> list[Job]:
+def all_jobs(db: Db) -> list[CountJob]:
     """The latest first."""
     rows = db.execute(
         "SELECT job FROM count_jobs JOIN origins ON id = origin WHERE live ORDER BY asked_at DESC"
     )
-    return [Job.from_json(job) for (job,) in rows]
+    return [CountJob.from_json(job) for (job,) in rows]
 
 
 def cancel_jobs(db: Db, source: str) -> int:
@@ -126,6 +128,14 @@ def forget_counts(db: Db, source: str, scope: str) -> None:
 def forget_queries(db: Db, source: str, kind: str, keys: Iterable[str]) -> None:
     among = "key IN (SELECT value FROM json_each(:keys))"
     _forget(db, source, [kind], among, keys=pack_json(list(keys)))
+
+
+class ForgetQueries(NamedTuple):
+    kind: str
+    keys: Sequence[str]
+
+    def apply(self, db: Db, source: str) -> None:
+        forget_queries(db, source, *self)
 
 
 def _forget(db: Db, source: str, kinds: Sequence[str], condition: str, **values: str) -> None:

@@ -13,7 +13,7 @@ from bandkin.sandbox.limits import Window
 from bandkin.sandbox.messages import Reply, Request, html_reply, json_reply
 from bandkin.sandbox.services.base import Service, is_invalid, is_uuid, present
 from bandkin.sandbox.services.jspf import OwnedPlaylist, as_jspf
-from bandkin.sandbox.services.musicbrainz import upheld_tags
+from bandkin.sandbox.services.musicbrainz import positive_tags
 from bandkin.sandbox.world import Artist, Fan, derived_id
 
 TOP_LISTENERS = 9
@@ -116,7 +116,7 @@ class ListenBrainz(Service):
         return [
             {"tag": tag, "count": count, "artist_mbid": artist.mbid}
             | present(genre_mbid=tag in self.catalog.genres and derived_id("genre", tag))
-            for tag, count in upheld_tags(artist)
+            for tag, count in positive_tags(artist)
         ]
 
     def _popularity(self, request: Request) -> Reply:

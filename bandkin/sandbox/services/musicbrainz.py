@@ -25,7 +25,7 @@ def votes(artist: Artist) -> Mapping[str, int]:
     return artist.tags if artist.musicbrainz_tags is None else artist.musicbrainz_tags
 
 
-def upheld_tags(artist: Artist) -> list[tuple[str, int]]:
+def positive_tags(artist: Artist) -> list[tuple[str, int]]:
     return sorted((tag, count) for tag, count in votes(artist).items() if count > 0)
 
 
@@ -99,7 +99,7 @@ class MusicBrainz(Service):
         artist = self.catalog.known_to(self.name, mbid)
         if artist is None:
             return error("Not Found", 404)
-        tags = upheld_tags(artist)
+        tags = positive_tags(artist)
         extras = {
             "aliases": _aliases(artist),
             "tags": [{"name": tag, "count": count} for tag, count in tags],

@@ -1,4 +1,4 @@
-"""ListenBrainz: popularity, tags and similar artists; playlists and listens by way of fans."""
+"""ListenBrainz: popularity, tags and similar artists; fans' playlists and listens."""
 
 from crawler.sources.listenbrainz.source import ListenBrainz
 

@@ -1,4 +1,4 @@
-"""Reading the answers on the way from artists to fans to playlists. Fans are kept as hashes."""
+"""Parsing the replies of the fan crawl. Fans are kept as hashes."""
 
 import hashlib
 import re
@@ -10,7 +10,7 @@ from crawler.names import find_mbid
 from crawler.records import Credit, Listens, Playlist, credit
 from crawler.sources.messages import Reply
 from crawler.store.answers import Answer
-from crawler.store.leads import Lead, Omission
+from crawler.store.frontier import FrontierEntry, Omission
 from crawler.store.queries import Query, State
 
 PLAYLISTS_PER_PAGE = 100
@@ -35,7 +35,7 @@ def parse(query: Query, reply: Reply) -> Answer:
         case "listeners":
             users = dict.fromkeys(fan["user_name"] for fan in body["payload"]["listeners"])
             salt = query.args["salt"]
-            return Answer.of(*(Lead("fan", pseudonym(user, salt), user) for user in users))
+            return Answer.of(*(FrontierEntry("fan", pseudonym(user, salt), user) for user in users))
         case "fan artists":
             return _top_artists(query, body["payload"]["artists"])
         case "playlist":
@@ -60,12 +60,14 @@ def _page_of_playlists(query: Query, body: Json) -> Answer:
     records: list[object] = [Omission(*item) for item in unwanted.items()]
     for playlist in playlists:
         if not _why_unwanted(playlist) and (mbid := find_mbid(playlist["identifier"])):
-            records.append(Lead("playlist", mbid))
+            records.append(FrontierEntry("playlist", mbid))
     # `count` only echoes the request, so the page's own length moves the offset.
     offset = query.args.get("offset", 0) + len(playlists)
     if playlists and offset < body["playlist_count"]:
         fan = query.key.split()[0]
-        records.append(Lead("more playlists", f"{fan} {offset}", {**query.args, "offset": offset}))
+        records.append(
+            FrontierEntry("more playlists", f"{fan} {offset}", {**query.args, "offset": offset})
+        )
     return Answer.of(*records)
 
 

@@ -1,18 +1,15 @@
 """The requests to ListenBrainz, and its answers about artists."""
 
-import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from pydantic import Field, field_validator
-
-from crawler.config.sources import SourceSettings, checked_address
+from crawler.config.sources import ListenBrainzSettings
 from crawler.records import Identified, Similar, Tags
-from crawler.sources.base import PROBE_MBID, Known, Service, Source
-from crawler.sources.faults import KindBarred, Rejected, Throttled
+from crawler.sources.base import PROBE_MBID, Cleanup, Service, Source, StoreView
+from crawler.sources.faults import KindDenied, Rejected, Throttled
 from crawler.sources.listenbrainz import fans
-from crawler.sources.listenbrainz.route import FanRoute
+from crawler.sources.listenbrainz.fan_crawl import FanCrawl
 from crawler.sources.messages import Reply, Request, address, post_json
 from crawler.store import facts
 from crawler.store.answers import Answer
@@ -24,43 +21,24 @@ BATCH_SIZES = {"popularity": 1_000, "tags": 75, "similar": 1}  # batched similar
 TOP_ARTISTS = 1_000
 
 
-class ListenBrainzSettings(SourceSettings):
-    labs_url: str = ""
-    algorithm: str = (
-        "session_based_days_7500_session_300_contribution_5_threshold_10_limit_100"
-        "_filter_True_skip_30"
-    )
-    fan_budget: int = Field(300, ge=0)
-
-    @field_validator("labs_url")
-    @classmethod
-    def _a_web_address_or_none(cls, url: str) -> str:
-        return url and checked_address(url)
-
-
 class ListenBrainz(Source[ListenBrainzSettings]):
     service = Service(
         name="listenbrainz",
         title="ListenBrainz",
-        url="https://api.listenbrainz.org",
         domains=("listenbrainz.org",),
-        rate=1,
-        concurrency=2,
         max_rate=1,
         max_concurrency=4,
-        fetch=("popularity", "tags", "similar", "playlists", "listens"),
         licence="CC0; tags CC BY-NC-SA 3.0; none is stated for playlists",
         credit="Listening data, playlists and similar artists from ListenBrainz",
         homepage="https://listenbrainz.org",
     )
-    settings_type = ListenBrainzSettings
     shaping_settings = ("algorithm",)
     follows = ("musicbrainz",)
     personal_kinds = ("fan playlists", "more playlists", "fan artists")
 
     @property
-    def route(self) -> FanRoute:
-        return FanRoute(self.name, self.settings.fetch, self.settings.fan_budget)
+    def fan_crawl(self) -> FanCrawl:
+        return FanCrawl(self.name, self.settings.fetch, self.settings.fan_budget)
 
     def addresses(self) -> list[str]:
         """The API and the labs. With a `url` of one's own, nothing goes to the official labs."""
@@ -70,14 +48,14 @@ class ListenBrainz(Source[ListenBrainzSettings]):
 
     def kinds(self) -> Mapping[str, int]:
         sizes = {kind: size for kind, size in BATCH_SIZES.items() if kind in self.settings.fetch}
-        return sizes | dict.fromkeys(self.route.kinds, 1)
+        return sizes | dict.fromkeys(self.fan_crawl.kinds, 1)
 
-    def wanted(self, known: Known) -> Iterator[Query]:
+    def wanted(self, view: StoreView) -> Iterator[Query]:
         fetch = self.settings.fetch
-        seeds = list(known.identified(await_popularity="popularity" in fetch))
-        tagged = facts.tagged_ids(known.db, "musicbrainz")
+        seeds = list(view.identified(await_popularity="popularity" in fetch))
+        tagged = facts.tagged_ids(view.db, "musicbrainz")
         if "popularity" in fetch:
-            yield from (Query("popularity", mbid) for mbid in facts.contested_ids(known.db))
+            yield from (Query("popularity", mbid) for mbid in facts.contested_ids(view.db))
             yield from (Query("popularity", member.mbid) for member in seeds)
         for member in seeds:
             if "tags" in fetch and member.mbid not in tagged:
@@ -85,24 +63,24 @@ class ListenBrainz(Source[ListenBrainzSettings]):
             if "similar" in fetch:
                 yield Query("similar", member.mbid, member.name, member.id)
         # The budget is spent once, so it waits for every seed, also over a stop of MusicBrainz.
-        all_known = known.settled and not count_pending(known.db, "musicbrainz", NAME_SEARCHES)
-        if all_known and self._popularity_is_in(known, [member.mbid for member in seeds]):
-            yield from self.route.next_queries(known.db, seeds)
+        all_known = view.upstream_done and not count_pending(view.db, "musicbrainz", NAME_SEARCHES)
+        if all_known and self._popularity_is_in(view, [member.mbid for member in seeds]):
+            yield from self.fan_crawl.next_queries(view.db, seeds)
 
-    def _popularity_is_in(self, known: Known, mbids: list[str]) -> bool:
+    def _popularity_is_in(self, view: StoreView, mbids: list[str]) -> bool:
         if "popularity" not in self.settings.fetch:
             return True
-        asked = asked_keys(known.db, self.name, "popularity")
-        wanted = {*mbids, *facts.contested_ids(known.db)}
-        return wanted <= asked and not count_pending(known.db, self.name, ["popularity"])
+        asked = asked_keys(view.db, self.name, "popularity")
+        wanted = {*mbids, *facts.contested_ids(view.db)}
+        return wanted <= asked and not count_pending(view.db, self.name, ["popularity"])
 
-    def tidy(self, db: sqlite3.Connection) -> None:
-        self.route.tidy(db)
+    def cleanups(self, view: StoreView) -> Iterator[Cleanup]:
+        return self.fan_crawl.cleanups(view.db)
 
-    def queries_to_come(self, known: Known) -> Mapping[str, int]:
-        to_come = dict.fromkeys(BATCH_SIZES.keys() & self.settings.fetch, known.unidentified())
-        if any(known.identified()) or known.unidentified():
-            to_come |= self.route.queries_to_come(known.db)
+    def queries_to_come(self, view: StoreView) -> Mapping[str, int]:
+        to_come = dict.fromkeys(BATCH_SIZES.keys() & self.settings.fetch, view.unidentified())
+        if any(view.identified()) or view.unidentified():
+            to_come |= self.fan_crawl.queries_to_come(view.db)
         return to_come
 
     def probe(self) -> Query:
@@ -144,15 +122,15 @@ class ListenBrainz(Source[ListenBrainzSettings]):
         if reply.status == 429:
             raise Throttled("HTTP 429", _seconds_to_reset(reply))
         if reply.status == 401:
-            raise KindBarred("it wants a valid token (HTTP 401); check api_key")
+            raise KindDenied("it wants a valid token (HTTP 401); check api_key")
         if reply.status == 400 and first.kind == "similar":
-            raise KindBarred("it does not know this `algorithm` (HTTP 400)")
+            raise KindDenied("it does not know this `algorithm` (HTTP 400)")
         if reply.status == 502 and len(queries) > 1:
             raise Rejected("HTTP 502")  # how its gateway answers an address that is too long
         if first.kind not in BATCH_SIZES:
             return [fans.parse(first, reply)]
         if reply.status == 404:
-            raise KindBarred("nothing answers at this address (HTTP 404); check the url")
+            raise KindDenied("nothing answers at this address (HTTP 404); check the url")
         reply.check_status()
         rows = reply.json()
         if not isinstance(rows, list):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from crawler.names import loose_key, name_key, plain_punctuation
 from crawler.records import Document, credit
-from crawler.sources.base import Known
+from crawler.sources.base import StoreView
 from crawler.sources.wikipedia.wikitext import is_about_a_musician, prose
 from crawler.store import facts
 from crawler.store.answers import Answer
@@ -38,24 +38,24 @@ class Page(NamedTuple):
         return Document(f"{language}:{self.id}", self.title, prose(self.wikitext or ""), about)
 
 
-def linked_queries(known: Known, language: str) -> Iterator[Query]:
-    titles = facts.articles(known.db, language)
-    for member in known.members():
+def linked_queries(view: StoreView, language: str) -> Iterator[Query]:
+    titles = facts.articles(view.db, language)
+    for member in view.members():
         if member.mbid in titles:
             key = f"{member.mbid} {language}"
             yield _query(LINKED, key, member, [titles[member.mbid]], language, member.mbid)
 
 
-def named_queries(known: Known, language: str) -> Iterator[Query]:
+def named_queries(view: StoreView, language: str) -> Iterator[Query]:
     """For the artists without a link whose name can only mean them."""
-    titles = facts.articles(known.db, language)
-    bearers = Counter(member.key for member in known.members())
+    titles = facts.articles(view.db, language)
+    per_name = Counter(member.key for member in view.members())
     # Whoever gave an id means that act; if Wikidata links no article, one by name is another's.
-    doubtful = {Status.AMBIGUOUS, Status.SETTLED}
-    if states(known.db, "wikidata", "artists"):
-        doubtful.add(Status.GIVEN)
-    for member in known.members():
-        alone = bearers[member.key] == 1 and member.status not in doubtful
+    skipped = {Status.AMBIGUOUS, Status.SETTLED}
+    if states(view.db, "wikidata", "artists"):
+        skipped.add(Status.GIVEN)
+    for member in view.members():
+        alone = per_name[member.key] == 1 and member.status not in skipped
         if alone and member.mbid not in titles and not _NOT_IN_TITLES.search(member.name):
             guesses = _guesses(plain_punctuation(member.name), language)
             yield _query(NAMED, f"{member.key} {language}", member, guesses, language, "")

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from crawler.sources.faults import Barred, Fault, Rejected, Retry, Throttled
+from crawler.sources.faults import Denied, Fault, Rejected, Retry, Throttled
 from crawler.sources.messages import Reply, Request, address
 
 MAX_LAG_SECONDS = 5
 REFUSAL_PAUSE = 60
-_HOPELESS = (
+_PERMANENT_ERRORS = (
     "cirrussearch-query-too-",
     "cirrussearch-parse-error",
     "cirrussearch-offset-too-large",
@@ -15,7 +15,7 @@ _HOPELESS = (
     "missingparam",
     "search-error",
 )
-_NEEDS_THE_USER = ("badvalue", "readapidenied", "search-text-disabled", "search-title-disabled")
+_SETUP_ERRORS = ("badvalue", "readapidenied", "search-text-disabled", "search-title-disabled")
 
 
 def api_request(url: str, **parameters: str | int) -> Request:
@@ -31,7 +31,7 @@ def api_request(url: str, **parameters: str | int) -> Request:
     )
 
 
-def opened(reply: Reply) -> Any:
+def checked_body(reply: Reply) -> Any:
     """The reply's `query`, unless it holds an error or a search that was cut short."""
     if reply.status == 429:
         raise Throttled("HTTP 429", REFUSAL_PAUSE)
@@ -53,8 +53,8 @@ def _fault(code: str, text: str) -> Fault:
         return Throttled("its database lags", at_least=MAX_LAG_SECONDS)
     if code == "ratelimited":
         return Throttled(code, REFUSAL_PAUSE)
-    if code.startswith(_HOPELESS):
+    if code.startswith(_PERMANENT_ERRORS):
         return Rejected(reason)
     if code == "badvalue" and "srsort" in text:
-        return Barred("this wiki has no CirrusSearch; set cirrus = false in [sources.wikipedia]")
-    return Barred(reason) if code in _NEEDS_THE_USER else Retry(reason)
+        return Denied("this wiki has no CirrusSearch; set cirrus = false in [sources.wikipedia]")
+    return Denied(reason) if code in _SETUP_ERRORS else Retry(reason)

@@ -1,65 +1,49 @@
-"""The source itself: its settings, its requests and its reading of search results."""
+"""Wikipedia's requests, and the parsing of its search results."""
 
 import re
-import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
-from pydantic import Field
-
-from crawler.config.profiles import EVERYWHERE, Language
-from crawler.config.sources import SourceSettings
+from crawler.config.profiles import EVERYWHERE
+from crawler.config.sources import WikipediaSettings
 from crawler.errors import UsageError
-from crawler.hits.jobs import SIZE, SNIPPETS, TOP_PAGES, TRIAL, Ask, Method
-from crawler.hits.planning import RANK, Listing
+from crawler.hits.jobs import SIZE, SNIPPETS, TOP_PAGES, TRIAL, CountQuery, Method
+from crawler.hits.results import Found, Hit
 from crawler.hits.search import Scope, Search, any_of
 from crawler.hits.texts import DOCUMENTS_PER_TERM
-from crawler.sources.base import Known, Service
+from crawler.sources.base import Service, StoreView
+from crawler.sources.count_plan import RANK, Listing
 from crawler.sources.faults import Rejected, Retry
 from crawler.sources.messages import Reply, Request
-from crawler.sources.searching import Found, Hit, SearchSource, where, without_markup
+from crawler.sources.searching import SearchSource, where, without_markup
 from crawler.sources.wikipedia import articles
 from crawler.sources.wikipedia.articles import GUESSES, LINKED, NAMED, PAGES, TITLES_PER_REQUEST
-from crawler.sources.wikipedia.envelope import api_request, opened
+from crawler.sources.wikipedia.envelope import api_request, checked_body
 from crawler.store import facts
 from crawler.store.answers import Answer
-from crawler.store.counts import forget_queries
-from crawler.store.members import read_members
+from crawler.store.counts import ForgetQueries
 from crawler.store.queries import Query, State, count_new, count_pending
 
 LONGEST_QUERY = 300
 LARGEST_PAGE = 500
-# A search for the 1,000th hit or a later one goes to a small pool for costly queries.
-POLITE_DEPTH, DEEPEST = 999, 10_000
 # The robot policy: after a reply that took over a second, wait five.
 SLOW_SECONDS, REST_SECONDS = 1, 5
 _EDITION = re.compile(r"(?<=://)[a-z-]+(?=\.wikipedia\.org/)")
-
-
-class WikipediaSettings(SourceSettings):
-    language: Language = ""  # the edition; by default that of `url`, else English
-    cirrus: bool = True  # false for a MediaWiki with only its built-in search
-    list_up_to: int = Field(POLITE_DEPTH, ge=0, le=DEEPEST)  # hits of a term, to intersect here
 
 
 class Wikipedia(SearchSource[WikipediaSettings]):
     service = Service(
         name="wikipedia",
         title="Wikipedia",
-        url="https://en.wikipedia.org/w/api.php",
         domains=("wikipedia.org",),
-        rate=2.8,
-        concurrency=1,
         max_rate=200 / 60,
         max_concurrency=1,
-        fetch=("articles",),
         licence="CC BY-SA 4.0",
         credit="Text and hit counts from Wikipedia, by its contributors",
         homepage="https://www.wikipedia.org",
         typical_bytes={LINKED: 12_000, NAMED: 6_000},
     )
-    settings_type = WikipediaSettings
     follows = ("musicbrainz", "wikidata")
     unit = "articles"
     filters = ("language",)
@@ -81,43 +65,43 @@ class Wikipedia(SearchSource[WikipediaSettings]):
         own = {LINKED: TITLES_PER_REQUEST, NAMED: TITLES_PER_REQUEST // GUESSES}
         return {**(own if self._fetches_articles else {}), **super().kinds()}
 
-    def tidy(self, db: sqlite3.Connection) -> None:
+    def cleanups(self, view: StoreView) -> Iterator[ForgetQueries]:
         """An article that was found by name gives way once Wikidata links one."""
         if self._fetches_articles:
-            titles = facts.articles(db, self.language)
-            linked = (f"{m.key} {self.language}" for m in read_members(db) if m.mbid in titles)
-            forget_queries(db, self.name, NAMED, linked)
+            titles = facts.articles(view.db, self.language)
+            linked = [f"{m.key} {self.language}" for m in view.members() if m.mbid in titles]
+            yield ForgetQueries(NAMED, linked)
 
-    def wanted(self, known: Known) -> Iterator[Query]:
+    def wanted(self, view: StoreView) -> Iterator[Query]:
         if self._fetches_articles:
-            yield from articles.linked_queries(known, self.language)
-            if known.settled:
-                yield from articles.named_queries(known, self.language)
-        yield from super().wanted(known)
+            yield from articles.linked_queries(view, self.language)
+            if view.upstream_done:
+                yield from articles.named_queries(view, self.language)
+        yield from super().wanted(view)
 
-    def queries_to_come(self, known: Known) -> Mapping[str, int]:
-        named = articles.named_queries(known, self.language) if self._fetches_articles else ()
-        to_come = count_new(known.db, self.name, named) + Counter(super().queries_to_come(known))
-        searches = (query for query in self.text_queries(known) if query.kind == TOP_PAGES)
+    def queries_to_come(self, view: StoreView) -> Mapping[str, int]:
+        named = articles.named_queries(view, self.language) if self._fetches_articles else ()
+        to_come = count_new(view.db, self.name, named) + Counter(super().queries_to_come(view))
+        searches = (query for query in self.text_queries(view) if query.kind == TOP_PAGES)
         to_come[PAGES] = DOCUMENTS_PER_TERM * (
-            count_new(known.db, self.name, searches).total()
-            + count_pending(known.db, self.name, [TOP_PAGES])
+            count_new(view.db, self.name, searches).total()
+            + count_pending(view.db, self.name, [TOP_PAGES])
         )
         return {kind: n for kind, n in to_come.items() if kind in self.kinds()}
 
-    def scope(self, wished: Scope) -> Scope:
-        if wished.site not in (EVERYWHERE, "wikipedia.org"):
+    def scope(self, requested: Scope) -> Scope:
+        if requested.site not in (EVERYWHERE, "wikipedia.org"):
             raise UsageError(
-                f"Wikipedia cannot search the site {wished.site!r}. Use a profile without `sites`,"
-                " or another source."
+                f"Wikipedia cannot search the site {requested.site!r}. Use a profile without"
+                " `sites`, or another source."
             )
-        language = wished.language or self.language
+        language = requested.language or self.language
         if language != self.language and not _EDITION.search(self.settings.url):
             raise UsageError(
                 f"Wikipedia's url is a wiki in {self.language!r}, so it cannot search in the"
                 f" `language` {language!r}."
             )
-        return super().scope(wished)._replace(site=EVERYWHERE, language=language)
+        return super().scope(requested)._replace(site=EVERYWHERE, language=language)
 
     def render(self, search: Search, scope: Scope) -> list[str]:
         # Beside a required phrase, CirrusSearch ignores those that are joined by OR.
@@ -131,8 +115,8 @@ class Wikipedia(SearchSource[WikipediaSettings]):
     def listing(self) -> Listing:
         return Listing(LARGEST_PAGE, self.settings.list_up_to)
 
-    def size_ask(self, scope: Scope) -> Ask:
-        return Ask("the number of articles", where(scope))
+    def size_query(self, scope: Scope) -> CountQuery:
+        return CountQuery("the number of articles", where(scope))
 
     def pause_after(self, reply: Reply) -> float:
         is_slow = reply.seconds > SLOW_SECONDS and self.service.is_official(self.settings.url)
@@ -150,7 +134,7 @@ class Wikipedia(SearchSource[WikipediaSettings]):
                 ppprop="disambiguation",
                 redirects=1,
             )
-        ask = Ask(**first.args)
+        ask = CountQuery(**first.args)
         url = self._url(ask.where["language"])
         if first.kind == SIZE:
             return api_request(url, meta="siteinfo", siprop="statistics")
@@ -174,7 +158,7 @@ class Wikipedia(SearchSource[WikipediaSettings]):
         )
 
     def parse(self, queries: Sequence[Query], reply: Reply) -> Sequence[Answer]:
-        result, first = opened(reply), queries[0]
+        result, first = checked_body(reply), queries[0]
         if first.kind in (LINKED, NAMED, PAGES):
             pages = articles.pages_by_title(result, _titles(queries))
             return [

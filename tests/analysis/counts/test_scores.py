@@ -11,7 +11,7 @@ from analysis.counts import CountTables, pcm
 from analysis.counts.combining import Scoring
 from analysis.counts.layers import Layer
 from analysis.counts.scores import SCORES, score_name
-from crawler.hits.jobs import Job, Site
+from crawler.hits.jobs import CountJob, Site
 from crawler.hits.search import Scope
 from tests.support.counts import cells
 
@@ -27,7 +27,9 @@ def layer(pairs, of_terms=None, of_others=None, *, source="s", site="*", weight=
 
 def tables(score, *layers, pairs=False, zeros=None, top=None, **scoring):
     terms, others = ([(str(n),) for n in range(length)] for length in layers[0].pairs.shape)
-    job = Job("s", "pages", "plain", [Site(Scope(), 1)], terms, None if pairs else others, False)
+    job = CountJob(
+        "s", "pages", "plain", [Site(Scope(), 1)], terms, None if pairs else others, False
+    )
     return CountTables([job], layers, Scoring(name=score_name(score), **scoring), None, zeros, top)
 
 

@@ -11,16 +11,10 @@ from tests.support.sandbox import (
     lastfm,
     listenbrainz,
     musicbrainz,
-    wikidata,
 )
 
 PLAYLIST = "https://musicbrainz.org/doc/jspf#playlist"
 TRACK = "https://musicbrainz.org/doc/jspf#track"
-PREFIXES = """
-PREFIX wdt: <http://www.wikidata.org/prop/direct/>
-PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
-PREFIX schema: <http://schema.org/>
-"""
 
 
 def test_lastfm_tags_are_relative_and_namesakes_share_a_page(sandbox):
@@ -183,43 +177,3 @@ def test_a_batch_corrupts_listenbrainz_similar_artists(sandbox, nirvana):
     other = sandbox.world.artist("Sigur Rós").mbid
     assert ask(nirvana) == [(2500, nirvana)]
     assert ask(nirvana, other) == [(9000, other)] * 2
-
-
-def test_wikidata_gives_genres_and_articles(sandbox, nirvana):
-    bare = sandbox.world.artist("+44").mbid
-    query = f"""{PREFIXES} SELECT ?id ?label ?title WHERE {{
-        VALUES ?id {{ "{nirvana}" "{UNKNOWN}" "{bare}" }}
-        ?item wdt:P434 ?id .
-        OPTIONAL {{ ?item wdt:P136 ?genre .
-            OPTIONAL {{ ?genre rdfs:label ?label FILTER(LANG(?label) IN ("en", "mul")) }} }}
-        OPTIONAL {{ ?page schema:about ?item ; schema:isPartOf <https://en.wikipedia.org/> ;
-            schema:name ?title . }} }}"""
-    assert wikidata(sandbox, query).json["results"]["bindings"] == [
-        {
-            "id": {"type": "literal", "value": nirvana},
-            "label": {"type": "literal", "value": "grunge", "xml:lang": "en"},
-            "title": {"type": "literal", "value": "Nirvana (band)", "xml:lang": "en"},
-        },
-        {"id": {"type": "literal", "value": bare}},
-    ]
-
-
-def test_wikidata_gives_every_language_unless_filtered(sandbox, nirvana):
-    query = f"""{PREFIXES} SELECT * {{ ?item wdt:P434 "{nirvana}" .
-        {{ ?item wdt:P136 ?x . ?x rdfs:label ?text }} UNION {{ ?x schema:about ?item }} }}"""
-    rows = wikidata(sandbox, query).json["results"]["bindings"]
-    assert [row.get("text", {}).get("xml:lang") for row in rows] == ["en", "de", None, None]
-
-
-@pytest.mark.parametrize(
-    ("query", "complaint"),
-    [
-        (PREFIXES + "SELECT ?a { SERVICE wikibase:label { } }", b"SERVICE"),
-        ("SELECT ?a { ?a wdt:P434 ?b }", b"prefix wdt"),
-        ("SELECT ?a {", b"ends too soon"),
-    ],
-)
-def test_wikidata_refuses_all_but_plain_sparql(sandbox, query, complaint):
-    answer = wikidata(sandbox, query)
-    assert answer.status == 400
-    assert complaint in answer.body

@@ -8,7 +8,7 @@ import pytest
 
 import bandkin
 from bandkin.sandbox import Fault, Sandbox, World
-from crawler.hits import planning
+from crawler.sources import count_plan
 from tests.support.counts import (
     TERMS,
     brute_force,
@@ -76,7 +76,7 @@ def test_a_list_that_does_not_add_up_is_not_trusted():
 
 
 def test_the_queue_is_topped_up_until_the_table_is_whole(monkeypatch):
-    monkeypatch.setattr(planning, "QUERIES_AT_ONCE", 2)
+    monkeypatch.setattr(count_plan, "QUERIES_AT_ONCE", 2)
     with Sandbox(ABC) as sandbox:
         config = sandbox_config(sandbox, "mojeek")
         found = bandkin.counts(pairs=True, terms=list("abcd"), sources="mojeek", config=config)

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import bandkin
 from crawler.config.profiles import PUBLISHED, named_profile
-from crawler.hits.running import sites_of
 from crawler.hits.search import Scope, Search, quoted, term_key
+from crawler.jobs.counting import sites_of
 
 letters = st.sampled_from("abcde")
 groups = st.lists(st.lists(letters, min_size=1, max_size=3, unique=True).map(tuple), max_size=3)

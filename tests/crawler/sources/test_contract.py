@@ -7,10 +7,11 @@ from multidict import CIMultiDict
 import bandkin
 from bandkin.sandbox import Sandbox, sample_names, sample_world
 from bandkin.sandbox.services import SERVICES as SANDBOXED
-from crawler.engine.line import SHAPE_ERRORS
-from crawler.sources.base import Known
+from crawler.config.sources import SETTINGS
+from crawler.engine.session import SHAPE_ERRORS
+from crawler.sources.base import StoreView
 from crawler.sources.configured import configured_source
-from crawler.sources.faults import Barred, Fault, Retry, Throttled
+from crawler.sources.faults import Denied, Fault, Retry, Throttled
 from crawler.sources.messages import Reply
 from crawler.sources.registry import SOURCES
 from crawler.store.database import snapshot
@@ -45,12 +46,12 @@ def test_the_key_is_no_part_of_a_query(source):
 
 
 def test_the_defaults_keep_to_the_published_limits_and_give_credit(source):
-    service = source.service
-    assert service.rate <= service.max_rate
-    assert service.concurrency <= service.max_concurrency
+    service, defaults = source.service, SETTINGS[source.name]()
+    assert defaults.rate <= service.max_rate
+    assert defaults.concurrency <= service.max_concurrency
     assert service.licence
     assert service.credit
-    assert not service.domains or service.is_official(service.url)
+    assert not service.domains or service.is_official(defaults.url)
     assert not service.is_official(URL)
 
 
@@ -70,7 +71,7 @@ def test_a_reply_of_an_unknown_shape_is_never_an_answer(source, body):
 
 
 @pytest.mark.parametrize(
-    ("status", "fault"), [(429, Throttled), (403, Barred), (500, Retry), (504, Retry)]
+    ("status", "fault"), [(429, Throttled), (403, Denied), (500, Retry), (504, Retry)]
 )
 def test_statuses_are_understood_without_a_body(source, status, fault):
     with pytest.raises(fault):
@@ -78,7 +79,7 @@ def test_statuses_are_understood_without_a_body(source, status, fault):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name in SOURCES if name in SANDBOXED and not SOURCES[name].service.opt_in]
+    "name", [name for name in SOURCES if name in SANDBOXED and not SETTINGS[name].opt_in]
 )
 def test_a_harvest_leaves_nothing_wanted_and_a_second_sends_nothing(name):
     with Sandbox(sample_world()) as sandbox:
@@ -91,7 +92,7 @@ def test_a_harvest_leaves_nothing_wanted_and_a_second_sends_nothing(name):
     config = bandkin.load_config()
     source = configured_source(config, name)
     with snapshot(config.state) as db:
-        wanted = list(source.wanted(Known(db, settled=True)))
+        wanted = list(source.wanted(StoreView(db, upstream_done=True)))
         assert not count_new(db, name, wanted)
     assert {query.kind for query in wanted} <= source.kinds().keys()
     assert orjson.dumps([query.args for query in wanted])

@@ -4,7 +4,7 @@ import bandkin
 from analysis.evidence import open_evidence
 from analysis.evidence.matrices import raw_tags
 from bandkin.sandbox import Artist, Fault, Sandbox, World
-from crawler.sources.faults import Barred, Rejected, Throttled
+from crawler.sources.faults import Denied, Rejected, Throttled
 from crawler.store.queries import Query, State
 from tests.support.harvesting import asked_artists, configure, counts, rows, stored_tags
 from tests.support.recorded import offline_source, recorded, reply
@@ -59,8 +59,8 @@ class TestRecordedReplies:
     @pytest.mark.parametrize(
         ("file", "fault"),
         [
-            ("error3_invalid_method", Barred),
-            ("error10_invalid_key", Barred),
+            ("error3_invalid_method", Denied),
+            ("error10_invalid_key", Denied),
             ("error6_missing_key", Rejected),
             ("error17_private_user", Rejected),
             ("error29_rate_limit", Throttled),

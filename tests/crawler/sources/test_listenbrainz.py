@@ -8,8 +8,8 @@ from analysis.evidence.matrices import listens, raw_tags, similar_lists
 from analysis.evidence.playlists import playlists
 from bandkin.sandbox import Artist, Fan, Fault, Limit, Playlist, Sandbox, Track, World
 from crawler.records import Identified
-from crawler.sources.faults import KindBarred, Rejected
-from crawler.store.leads import Omission
+from crawler.sources.faults import KindDenied, Rejected
+from crawler.store.frontier import Omission
 from crawler.store.queries import Query, State
 from tests.support.harvesting import configure, counts, numbered_world, rows, state_bytes
 from tests.support.recorded import offline_source, recorded
@@ -45,7 +45,7 @@ class TestRecordedReplies:
 
     def test_errors(self, shared):
         assert self.parse(shared, "error404_user", "fan playlists").state is State.NOT_FOUND
-        with pytest.raises(KindBarred):
+        with pytest.raises(KindDenied):
             self.parse(shared, "error401_token", "playlist")
         with pytest.raises(Rejected):
             self.parse(shared, "error400_playlist_id", "playlist")

@@ -6,7 +6,7 @@ import pytest
 import bandkin
 from crawler.hits.search import Scope
 from crawler.sources.configured import configured_source
-from crawler.sources.faults import Barred, Throttled
+from crawler.sources.faults import Denied, Throttled
 from crawler.sources.messages import Reply
 from crawler.store.queries import State
 
@@ -47,7 +47,7 @@ def test_each_search_of_a_batch_has_its_own_fate():
 
 @pytest.mark.parametrize(
     ("response", "fault"),
-    [(error(429, "rejected_execution"), Throttled), (error(403, "security_exception"), Barred)],
+    [(error(429, "rejected_execution"), Throttled), (error(403, "security_exception"), Denied)],
 )
 def test_what_concerns_the_whole_source(response, fault):
     with pytest.raises(fault):

@@ -7,7 +7,7 @@ import bandkin
 from bandkin.sandbox import Artist, Document, Fault, Sandbox, World
 from crawler.hits.search import Scope
 from crawler.sources.configured import configured_source
-from crawler.sources.faults import Barred, Rejected, Retry, Throttled
+from crawler.sources.faults import Denied, Rejected, Retry, Throttled
 from crawler.sources.messages import Reply
 from crawler.sources.wikipedia.wikitext import is_about_a_musician, prose
 from crawler.store.queries import Query, State
@@ -150,7 +150,7 @@ def test_who_is_a_musician(text, expected):
         ({"error": {"code": "maxlag", "info": ""}}, Throttled),
         ({"errors": [{"code": "cirrussearch-too-busy-error", "text": ""}]}, Retry),
         ({"error": {"code": "cirrussearch-query-too-long-with-exemptions"}}, Rejected),
-        ({"error": {"code": "readapidenied", "info": ""}}, Barred),
+        ({"error": {"code": "readapidenied", "info": ""}}, Denied),
         ({"query": {"searchinfo": FLOOR_OF_ZERO, "search": []}}, Retry),
         ({"warnings": {"search": {"warnings": "timed out"}}, "query": {}}, Retry),
         ({"warnings": [{"module": "query+search", "text": "timed out"}], "query": {}}, Retry),
@@ -170,7 +170,7 @@ def test_recorded_replies(shared):
     assert found.hits[0].text.startswith("Python is a high-level")
     with pytest.raises(KeyError):
         parse(recorded("search_nearmatch_no_total"))
-    with pytest.raises(Barred):
+    with pytest.raises(Denied):
         parse(recorded("search_error_title_disabled"))
 
 

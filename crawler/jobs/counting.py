@@ -1,4 +1,4 @@
-"""From a user's wish to jobs, and from jobs to a plan or a harvest."""
+"""Count jobs: making one for each source, estimating their cost, and running them."""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -10,7 +10,7 @@ from crawler.engine.planner import open_writer
 from crawler.engine.status import SourcePlan, source_plan
 from crawler.engine.terms import check_terms
 from crawler.errors import UsageError, choose
-from crawler.hits.jobs import CORPUS, Job, Method, Site
+from crawler.hits.jobs import CORPUS, CountJob, Method, Site
 from crawler.hits.search import Scope
 from crawler.progress import log
 from crawler.sources.configured import active_sources, configured_source
@@ -48,8 +48,8 @@ def search_source(config: Config, name: str, *, ready: bool = False) -> AnySearc
 
 def sites_of(config: Config, name: str, profile: str) -> list[Site]:
     """A profile as one source will search it. What the source cannot do is refused."""
-    wished = named_profile(profile, config.profiles)
-    sites = [Site(Scope.of(wished, site), weight) for site, weight in wished.sites.items()]
+    requested = named_profile(profile, config.profiles)
+    sites = [Site(Scope.of(requested, site), weight) for site, weight in requested.sites.items()]
     if name == CORPUS:
         sites[0].scope.refuse_all_but((), "The corpus")
         return sites
@@ -57,9 +57,9 @@ def sites_of(config: Config, name: str, profile: str) -> list[Site]:
     return [Site(source.scope(scope), weight) for scope, weight in sites]
 
 
-def job_for(config: Config, name: str, wish: Job) -> Job:
-    """The table of `wish`, as asked of one source."""
-    job = wish._replace(source=name, sites=sites_of(config, name, wish.profile))
+def job_for(config: Config, name: str, table: CountJob) -> CountJob:
+    """The job that asks one source for this table."""
+    job = table._replace(source=name, sites=sites_of(config, name, table.profile))
     if job.method is not Method.HITS and job.sites[0].scope.patterns:
         raise UsageError(f"The method {job.method.value!r} takes no `patterns` from a profile.")
     if name == CORPUS:
@@ -75,7 +75,7 @@ def job_for(config: Config, name: str, wish: Job) -> Job:
     return job._replace(unit=source.unit)
 
 
-def plan_jobs(config: Config, jobs: Sequence[Job]) -> dict[str, SourcePlan]:
+def plan_jobs(config: Config, jobs: Sequence[CountJob]) -> dict[str, SourcePlan]:
     with snapshot(config.state) as db:
         hide_unanswered(db)
         sources = (search_source(config, job.source).for_job(job) for job in jobs)
@@ -84,7 +84,7 @@ def plan_jobs(config: Config, jobs: Sequence[Job]) -> dict[str, SourcePlan]:
 
 def run_jobs(
     config: Config,
-    jobs: Sequence[Job],
+    jobs: Sequence[CountJob],
     *,
     wait: bool,
     retry_failed: bool,

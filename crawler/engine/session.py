@@ -1,28 +1,37 @@
-"""A line to one service: queries in, answers or a Fault out, within the service's rules."""
+"""A session with one service: queries in, answers or a Fault out, within the service's rules."""
 
-from collections.abc import AsyncIterator, Sequence
+import asyncio
+import random
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from typing import TypeVar
 from urllib.parse import quote, quote_plus
 
 from crawler.config import Config
 from crawler.engine.checkpoints import Checkpoints, open_checkpoints
 from crawler.engine.client import Client, allow_connections
-from crawler.engine.gate import Gate
+from crawler.engine.gate import Gate, GateClosed
 from crawler.engine.pace import Pace
 from crawler.engine.terms import check_terms, is_official, user_agent
 from crawler.sources.base import AnySource
 from crawler.sources.faults import Fault, Retry, Throttled
-from crawler.sources.messages import Reply
+from crawler.sources.messages import Reply, Request
 from crawler.store.answers import Answer
 from crawler.store.locks import harvest_lock
 from crawler.store.queries import Query
+from crawler.wording import moment
 
+T = TypeVar("T")
+
+MAX_ATTEMPTS = 6
 MAX_REASON_LENGTH = 300
 LONGEST_GUESSED_PAUSE = 3_600
 SHAPE_ERRORS = (AttributeError, LookupError, TypeError, ValueError, OverflowError)
 
 
-class Line:
+class Session:
     def __init__(self, source: AnySource, gate: Gate, client: Client) -> None:
         self.source = source
         self.gate = gate
@@ -32,10 +41,19 @@ class Line:
 
     async def ask(self, queries: Sequence[Query]) -> tuple[Sequence[Answer], float]:
         """The answers, and for how many seconds they must be kept before a refresh."""
+        parse = partial(self.source.parse, queries)
+        answers, reply = await self.exchange(partial(self.source.request, queries), parse)
+        answers = [a._replace(note=self._redacted(a.note)) if a.note else a for a in answers]
+        return answers, max(reply.cache_life(), self._shortest_cache_life)
+
+    async def exchange(
+        self, request: Callable[[], Request], parse: Callable[[Reply], T]
+    ) -> tuple[T, Reply]:
+        """Send one request and parse its reply. A refusal pauses the whole source."""
         reply = None
         try:
-            reply = await self._client.fetch(self.source.request(queries))
-            answers = await self._read(queries, reply)
+            reply = await self._client.fetch(request())
+            parsed = await self._parsed(reply, parse)
         except Fault as fault:
             fault.args = (self._redacted(str(fault)),)
             if isinstance(fault, Throttled):
@@ -43,20 +61,49 @@ class Line:
             raise
         self._refusals = 0
         self.gate.pace.recover()
-        answers = [a._replace(note=self._redacted(a.note)) if a.note else a for a in answers]
-        return answers, max(reply.cache_life(), self._shortest_cache_life)
+        return parsed, reply
 
-    async def _read(self, queries: Sequence[Query], reply: Reply) -> Sequence[Answer]:
+    async def retrying(
+        self,
+        send: Callable[[], Awaitable[T]],
+        *,
+        attempts: int = MAX_ATTEMPTS,
+        longest_pause: float,
+    ) -> T:
+        """Send a request outside the queue, at the source's pace; raise the last Fault."""
+        failures = 0
+        while True:
+            if pause := self.gate.pause():
+                seconds = pause.until - time.time()
+                if pause.by_quota or seconds > longest_pause:
+                    raise Fault(f"{pause.reason}; it can go on at {moment(pause.until)}")
+                await asyncio.sleep(seconds)
+            await self.gate.pace.before_start()
+            try:
+                return await send()
+            except GateClosed:
+                continue
+            except (Retry, Throttled):
+                failures += 1
+                if failures == attempts:
+                    raise
+                await asyncio.sleep(self.backoff(failures))
+
+    def backoff(self, failures: float) -> float:
+        """Exponential, with jitter."""
+        return float(self.source.settings.backoff * 2 ** (failures - 1) * random.uniform(0.5, 1))
+
+    async def _parsed(self, reply: Reply, parse: Callable[[Reply], T]) -> T:
         try:
             if pause := self.source.pause_after(reply):
-                await self.gate.block(pause, "the service's rules ask for a rest")
-            return self.source.parse(queries, reply)
+                await self.gate.block(pause, "the service's rules ask for a pause")
+            return parse(reply)
         except SHAPE_ERRORS:
             reply.check_status()
             raise Retry("a reply of an unknown shape") from None
 
     async def _back_off(self, fault: Throttled, reply: Reply | None) -> None:
-        if not self.gate.closure():  # requests that were in flight together are one refusal
+        if not self.gate.pause():  # requests that were in flight together are one refusal
             self._refusals += 1
             self.gate.pace.slow_down()
         directed = (reply.retry_after() if reply else 0) or fault.seconds
@@ -72,23 +119,23 @@ class Line:
 
 
 @asynccontextmanager
-async def open_lines(
+async def open_sessions(
     config: Config, sources: Sequence[AnySource]
-) -> AsyncIterator[tuple[list[Line], Checkpoints]]:
+) -> AsyncIterator[tuple[list[Session], Checkpoints]]:
     for source in sources:
         check_terms(config, source)
     allow_connections(sum(source.settings.concurrency for source in sources))
     async with AsyncExitStack() as stack:
         stack.enter_context(harvest_lock(config.state))
         checkpoints = await stack.enter_async_context(open_checkpoints(config.state))
-        lines = []
+        sessions = []
         for source, pace in zip(sources, _paces(sources), strict=True):
             gate = await Gate.open(source, pace, checkpoints)
             stack.push_async_callback(gate.close)
             client = Client(gate, user_agent(config.contact), source.settings.timeout)
             stack.push_async_callback(client.close)
-            lines.append(Line(source, gate, client))
-        yield lines, checkpoints
+            sessions.append(Session(source, gate, client))
+        yield sessions, checkpoints
 
 
 def _paces(sources: Sequence[AnySource]) -> list[Pace]:

@@ -1,14 +1,15 @@
-"""Spending the request budget of the route from artists to fans to playlists.
+"""The budgeted crawl from artists to their top listeners to those fans' playlists.
 
-The route goes in stages, each planned only when the last is answered. So the budget holds
+The crawl goes in stages, each planned only when the last is answered. So the budget holds
 exactly, and an interrupted harvest makes the same choices as an unbroken one.
 """
 
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from crawler.store import facts, leads
+from crawler.sources.base import Cleanup
+from crawler.store import facts, frontier
 from crawler.store.database import read_meta
 from crawler.store.members import Member
 from crawler.store.queries import Query, State, asked_keys, tally
@@ -16,20 +17,20 @@ from crawler.store.queries import Query, State, asked_keys, tally
 Db = sqlite3.Connection
 
 SEED_SHARE = 0.25  # of the budget goes to finding fans
-# Fans are visited in waves small enough to leave most of the budget for their playlists.
+# Fans are visited in rounds small enough to leave most of the budget for their playlists.
 BUDGET_PER_FAN = 12
-ROUTE_RANK = 1 << 32  # after every artist's own queries
+CRAWL_RANK = 1 << 32  # after every artist's own queries
 KINDS = ("listeners", "fan artists", "fan playlists", "more playlists", "playlist")
 
 
-class FanRoute:
+class FanCrawl:
     def __init__(self, source: str, fetch: Collection[str], budget: int) -> None:
         self._source = source
         self._budget = budget
         self._visits = [
             kind
-            for kind, wish in (("fan playlists", "playlists"), ("fan artists", "listens"))
-            if wish in fetch and budget
+            for kind, fetched in (("fan playlists", "playlists"), ("fan artists", "listens"))
+            if fetched in fetch and budget
         ]
         self._reads = ["more playlists", "playlist"] if "fan playlists" in self._visits else []
         self.kinds = ["listeners", *self._visits, *self._reads] if self._visits else []
@@ -42,36 +43,36 @@ class FanRoute:
         if asking := self._seed_queries(db, seeds, salt):
             return asking[:left]
         for kind in self._reads:
-            if found := leads.open_leads(db, self._source, kind, asked_as=kind):
+            if found := frontier.unvisited(db, self._source, kind, asked_as=kind):
                 return [
-                    Query(kind, x.key, x.args or {"salt": salt}, ROUTE_RANK) for x in found[:left]
+                    Query(kind, x.key, x.args or {"salt": salt}, CRAWL_RANK) for x in found[:left]
                 ]
-        wave = min(max(left // BUDGET_PER_FAN, 1), left // len(self._visits))
-        fans = [fan for fan in self._open_fans(db) if fan.args is not None][:wave]
+        per_round = min(max(left // BUDGET_PER_FAN, 1), left // len(self._visits))
+        fans = [fan for fan in self._open_fans(db) if fan.args is not None][:per_round]
         return [
-            Query(kind, fan.key, {"user": fan.args}, ROUTE_RANK)
+            Query(kind, fan.key, {"user": fan.args}, CRAWL_RANK)
             for fan in fans
             for kind in self._visits
         ]
 
     def queries_to_come(self, db: Db) -> dict[str, int]:
         states = self._states(db)
-        finished = states and not states[State.PENDING] and not self._has_leads(db)
+        finished = states and not states[State.PENDING] and not self._has_unvisited(db)
         if not self.kinds or finished:
             return {}
         return {self.kinds[-1]: max(self._budget - states.total(), 0)}
 
-    def tidy(self, db: Db) -> None:
+    def cleanups(self, db: Db) -> Iterator[Cleanup]:
         """Erase the names that no query will need; fetch them again if the budget was raised."""
-        for kind, asked_as in [("fan", kind) for kind in self._visits] + [("more playlists",) * 2]:
-            leads.forget_args(db, self._source, kind, asked_as=asked_as)
+        yield from (frontier.EraseArgs("fan", kind) for kind in self._visits)
+        yield frontier.EraseArgs("more playlists", "more playlists")
         left = self._left(db)
         if left is None:
             return
         if not self._visits or left < len(self._visits):
-            leads.forget_args(db, self._source, "fan", asked_as=None)
+            yield frontier.EraseArgs("fan", None)
         else:
-            leads.requeue_forgetful(db, self._source, "fan", asked_as=self._visits[0])
+            yield frontier.RefetchArgs("fan", self._visits[0])
 
     def _seed_queries(self, db: Db, seeds: Sequence[Member], salt: str) -> list[Query]:
         asked, listeners = asked_keys(db, self._source, "listeners"), facts.listeners(db)
@@ -80,16 +81,16 @@ class FanRoute:
         best_known = sorted(unasked, key=lambda mbid: -listeners.get(mbid, 0))[: max(room, 0)]
         return [
             Query(
-                "listeners", m, {"salt": salt, "has_listeners": bool(listeners.get(m))}, ROUTE_RANK
+                "listeners", m, {"salt": salt, "has_listeners": bool(listeners.get(m))}, CRAWL_RANK
             )
             for m in best_known
         ]
 
-    def _open_fans(self, db: Db) -> list[leads.Lead]:
-        return leads.open_leads(db, self._source, "fan", asked_as=self._visits[0])
+    def _open_fans(self, db: Db) -> list[frontier.FrontierEntry]:
+        return frontier.unvisited(db, self._source, "fan", asked_as=self._visits[0])
 
-    def _has_leads(self, db: Db) -> bool:
-        unread = (leads.open_leads(db, self._source, kind, asked_as=kind) for kind in self._reads)
+    def _has_unvisited(self, db: Db) -> bool:
+        unread = (frontier.unvisited(db, self._source, kind, asked_as=kind) for kind in self._reads)
         return any(unread) or bool(self._visits and self._open_fans(db))
 
     def _left(self, db: Db) -> int | None:
@@ -104,8 +105,8 @@ class FanRoute:
         return sum((by_kind.get(kind, Counter()) for kind in self.kinds), Counter())
 
 
-def funnel(db: Db) -> dict[str, int]:
-    """The yield of each step of the route; empty if it was never taken."""
+def fan_crawl_yield(db: Db) -> dict[str, int]:
+    """The yield of each step of the crawl; empty if it never ran."""
     by_kind = tally(db, "listenbrainz").get("listenbrainz", {})
     if "listeners" not in by_kind:
         return {}
@@ -117,11 +118,11 @@ def funnel(db: Db) -> dict[str, int]:
     return {
         "artists asked for fans": answered(seeds),
         "artists with fans": seeds[State.DONE],
-        "fans found": leads.count_leads(db, "fan"),
+        "fans found": frontier.count_entries(db, "fan"),
         "fans visited": max(answered(visits), answered(tops)),
         "fans with listens": tops[State.DONE],
         "fans with playlists": visits[State.DONE],
-        "playlists found": leads.count_leads(db, "playlist"),
+        "playlists found": frontier.count_entries(db, "playlist"),
         "playlists read": playlists[State.DONE],
-        **{f"{reason} skipped": count for reason, count in sorted(leads.omissions(db).items())},
+        **{f"{reason} skipped": count for reason, count in sorted(frontier.omissions(db).items())},
     }

@@ -13,9 +13,9 @@ from math import ceil
 from operator import or_
 from typing import NamedTuple, Protocol
 
-from crawler.hits.jobs import MORE_PAGES, PAIRS, SINGLES, SIZE, Ask, Job
-from crawler.hits.ledger import Cell, Ledger
+from crawler.hits.jobs import MORE_PAGES, PAIRS, SINGLES, SIZE, CountJob, CountQuery
 from crawler.hits.search import ANYTHING, Scope, Term, digest, searchable, term_key
+from crawler.store.count_index import Cell, CountIndex
 from crawler.store.counts import Entry
 from crawler.store.queries import Query, State
 
@@ -42,28 +42,32 @@ class Backend(Protocol):
 
     def block_shape(self, scope: Scope) -> tuple[int, int]: ...
 
-    def asks(self, scope: Scope, terms: Sequence[Term], others: Sequence[Term]) -> list[Ask]: ...
+    def count_queries(
+        self, scope: Scope, terms: Sequence[Term], others: Sequence[Term]
+    ) -> list[CountQuery]: ...
 
-    def size_ask(self, scope: Scope) -> Ask | None: ...
+    def size_query(self, scope: Scope) -> CountQuery | None: ...
 
 
 class Plan:
     """One job in one scope. A set of columns is an int, with a bit for each."""
 
-    def __init__(self, db: sqlite3.Connection, backend: Backend, job: Job, scope: Scope) -> None:
+    def __init__(
+        self, db: sqlite3.Connection, backend: Backend, job: CountJob, scope: Scope
+    ) -> None:
         self._backend = backend
         self._scope = scope
         self._scope_id = scope.id
         self._needs_size = job.needs_size
         self._is_pairs = job.others is None
-        self._ledger = ledger = Ledger(db, backend.name, scope)
-        self._listing = backend.listing() if ledger.symmetric else Listing()
+        self._index = index = CountIndex(db, backend.name, scope)
+        self._listing = backend.listing() if index.symmetric else Listing()
         self._rows, self._columns = _by_key(job.terms), _by_key(job.columns)
         self._terms = {"": ANYTHING, **self._rows, **self._columns}
         self._bit = {key: 1 << n for n, key in enumerate(self._columns)}
         self._singles = dict.fromkeys(
-            [ledger.single(key, as_other=False) for key in self._rows]
-            + [ledger.single(key, as_other=True) for key in self._columns]
+            [index.single(key, as_other=False) for key in self._rows]
+            + [index.single(key, as_other=True) for key in self._columns]
         )
 
     def queries(self) -> list[Query]:
@@ -76,7 +80,7 @@ class Plan:
         height, width = self._backend.block_shape(self._scope)
         at_once = min(QUERIES_AT_ONCE, CELLS_AT_ONCE // (height * width))
         # A single count that may yet turn out to be zero holds back its pairs.
-        waiting = [cell for cell in self._singles if any(map(_may_come, self._ledger.parts(cell)))]
+        waiting = [cell for cell in self._singles if any(map(_may_come, self._index.parts(cell)))]
         blocks = islice(self._blocks(self._without(open_pairs, waiting)), at_once)
         return self._size() + [q for block in blocks for q in self._queries(PAIRS, *block)]
 
@@ -91,23 +95,25 @@ class Plan:
         for rows, columns in self._bands(self._open_pairs()):
             for sample, members in alike:
                 if blocks := ceil((columns & members).bit_count() / width):
-                    parts = self._backend.asks(self._scope, [self._terms[rows[0]]], [sample])
+                    parts = self._backend.count_queries(
+                        self._scope, [self._terms[rows[0]]], [sample]
+                    )
                     total += blocks * len(parts)
         # Later pages are only asked in place of more pairs, so they are within the total.
         now = sum(query.kind in (PAIRS, MORE_PAGES) for query in self.queries())
         return max(total - now, 0)
 
     def _singles_are_in(self) -> bool:
-        parts = map(self._ledger.parts, self._singles)
+        parts = map(self._index.parts, self._singles)
         return all(found and not any(map(_is_queued, found)) for found in parts)
 
     def _size(self) -> list[Query]:
-        ask = self._backend.size_ask(self._scope) if self._needs_size else None
+        ask = self._backend.size_query(self._scope) if self._needs_size else None
         return [self._query(SIZE, ask)] if ask else []
 
     def _single_queries(self) -> list[Query]:
         hits = self._listing.hits_from(0)
-        unasked = (cell for cell in self._singles if not self._ledger.parts(cell))
+        unasked = (cell for cell in self._singles if not self._index.parts(cell))
         return [q for a, b in unasked for q in self._queries(SINGLES, [a], [b], hits=hits)]
 
     def _page_queries(self, open_pairs: dict[str, int]) -> list[Query]:
@@ -125,14 +131,14 @@ class Plan:
                     queries += [self._query(MORE_PAGES, ask) for ask in asks]
         return queries
 
-    def _missing_pages(self, cell: Cell) -> list[Ask] | None:
+    def _missing_pages(self, cell: Cell) -> list[CountQuery] | None:
         """None if a term's hits cannot all be listed."""
-        if self._ledger.pages(cell) is not None:
+        if self._index.pages(cell) is not None:
             return []
-        later = self._ledger.later_pages.get(cell, ())
+        later = self._index.later_pages.get(cell, ())
         tried = {(e.ask.part, e.ask.offset) for e in later if not _is_queued(e)}
         asks = []
-        for part in self._ledger.parts(cell):
+        for part in self._index.parts(cell):
             counts = part.counts
             if counts is None or not (part.exact and part.ask.hits):
                 return None
@@ -147,31 +153,31 @@ class Plan:
 
     def _open_pairs(self) -> dict[str, int]:
         """For each row, the columns that are neither asked yet nor known without asking."""
-        ledger, everything = self._ledger, self._set_of(self._columns)
-        asked = [(e.ask.terms, e.ask.others) for e in ledger.blocks]
-        asked += [([a], [b]) for a, b in ledger.cells if ledger.parts((a, b))]
-        if ledger.symmetric:
-            listed = [a for a, b in self._singles if ledger.pages((a, b)) is not None]
+        index, everything = self._index, self._set_of(self._columns)
+        asked = [(e.ask.terms, e.ask.others) for e in index.blocks]
+        asked += [([a], [b]) for a, b in index.cells if index.parts((a, b))]
+        if index.symmetric:
+            listed = [a for a, b in self._singles if index.pages((a, b)) is not None]
             asked += [(others, terms) for terms, others in asked] + [(listed, listed)]
         open_pairs = dict.fromkeys(self._rows, everything)
-        if ledger.symmetric or self._is_pairs:  # a term is not asked with itself
+        if index.symmetric or self._is_pairs:  # a term is not asked with itself
             asked += [([key], [key]) for key in self._rows]
         for terms, others in asked:
             rest = ~self._set_of(others)
             for key in filter(open_pairs.__contains__, terms):
                 open_pairs[key] &= rest
-        if ledger.symmetric:  # of (a, b) and (b, a), keep the first
+        if index.symmetric:  # of (a, b) and (b, a), keep the first
             earlier = 0
             for key in filter(self._bit.__contains__, open_pairs):
                 open_pairs[key] &= ~earlier
                 earlier |= self._bit[key]
         if not self._scope.singles_bound_pairs:
             return open_pairs
-        return self._without(open_pairs, [c for c in self._singles if ledger.count(c) == 0])
+        return self._without(open_pairs, [c for c in self._singles if index.count(c) == 0])
 
     def _without(self, pairs: dict[str, int], singles: Sequence[Cell]) -> dict[str, int]:
         rows = {term for term, _ in singles}
-        columns = self._set_of(rows if self._ledger.symmetric else [b for _, b in singles])
+        columns = self._set_of(rows if self._index.symmetric else [b for _, b in singles])
         return {key: rest & ~columns for key, rest in pairs.items() if key not in rows}
 
     def _bands(self, pairs: dict[str, int]) -> Iterator[tuple[list[str], int]]:
@@ -195,13 +201,13 @@ class Plan:
     def _queries(
         self, kind: str, terms: list[str], others: list[str], *, hits: int = 0
     ) -> Iterator[Query]:
-        if kind == PAIRS and self._ledger.symmetric and len(terms) == len(others) == 1:
+        if kind == PAIRS and self._index.symmetric and len(terms) == len(others) == 1:
             terms, others = sorted((terms, others))  # one cell, whichever table asks for it
         spelled = ([self._terms[key] for key in keys] for keys in (terms, others))
-        for ask in self._backend.asks(self._scope, *spelled):
+        for ask in self._backend.count_queries(self._scope, *spelled):
             yield self._query(kind, ask._replace(terms=terms, others=others, hits=hits))
 
-    def _query(self, kind: str, ask: Ask) -> Query:
+    def _query(self, kind: str, ask: CountQuery) -> Query:
         names = " × ".join(filter(None, (ask.terms[0], ask.others[0]))).replace("\t", " / ")
         cells = digest(ask.terms, ask.others, ask.part, ask.offset)
         return Query(kind, f"{self._scope_id} {names} {cells}", ask._asdict(), RANK)

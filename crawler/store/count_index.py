@@ -1,4 +1,4 @@
-"""What the store holds of one source's counts in one scope."""
+"""One source's stored counts in one scope, indexed by cell."""
 
 import sqlite3
 from collections import defaultdict
@@ -11,7 +11,7 @@ from crawler.store.counts import Entry, entries
 Cell: TypeAlias = tuple[str, str]
 
 
-class Ledger:
+class CountIndex:
     def __init__(self, db: sqlite3.Connection, source: str, scope: Scope) -> None:
         self.scope = scope
         # Patterns give the two terms different parts to play, so (a, b) is not (b, a).
