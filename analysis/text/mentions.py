@@ -15,11 +15,12 @@ from analysis.text.disambiguation import meant_as_names
 from analysis.text.orthography import outermost, unbroken
 from analysis.text.phrases import Phrases
 from analysis.text.scan import Matching, places, scan
+from analysis.text.subjects import namesakes
 
 Term = str | Sequence[str]  # one spelling, or its synonyms
 Terms = Sequence[Term]
 
-RULES_VERSION = 3  # part of the cache key
+RULES_VERSION = 4  # part of the cache key
 _CONJUNCTION = re.compile(r" (?:and|&|\+) ", re.I)
 _ARTICLE = re.compile(r"^the (?=\w.* \w)", re.I)
 
@@ -51,13 +52,12 @@ class Mentions:
 
     def of(self, term: int) -> "Mentions":
         """The mentions of one term, which becomes term 0."""
-        own = np.flatnonzero(self.term == term)
-        arrays = {
-            name: getattr(self, name)[own] for name in ("document", "position", "size", "offset")
-        }
-        return replace(
-            self, term=self.term[own] - term, searchable=self.searchable[[term]], **arrays
-        )
+        own = self.where(self.term == term)
+        return replace(own, term=own.term - term, searchable=self.searchable[[term]])
+
+    def where(self, kept: NDArray[np.bool_]) -> "Mentions":
+        fields = ("term", "document", "position", "size", "offset")
+        return replace(self, **{name: getattr(self, name)[kept] for name in fields})
 
     def places(self) -> NDArray[np.int64]:
         """Document and position as one rising number; differences are distances in words."""
@@ -68,7 +68,8 @@ class Mentions:
 def mentions(evidence: Evidence, *, literal: bool = False) -> Mentions:
     """Mentions of the collection's artists, by name or alias; `term` is the artist."""
     matching = Matching.LITERAL if literal else Matching.NAMES
-    return term_mentions(evidence, artist_names(evidence), matching)
+    found = term_mentions(evidence, artist_names(evidence), matching)
+    return found if literal else found.where(namesakes(evidence)[found.document] != found.term)
 
 
 def artist_names(evidence: Evidence) -> list[tuple[str, ...]]:

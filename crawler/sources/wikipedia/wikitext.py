@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from crawler.articles import Subject, subject_of
+
 _UNREAD = re.compile(
     r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/>|<ref\b[^<>]*>(?:[^<]++|<(?!/?ref\b))*+</ref\s*>", re.S | re.I
 )
@@ -20,24 +22,6 @@ _MUSICIANS_INFOBOX = re.compile(
     r"|Ficha de artista musical)",
     re.I,
 )
-_COPULA = re.compile(r"\b(?:is|was|are|were|ist|war|sind|est|était|sont|es|fue|era|è|é|foi)\b")
-_SENTENCE_END = re.compile(r"(?<=[^\W\d_]{3})\.\s|\n")
-# What follows these is about something else: "an album by the band…", "a town in…".
-_DEPARTURE = re.compile(r" (?:by|from|of|in|on|about|for|that|which|with|von|der|des|par|por) ")
-_MUSICAL = re.compile(
-    r"\b(?:(?<!frequency )(?<!radio )(?<!government )band|\w+band|banda|orchestra|choir|quartet"
-    r"|musicians?|singer|songwriter|rapper|composer|vocalist|drummer|bandleader|dj|disc jockey"
-    r"|(?:guitar|pian|bass|saxophon|violin|cell|organ|keyboard|trombon|clarinet)ist|trumpeter"
-    r"|(?:record|music) producer|recording artist"
-    r"|(?:music|musical|vocal|rock|pop|hop|rap|folk|jazz|soul|r&b|reggae|electronic|girl|boy)"
-    r" (?:group|duo|trio|project|collective|ensemble|act)"
-    r"|musiker(?:in)?|sänger(?:in)?|komponist(?:in)?|musikgruppe|groupe de|chanteu(?:r|se)"
-    r"|musicien(?:ne)?|compositeur|cantante|músic[oa]|compositor|grupo musical|gruppo musicale)\b",
-    re.I,
-)
-_A_WORK = re.compile(
-    r"\b(?:album|álbum|song|single|film|novel|series|game|genre|festival|husband|broadband)\b", re.I
-)
 
 
 def prose(wikitext: str) -> str:
@@ -53,14 +37,7 @@ def prose(wikitext: str) -> str:
 
 def is_about_a_musician(wikitext: str, text: str) -> bool:
     """By its infobox, or else by what its first sentence says that the subject is."""
-    if _MUSICIANS_INFOBOX.search(wikitext):
-        return True
-    copula = _COPULA.search(text.partition("\n")[0])
-    if not copula:
-        return False
-    sentence = _SENTENCE_END.split(text[copula.end() :], maxsplit=1)[0]
-    what = _DEPARTURE.split(sentence, maxsplit=1)[0]
-    return bool(_MUSICAL.search(what)) and not _A_WORK.search(what)
+    return bool(_MUSICIANS_INFOBOX.search(wikitext)) or subject_of(text) is Subject.MUSICIAN
 
 
 def _words(wikicode: Any) -> str:

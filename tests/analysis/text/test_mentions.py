@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+import bandkin
 from analysis.evidence import open_evidence
 from analysis.text import (
     corpus,
@@ -134,7 +135,7 @@ def test_own_articles_are_known_by_subject_or_title(stock):
         ("Chicago (band)", "Chicago is a rock band."),
         ("Chicago (Chicago album)", "An album by the band."),
         ("Bill Evans (saxophonist)", "A saxophonist, with a much longer article."),
-        ("Bill Evans", "A jazz pianist."),
+        ("Bill Evans", "Bill Evans was a jazz pianist."),
     )
     pages += [Document("a", "Symbol", "Text.", about="Prince"), Document("b/Dr. Dre.txt", "", "Hi")]
     config = stock(["Chicago", "Bill Evans", "Prince", "Dr. Dre"], documents=pages)
@@ -146,6 +147,27 @@ def test_own_articles_are_known_by_subject_or_title(stock):
             "Symbol": "Prince",
             "Dr. Dre": "Dr. Dre",
         }
+
+
+@pytest.mark.parametrize(
+    ("title", "opening"),
+    [
+        ("Chicago", "Chicago is the most populous city in Illinois."),
+        ("Chicago", "Chicago is a 2002 musical film."),
+        ("Chicago", "Chicago (born 1950) is an English football player."),
+        ("Chicago", "Chicago is an American painter."),
+        ("Chicago (typeface)", "It has round letters."),
+    ],
+)
+def test_an_article_on_a_namesake_says_nothing_about_the_artist(stock, title, opening):
+    pages = documents(
+        (title, f"{opening} Chicago gave the world house music, and Chicago loves techno."),
+        ("Bo By", "Bo By is a jazz singer."),
+    )
+    stock(["Chicago", "Bo By"], documents=pages)
+    assert [(row.genre, row.status) for row in bandkin.classify() if row.artist == "Chicago"] == [
+        (None, "no evidence")
+    ]
 
 
 def test_pm_counts_the_published_phrases_and_follows_lists(stock):
