@@ -1,6 +1,7 @@
 """Numbers and times as messages show them."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from crawler.errors import UsageError
@@ -34,6 +35,12 @@ def printable(text: str) -> str:
 def counted(count: int, noun: str) -> str:
     plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
     return f"{count:,} {noun if count == 1 else plural}"
+
+
+def listed(items: Sequence[str], separator: str = ", ") -> str:
+    """As in "a, b and c", or "a; b; and c"."""
+    last = " and " if separator == ", " else f"{separator}and "
+    return last.join(filter(None, (separator.join(items[:-1]), *items[-1:])))
 
 
 def moment(timestamp: float) -> str:

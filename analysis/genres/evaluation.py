@@ -1,7 +1,7 @@
 """Methods side by side against a truth. A method sees the truth's genre names, nothing more."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -23,12 +23,21 @@ from crawler.progress import progress
 DEFAULT_FOLDS = 5
 
 
+class Outcomes(NamedTuple):
+    """For each labelled artist of the collection, its cell in the confusion matrix."""
+
+    artists: Numbers
+    truth: Numbers
+    answers: Numbers  # UNKNOWN for none
+
+
 @dataclass(frozen=True)
 class MethodScores(Scores):
     profile: str | None
     vote: int
     weighted_accuracy: float
     accuracy_by_k: list[float]  # with 0, 1… `vote` neighbours voting
+    outcomes: Outcomes = field(repr=False, compare=False)
 
     @property
     def name(self) -> str:
@@ -52,6 +61,12 @@ class GenreEvaluation(Scorecard[MethodScores]):
             f" costs {self.costs.inside:g} inside the right broad genre and {self.costs.outside:g}"
             " outside it."
         )
+
+    def to_dict(self) -> dict[str, Any]:
+        figures = super().to_dict()
+        for method in figures["methods"]:
+            del method["outcomes"]
+        return figures
 
     def sections(self) -> dict[str, Table]:
         """Every table, by title."""
@@ -183,6 +198,7 @@ def _scored(recipe: Recipe, truth: Truth, answers: Answers, costs: metrics.Costs
     predicted = answers.genres[-1]
     true, answered = truth.nearest_to(predicted), predicted != UNKNOWN
     confusion = metrics.confusion_matrix(true, predicted, len(truth.names))
+    listed = len(truth.artists)
     return MethodScores.of(
         recipe.method,
         truth.names,
@@ -193,4 +209,5 @@ def _scored(recipe: Recipe, truth: Truth, answers: Answers, costs: metrics.Costs
         vote=recipe.vote,
         weighted_accuracy=metrics.weighted_accuracy(confusion, truth.families, costs),
         accuracy_by_k=[float((row == truth.nearest_to(row)).mean()) for row in answers.genres],
+        outcomes=Outcomes(truth.artists, true[:listed], predicted[:listed]),
     )
