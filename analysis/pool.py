@@ -1,7 +1,8 @@
 """Spreading a function over this machine's cores, or over a Dask cluster.
 
 Either way a call runs in a child process of its own thread, so a crash or a hang costs one item.
-The children are plain subprocesses: unlike `multiprocessing`, they do not import the user's script.
+The children are plain subprocesses. Pools built on `multiprocessing` (Pebble, loky) cannot start
+inside a Dask worker, and either import the user's script or leave children behind after a kill.
 """
 
 import faulthandler
@@ -59,11 +60,11 @@ def spread(
     """
     if workers is not None and workers < 1:
         raise UsageError(f"The number of workers must be at least 1, not {workers}.")
-    job = _Job(uuid.uuid4().hex, pickle.dumps(function), timeout)
+    call = _Callable(uuid.uuid4().hex, pickle.dumps(function), timeout)
     remaining = iter(items)
     running: dict[Future[Any], Item] = {}
     finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
-    with _on_cluster(job, cluster) if cluster else _on_cores(job, workers) as (submit, width):
+    with _on_cluster(call, cluster) if cluster else _on_cores(call, workers) as (submit, width):
         while True:
             for item in islice(remaining, width * QUEUED_PER_WORKER - len(running)):
                 future = submit(item)
@@ -75,9 +76,9 @@ def spread(
             yield running.pop(future), future.result()
 
 
-class _Job(NamedTuple):
+class _Callable(NamedTuple):
     id: str
-    function: bytes
+    pickled: bytes
     timeout: float | None
 
 
@@ -87,21 +88,21 @@ class _Workers(NamedTuple):
 
 
 @contextmanager
-def _on_cores(job: _Job, workers: int | None) -> Iterator[_Workers]:
+def _on_cores(call: _Callable, workers: int | None) -> Iterator[_Workers]:
     usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
     width = workers or usable or 1
     threads = ThreadPoolExecutor(width)
     try:
-        yield _Workers(lambda item: threads.submit(_call, job, item), width)
+        yield _Workers(lambda item: threads.submit(_call, call, item), width)
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
-        _kill_children(job.id)
+        _kill_children(call.id)
         threads.shutdown()
-        _close_children(job.id)
+        _close_children(call.id)
 
 
 @contextmanager
-def _on_cluster(job: _Job, address: str) -> Iterator[_Workers]:
+def _on_cluster(call: _Callable, address: str) -> Iterator[_Workers]:
     try:
         import distributed
     except ImportError:
@@ -118,7 +119,7 @@ def _on_cluster(job: _Job, address: str) -> Iterator[_Workers]:
             if not width:
                 raise BandkinError(f"The cluster at {address} has no workers. Start some first.")
             # As a task rather than scattered data, it is made again if its worker is lost.
-            shared = client.submit(_Job, *job)
+            shared = client.submit(_Callable, *call)
             tasks = client.get_executor(pure=False)
             yield _Workers(lambda item: tasks.submit(_call_packed, shared, _Packed(item)), width)
         except Exception as error:
@@ -132,7 +133,7 @@ def _on_cluster(job: _Job, address: str) -> Iterator[_Workers]:
         finally:
             with suppress(OSError):
                 if client.status == "running":
-                    client.run(_close_children, job.id, on_error="ignore")
+                    client.run(_close_children, call.id, on_error="ignore")
 
 
 @dataclass
@@ -143,21 +144,21 @@ class _Packed:
     item: object
 
 
-def _call_packed(job: _Job, packed: _Packed) -> Any:
-    return _call(job, packed.item)
+def _call_packed(call: _Callable, packed: _Packed) -> Any:
+    return _call(call, packed.item)
 
 
-# By job and thread. On a cluster this lives in each worker's process.
+# By callable and thread. On a cluster this lives in each worker's process.
 _children: dict[tuple[str, int], "subprocess.Popen[bytes]"] = {}
 
 
-def _call(job: _Job, item: object) -> Any:
+def _call(call: _Callable, item: object) -> Any:
     """Run one item in this thread's child, which is started on first use and after a loss."""
-    key = (job.id, threading.get_ident())
+    key = (call.id, threading.get_ident())
     messages = [item]
     if key not in _children:
         _children[key] = _start_child()
-        messages.insert(0, (job.function, job.timeout))
+        messages.insert(0, (call.pickled, call.timeout))
     child = _children[key]
     assert child.stdin and child.stdout
     started = time.monotonic()
@@ -167,8 +168,8 @@ def _call(job: _Job, item: object) -> Any:
         result, error = pickle.load(child.stdout)
     except (EOFError, OSError, pickle.UnpicklingError):
         _close(key)
-        if job.timeout and time.monotonic() - started >= job.timeout:
-            return Lost(f"took longer than {job.timeout:g} s")
+        if call.timeout and time.monotonic() - started >= call.timeout:
+            return Lost(f"took longer than {call.timeout:g} s")
         return Lost(f"crashed its process (status {child.returncode})")
     if error:
         raise error
@@ -185,15 +186,15 @@ def _start_child() -> "subprocess.Popen[bytes]":
     )
 
 
-def _kill_children(job_id: str) -> None:
-    for (owner, _), child in _children.copy().items():
-        if owner == job_id:
+def _kill_children(owner: str) -> None:
+    for key, child in _children.copy().items():
+        if key[0] == owner:
             child.kill()
 
 
-def _close_children(job_id: str) -> None:
+def _close_children(owner: str) -> None:
     for key in _children.copy():
-        if key[0] == job_id:
+        if key[0] == owner:
             _close(key)
 
 
@@ -204,7 +205,7 @@ def _close(key: tuple[str, int]) -> None:
 
 
 def _serve() -> None:
-    """A child's whole life: answer items until the parent's end of the pipe closes."""
+    """In a child: answer items until the parent's end of the pipe closes."""
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not end up among the replies
     nowhere = os.open(os.devnull, os.O_WRONLY)

@@ -1,92 +1,67 @@
-"""Feature extraction beside the usual librosa script: `python -m benchmarks.audio_speed`.
+"""Files to features beside a librosa script with one STFT: `python -m benchmarks.audio_speed`.
 
-Each side runs in a process of its own, in turns, on one thread.
+Each side is a whole command on one thread, decoding included. They run in turns.
 """
 
-import os
 import statistics
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.common import BANDKIN, DATA, ENVIRONMENT, Cost, measure
+import numpy as np
 
-TARGET = 15
+from analysis.audio.decoding import windows
+from benchmarks.common import BANDKIN, DATA, ENVIRONMENT, measure
+from tests.support.audio import RATE, write
+
+TARGET = 7
 ROUNDS = 3
 CLIPS = sorted((DATA / "gtzan").glob("*/*.mp3"))
+SCRIPT = """
+import sys, numpy
+from benchmarks.librosa_script import describe
+numpy.save("features.npy", [describe(path) for path in sys.argv[1:]])
+"""
 
-LIBROSA = """
-import sys, time
-import librosa
-from librosa import feature as f
 
-def decode(path):
-    return librosa.load(path)[0]
+def cpu_seconds(files: list[Path]) -> tuple[float, float]:
+    """Of the script, and of bandkin with an empty cache."""
+    script = [sys.executable, "-c", SCRIPT, *files]
+    command = [*BANDKIN, "audio", "classify", *files, "--workers", 1, "-o", "out.tsv"]
+    rounds = []
+    for _ in range(ROUNDS):
+        with tempfile.TemporaryDirectory() as folder:
+            rounds.append([measure(side, cwd=Path(folder)).cpu for side in (script, command)])
+    theirs, ours = map(statistics.median, zip(*rounds, strict=True))
+    return theirs, ours
 
-def describe(y):
-    series = [
-        f.mfcc(y=y), f.chroma_stft(y=y), f.spectral_centroid(y=y), f.spectral_bandwidth(y=y),
-        f.spectral_rolloff(y=y), f.spectral_contrast(y=y), f.spectral_flatness(y=y),
-        f.zero_crossing_rate(y), f.rms(y=y),
+
+def as_on_a_cd(clips: list[Path], folder: Path, suffix: str) -> list[Path]:
+    """Each clip in stereo at 44.1 kHz."""
+    return [
+        write(folder / f"{number}{suffix}", np.array([mono, mono[::-1]]) / 2, rate=44_100)
+        for number, mono in enumerate(next(windows(str(clip), RATE)) for clip in clips)
     ]
-    return [(values.mean(1), values.std(1)) for values in series], f.tempo(y=y)
-"""
-OURS = """
-import sys, time
-from analysis.audio.decoding import windows
-from analysis.audio.features import FULL
-
-def decode(path):
-    return next(windows(path, FULL.rate))
-
-describe = FULL.vector
-"""
-ONE_FILE = "describe(decode(sys.argv[1]))"
-TIMED = f"""
-{ONE_FILE}
-started = time.process_time()
-clips = [decode(path) for path in sys.argv[1:]]
-decoded = time.process_time()
-for clip in clips:
-    describe(clip)
-print((decoded - started) / len(clips), (time.process_time() - decoded) / len(clips))
-"""
-
-
-def per_clip(script: str) -> list[float]:
-    """CPU seconds of decoding and of features."""
-    printed = measure([sys.executable, "-c", script + TIMED, *CLIPS[::50]]).output
-    return [float(seconds) for seconds in printed.split()]
-
-
-def classify(*paths: Path, folder: str) -> Cost:
-    return measure([*BANDKIN, "audio", "classify", *paths, "-o", "out.tsv"], cwd=Path(folder))
-
-
-def report(name: str, cost: Cost) -> None:
-    print(f"{name}: {cost.cpu:.2f} CPU s, {cost.wall:.2f} s, {cost.peak_mb:.0f} MB", flush=True)
 
 
 def main() -> None:
     ENVIRONMENT.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    rounds = [[*per_clip(LIBROSA), *per_clip(OURS)] for _ in range(ROUNDS)]
-    their_decoding, theirs, our_decoding, ours = map(statistics.median, zip(*rounds, strict=True))
-    print(
-        f"Features of a 30 s clip: librosa {theirs * 1e3:.0f} ms, bandkin {ours * 1e3:.1f} ms,"
-        f" {theirs / ours:.1f}× (target {TARGET}×)\n"
-        f"Decoding: librosa {their_decoding * 1e3:.1f} ms, bandkin {our_decoding * 1e3:.1f} ms"
-        " (with resampling)"
-    )
-    script = measure([sys.executable, "-c", LIBROSA + ONE_FILE, CLIPS[0]])
+    one = cpu_seconds(CLIPS[:1])
+    print(f"One file: librosa {one[0]:.2f} CPU s, bandkin {one[1]:.2f}, {one[0] / one[1]:.1f}×")
     with tempfile.TemporaryDirectory() as folder:
-        command = classify(CLIPS[0], folder=folder)
-    report("One file, a fresh librosa script", script)
-    report("One file, a fresh `bandkin audio classify`", command)
-    print(f"  {command.cpu / script.cpu:.2f} of the script's CPU time (target 0.5)")
-    with tempfile.TemporaryDirectory() as folder:
-        report(f"{len(CLIPS):,} files on {os.cpu_count()} cores", classify(*CLIPS, folder=folder))
-        report("The same again", classify(*CLIPS, folder=folder))
-    print(f"The librosa script, extrapolated: {(theirs + their_decoding) * len(CLIPS):.0f} CPU s")
+        for name, files in {
+            "GTZAN's MP3s": CLIPS[::10],
+            "stereo MP3 at 44.1 kHz": as_on_a_cd(CLIPS[::25], Path(folder), ".mp3"),
+            "stereo FLAC at 44.1 kHz": as_on_a_cd(CLIPS[::25], Path(folder), ".flac"),
+        }.items():
+            whole = np.array(cpu_seconds(files))
+            theirs, ours = (whole - one) * 1000 / (len(files) - 1)
+            print(
+                f"{len(files)} clips of 30 s, {name}: librosa {whole[0]:.1f} CPU s, bandkin"
+                f" {whole[1]:.1f}; each further clip {theirs:.0f} and {ours:.1f} ms,"
+                f" {theirs / ours:.1f}× (target {TARGET}×)",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -90,7 +90,7 @@ class Extractor:
             elif stamp is None:
                 yield place, "no such file"
             else:
-                new.append(_Job(place, path, stamp))
+                new.append(_Uncached(place, path, stamp))
         if not new:
             return
         results = spread(
@@ -109,13 +109,13 @@ class Extractor:
                 yield job.place, outcome
 
 
-class _Job(NamedTuple):
+class _Uncached(NamedTuple):
     place: int
     path: str
     stamp: _Stamp
 
 
-def _describe(feature_set: str, job: _Job) -> tuple[int, Outcome]:
+def _describe(feature_set: str, job: _Uncached) -> tuple[int, Outcome]:
     """In a worker: the kind of outcome, and the mean over the file's windows or a reason."""
     from analysis.audio.decoding import Unreadable, Unusable, windows
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from analysis.audio.features.arrays import Array, Blocks
-from analysis.audio.features.compiling import fill_cache
+from analysis.audio.features.compiling import compile_once
 
 RATE = 22_050
 
@@ -18,7 +18,7 @@ def blocks(samples: Array) -> Blocks:
 
 @cache
 def compile_librosa() -> None:
-    fill_cache(lambda: _blocks(np.random.default_rng(0).random(RATE, np.float32)))
+    compile_once(lambda: _blocks(np.random.default_rng(0).random(RATE, np.float32)))
 
 
 def _blocks(samples: Array) -> Blocks:

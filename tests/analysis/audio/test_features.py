@@ -59,6 +59,20 @@ def test_of_processes_that_start_together_one_compiles_librosa(tmp_path):
     assert sum("data saved" in log.read_text() for log in logs) == 1
 
 
+def test_compiled_code_loads_where_no_cache_can_be_written(tmp_path):
+    (tmp_path / "like_librosa.py").write_text(
+        "import numba\n@numba.jit(cache=True)\ndef twice(x): return 2 * x"
+    )
+    script = (
+        "from analysis.audio.features.compiling import compile_once\n"
+        "compile_once(lambda: print(__import__('like_librosa').twice(21)))"
+    )
+    # Permissions do not bind root, so numba is told to try only a folder that is not set.
+    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "PYTHONPATH": str(ROOT)}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=nowhere)
+    assert printed.split() == [b"42"]
+
+
 def test_the_classic_features_are_librosa_s_from_the_waveform():
     compile_librosa()
     y, feature = song("plucks"), librosa.feature
