@@ -94,7 +94,8 @@ def _envelope(random: Generator, time: np.ndarray, rate: float) -> np.ndarray | 
 def _recorded(random: Generator, sound: np.ndarray) -> np.ndarray:
     """Each by chance: a room's echo, a microphone's colour, hiss, and a telephone's band."""
     if random.random() < 0.4:
-        echo = random.normal(size=RATE // 2) * np.exp(-np.arange(RATE // 2) / random.uniform(1, 2e3))
+        decay = np.exp(-np.arange(RATE // 2) / random.uniform(1, 2_000))
+        echo = random.normal(size=len(decay)) * decay
         echo[0] = random.uniform(10, 60)
         sound = signal.fftconvolve(sound, echo)[: len(sound)]
     if random.random() < 0.5:
