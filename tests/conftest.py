@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-import tests.support.loopback_only  # noqa: F401
 from crawler.config import load_config
 from crawler.records import Artist
 from crawler.store.database import writing
 from crawler.store.imports import store_import
 from crawler.store.members import add_members
+from tests.support import loopback_only
 from tests.support.command import ROOT, run_bandkin
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -24,6 +24,9 @@ def _isolated(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.endswith("_API_KEY") or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
+    loopback_only.refused.clear()
+    yield
+    assert not loopback_only.refused, "the test tried to reach beyond loopback"
 
 
 @pytest.fixture(scope="session")

@@ -1,22 +1,25 @@
 """Derived arrays under `state/cache/derived`, keyed by what they were made from."""
 
 import hashlib
-import zipfile
+import os
+import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from crawler import VERSION
-from crawler.atomic import replacing
+from crawler.atomic import clear_partials, replacing
 
 Arrays = Mapping[str, NDArray[Any]]
 
 KEPT_PER_NAME = 3
+CRC_BYTES = 4
+BLOCK_BYTES = 1 << 20
 
 
 class Cache:
@@ -27,12 +30,19 @@ class Cache:
         """The arrays saved under `name` and `repr(made_from)`, made now if there are none."""
         digest = hashlib.blake2b(repr((VERSION, made_from)).encode(), digest_size=12).hexdigest()
         path = self.folder / name / f"{digest}.npz"
-        with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(path) as saved:
-            return dict(saved)
+        # A zip file's own checksums leave its directory and the arrays' headers unguarded.
+        with suppress(OSError, ValueError), path.open("rb") as file:
+            size = file.seek(-CRC_BYTES, os.SEEK_END)
+            if file.read() == _crc(file, size):
+                file.seek(0)
+                with np.load(file) as saved:
+                    return dict(saved)
         arrays = make()
         with suppress(OSError):  # a cache that cannot be written only costs time
-            with replacing(path) as file:
-                np.savez(file, allow_pickle=False, **arrays)
+            clear_partials(path.parent)
+            with replacing(path) as written:
+                np.savez(written, allow_pickle=False, **arrays)
+                written.write(_crc(written, written.tell()))
             by_age = sorted(path.parent.glob("*.npz"), key=lambda file: file.stat().st_mtime)
             for stale in by_age[:-KEPT_PER_NAME]:
                 stale.unlink()
@@ -53,3 +63,12 @@ def packed_matrix(matrix: sparse.csr_array) -> Arrays:
 def unpacked_matrix(saved: Arrays) -> sparse.csr_array:
     cells = saved["data"], saved["indices"], saved["indptr"]
     return sparse.csr_array(cells, tuple(saved["shape"]))
+
+
+def _crc(file: BinaryIO, size: int) -> bytes:
+    """Of the first `size` bytes, after which it leaves the file."""
+    file.seek(0)
+    crc = 0
+    for start in range(0, size, BLOCK_BYTES):
+        crc = zlib.crc32(file.read(min(BLOCK_BYTES, size - start)), crc)
+    return crc.to_bytes(CRC_BYTES)

@@ -4,14 +4,17 @@ A format is a function `(table, file)` and one line in `FORMATS`. Writers load o
 """
 
 import gzip
+import io
 import os
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
-from crawler.atomic import replacing
+from crawler.atomic import clear_partials, replacing
 from crawler.errors import BandkinError, UsageError, did_you_mean
+from crawler.outputs import refuse_replacing_edits, with_checksum
 from crawler.progress import log
 
 if TYPE_CHECKING:
@@ -43,7 +46,7 @@ class NothingToWrite(BandkinError):
 
 
 def format_of(path: str | os.PathLike[str]) -> str:
-    """The extension that picks the format. It is cheap: call it before any long work."""
+    """The extension that picks the format, if `path` may be written. Call it before long work."""
     extension = Path(Path(path).name.lower().removesuffix(".gz")).suffix
     if extension not in FORMATS:
         raise UsageError(
@@ -53,6 +56,8 @@ def format_of(path: str | os.PathLike[str]) -> str:
     if extension == ".npz" and _is_gzip(Path(path)):
         raise UsageError(f"{path}: an .npz file is compressed already. Leave out the .gz.")
     refuse_folder(Path(path))
+    for companion in companions(Path(path)):
+        refuse_replacing_edits(companion)
     return extension
 
 
@@ -61,27 +66,45 @@ def refuse_folder(path: Path) -> None:
         raise UsageError(f"{path} is a folder. Give the name of a file.")
 
 
+def companions(path: Path) -> dict[Path, str]:
+    """The further files that saving to `path` may write, and their writers."""
+    for extension, writers in COMPANIONS.items():
+        if path.name.lower().removesuffix(".gz").endswith(extension):
+            start = path.name.lower().rindex(extension)
+            stem, compression = path.name[:start], path.name[start + len(extension) :]
+            return {path.with_name(stem + end + compression): w for end, w in writers.items()}
+    return {}
+
+
 def save(table: "Frame", path: str | os.PathLike[str]) -> None:
     """Replace the file atomically. A further `.gz` compresses it."""
     extension, path = format_of(path), Path(path)
-    _write(table, path, FORMATS[extension])
-    start = path.name.lower().rindex(extension)
-    stem, compression = path.name[:start], path.name[start + len(extension) :]
-    for ending, writer in COMPANIONS.get(extension, {}).items():
-        companion = path.with_name(stem + ending + compression)
-        with suppress(NothingToWrite):
-            _write(table, companion, writer)
-            log.info("Wrote %s.", companion)
+    clear_partials(path.parent)
+    with _opened(path) as file:
+        _writer(FORMATS[extension])(table, file)
+    for companion, writer in companions(path).items():
+        try:
+            _writer(writer)(table, content := io.BytesIO())
+        except NothingToWrite:
+            companion.unlink(missing_ok=True)  # an earlier table's would pass for this one's
+            continue
+        with _opened(companion) as file:
+            file.write(with_checksum(content.getvalue()))
+        log.info("Wrote %s.", companion)
 
 
-def _write(table: "Frame", path: Path, writer: str) -> None:
-    write = resolve_name(f"{__name__}.{writer}")
+def _writer(name: str) -> Callable[["Frame", io.BufferedIOBase | BinaryIO], None]:
+    return resolve_name(f"{__name__}.{name}")  # type: ignore[no-any-return]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[io.BufferedIOBase | BinaryIO]:
     with replacing(path) as file:
         if _is_gzip(path):
             with gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0) as compressed:
-                write(table, compressed)
+                yield compressed
         else:
-            write(table, file)
+            yield file
 
 
 def _is_gzip(path: Path) -> bool:

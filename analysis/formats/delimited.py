@@ -1,4 +1,4 @@
-"""TSV, which stays exact and unquoted, and CSV, which a spreadsheet can open safely."""
+"""TSV, which is unquoted, and CSV. A spreadsheet can open both safely."""
 
 import re
 from typing import BinaryIO
@@ -9,10 +9,13 @@ from analysis.formats.rows import Syntax, text_chunks
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 # Apostrophes that are already there get one more, so that a reader can always take one away.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+# TSV guards only what can call something, so that "+44" stays exact.
+_CALL = re.compile(r"'*(?:=|[-+@].*[(|!])")
 
 
 def _tsv_text(text: str) -> bytes:
-    return text.replace("\t", " ").replace("\r", " ").replace("\n", " ").encode(errors="replace")
+    text = text.replace("\t", " ").replace("\r", " ").replace("\n", " ")
+    return ("'" + text if _CALL.match(text) else text).encode(errors="replace")
 
 
 def _csv_text(text: str) -> bytes:

@@ -1,17 +1,22 @@
 """Where the evidence came from, on what terms, and how much of it is still to come."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import count
 from typing import Any
 
 from analysis.evidence import Evidence, per_evidence
+from analysis.publish.licences import is_open
 from crawler.sources.configured import configured_source
 from crawler.sources.registry import SERVICES
 from crawler.store.origins import SOURCE, Origin, live_origins
 from crawler.store.queries import State, tally
 
 EVIDENCE_TABLES = ("tags", "similar", "playlists", "listens", "documents", "tracks", "hit_counts")
+PERSONAL_KINDS = ("listens", "playlists", "audio")
+NEED_A_LICENCE = ("listens", "documents")
 
 
 @dataclass(frozen=True)
@@ -32,23 +37,60 @@ class Provenance:
     queries: dict[str, dict[str, int]]  # by kind, then state
 
 
-class ShareableEvidence(Evidence):
-    """The same snapshot without the rows that may not be passed on."""
+class _PublicEvidence(Evidence):
+    """The same snapshot, in which imported sets go by their public names."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        super().__init__(evidence.db, evidence.config)
-        self.artists = evidence.artists
-        # Whatever is cached from this part must never be taken for the whole.
-        self.revision = f"{evidence.revision} shareable"
+    def __init__(self, evidence: Evidence, withheld: Collection[int] = ()) -> None:
+        vars(self).update(vars(evidence), loaded={}, artists=evidence.artists)
+        self._withheld = withheld
+        if withheld:  # what is cached from a part must never be taken for the whole
+            self.revision = f"{evidence.revision} shareable"
 
     def origins(self, table: str) -> list[Origin]:
-        return list(filter(_is_shareable, super().origins(table)))
+        names = public_names(self)
+        kept = (origin for origin in super().origins(table) if origin.id not in self._withheld)
+        return [origin._replace(name=names[origin.id]) for origin in kept]
+
+
+def anonymous(evidence: Evidence) -> Evidence:
+    """All the evidence, for results that will be published."""
+    return evidence if isinstance(evidence, _PublicEvidence) else _PublicEvidence(evidence)
 
 
 @per_evidence
 def shareable(evidence: Evidence) -> Evidence:
-    everything = all(map(_is_shareable, live_origins(evidence.db)))
-    return evidence if everything else ShareableEvidence(evidence)
+    """Only the rows that may be passed on."""
+    withheld = {origin.id for origin in live_origins(evidence.db) if why_withheld(origin)}
+    return _PublicEvidence(evidence, withheld) if withheld else anonymous(evidence)
+
+
+@per_evidence
+def public_names(evidence: Evidence) -> dict[int, str]:
+    """By origin. A set that is named after a path, or may be after a person, is "tags-1"…"""
+    origins = live_origins(evidence.db)
+    names = {
+        origin.id: origin.name
+        for origin in origins
+        if origin.kind == SOURCE or (origin.named and origin.kind not in PERSONAL_KINDS)
+    }
+    for origin in origins:
+        numbered = (f"{origin.kind}-{number}" for number in count(1))
+        if origin.id not in names:
+            taken = set(names.values())
+            names[origin.id] = next(name for name in numbered if name not in taken)
+    return names
+
+
+def why_withheld(origin: Origin) -> str:
+    """Why an origin's rows may not be passed on; empty if they may."""
+    if origin.kind == SOURCE:
+        service = SERVICES.get(origin.name)
+        return "" if service is None or service.shareable else "their terms forbid passing them on"
+    if origin.private:
+        return "they were imported with --private"
+    if origin.licence:
+        return "" if is_open(origin.licence) else "their licence is not known to be an open one"
+    return "their import states no licence" if origin.kind in NEED_A_LICENCE else ""
 
 
 @per_evidence
@@ -81,19 +123,25 @@ def provenance(evidence: Evidence) -> list[Provenance]:
                     queries={kind: _states(n) for kind, n in queries.get(name, {}).items()},
                 )
             )
-    return found + [_imported(o, gave[o.id]) for o in origins if o.kind != SOURCE]
+    names = public_names(evidence)
+    return found + [_imported(o, names[o.id], gave[o.id]) for o in origins if o.kind != SOURCE]
 
 
 def withheld_note(evidence: Evidence) -> str | None:
-    titles = [
-        source.title for source in provenance(evidence) if source.gave and not source.shareable
-    ]
+    names, titles = public_names(evidence), defaultdict(list)
+    givers = {origin.id for table in EVIDENCE_TABLES for origin in evidence.origins(table)}
+    for origin in live_origins(evidence.db):
+        if origin.id in givers and (why := why_withheld(origin)):
+            is_service = origin.kind == SOURCE
+            titles[why].append(SERVICES[origin.name].title if is_service else names[origin.id])
     if not titles:
         return None
-    return (
-        f"Raw rows from {' and '.join(titles)} are left out, because their terms forbid passing"
-        " them on. They did inform the results. `bandkin export` writes them for your own use."
+    left_out = (
+        f"Raw rows from {' and '.join(whose)} are left out, because {why}."
+        for why, whose in titles.items()
     )
+    informed = "They did inform the results. `bandkin export` writes them for your own use."
+    return " ".join([*left_out, informed])
 
 
 def public_settings(evidence: Evidence) -> dict[str, Any]:
@@ -116,26 +164,21 @@ def _public(section: Any) -> dict[str, Any]:
     }
 
 
-def _imported(origin: Origin, gave: list[str]) -> Provenance:
+def _imported(origin: Origin, name: str, gave: list[str]) -> Provenance:
     return Provenance(
-        name=origin.name,
-        title=origin.name,
+        name=name,
+        title=name,
         imported=True,
         gave=gave,
         updated=_date(origin),
         licence=origin.licence,
-        credit="",
+        credit=origin.credit,
         homepage="",
-        shareable=True,
+        shareable=not why_withheld(origin),
         official=True,
         checksum=origin.checksum,
         queries={},
     )
-
-
-def _is_shareable(origin: Origin) -> bool:
-    service = SERVICES.get(origin.name) if origin.kind == SOURCE else None
-    return service is None or service.shareable
 
 
 def _date(origin: Origin) -> str:

@@ -112,20 +112,20 @@ def listens_table(evidence: Evidence, everyone: bool = False) -> Table:
 def playlists_table(evidence: Evidence, everyone: bool = False, *, public: bool = False) -> Table:
     """A row for each entry, at its position in the original list.
 
-    In a `public` table a service's lists go by their keys, since a title may name a person.
+    In a `public` table the lists are numbered, since a title or key may name a person or a file.
     """
     lists = playlists(evidence)
-    untitled = _services(evidence, "playlists") if public else set()
     code_of_song: defaultdict[str, int] = defaultdict(count().__next__, {"": -1})
     songs = np.empty(len(lists.artists), np.int32)
     names, origins, ids = [], [], []
     repeats: defaultdict[str, int] = defaultdict(int)
     for start, text in zip(lists.starts.tolist(), playlist_texts(evidence), strict=False):
         songs[start : start + len(text.songs)] = list(map(code_of_song.__getitem__, text.songs))
-        id_ = f"{text.origin}:{text.key}"
+        key = f"playlist {len(ids) + 1}" if public else text.key
+        id_ = f"{text.origin}:{key}"
         repeats[id_] += 1
         ids.append(id_ if repeats[id_] == 1 else f"{id_} ({repeats[id_]})")
-        names.append(text.title if text.title and text.origin not in untitled else text.key)
+        names.append(key if public else text.title or key)
         origins.append(text.origin)
     kept = lists.artists < _size(evidence, everyone)
     of_entry = np.repeat(np.arange(len(lists), dtype=np.int32), np.diff(lists.starts))[kept]

@@ -13,7 +13,9 @@ from bandkin.api.labels import GenresLike, LabelsLike, genres_from, labels_from
 from bandkin.api.names import Names, names_from
 from crawler.config import ConfigLike
 from crawler.errors import UsageError, choose
+from crawler.outputs import refuse_replacing_edits, refuse_replacing_inputs
 
+REPORT = "report.html"
 _STORED: dict[str, Callable[[Evidence, bool], Table]] = {
     "artists": stored.artists_table,
     "tags": stored.tags_table,
@@ -67,7 +69,7 @@ def _found(evidence: Evidence, what: str, *, as_graph: bool) -> Table:
 
 
 def report(
-    output: str | os.PathLike[str] = "report.html",
+    output: str | os.PathLike[str] | None = None,
     *,
     title: str | None = None,
     genres: GenresLike | None = None,
@@ -84,14 +86,18 @@ def report(
     genre, the page shows how right the genres are; `audio_truth` does the same for labelled
     tracks, as in `audio_evaluate`. `measures` are shown side by side. Past `limit` artists
     (20,000) only the most prominent appear. Raw rows whose terms forbid passing them on are left
-    out, unless the page is `private`.
+    out, unless the page is `private`. Without `output` it is report.html, if no edit is lost.
 
         bandkin.report("report.html", title="My records")
     """
     from analysis.publish.findings import Findings
+    from analysis.publish.provenance import anonymous
     from analysis.publish.report import Options, accuracy, write_report
 
-    path = Path(output)
+    path = Path(output or REPORT)
+    if output is None:
+        refuse_replacing_edits(path, "Move it, or name the file to write with -o.")
+    refuse_replacing_inputs([path], [genres, truth, audio_truth])
     if path.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"{path}: the report is a web page. Give a name that ends in .html.")
     refuse_folder(path)
@@ -103,6 +109,7 @@ def report(
     )
     names, answers = genres_from(genres), labels_from(truth)
     with open_evidence(config) as evidence:
+        evidence = evidence if private else anonymous(evidence)
         evaluations = [accuracy.genre_accuracy(evidence, answers, names)] if answers else []
         if audio_truth is not None:
             from bandkin.api.audio import audio_evaluate

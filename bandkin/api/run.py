@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from analysis.evidence import open_evidence
-from analysis.publish.dataset import Dataset, refuse_overwriting, write_dataset
+from analysis.publish.dataset import FILES, Dataset, write_dataset
+from analysis.publish.folder import DATA_SET, refuse_overwriting
 from analysis.publish.report import Options
 from bandkin.api.files import add
 from bandkin.api.labels import GenresLike, genres_from
@@ -55,8 +56,7 @@ def run(
     for source in sources:
         check_terms(settings, source)
     labels = genres_from(genres)
-    inputs = [Path(given) for given in (*artists, genres) if isinstance(given, str | os.PathLike)]
-    refuse_overwriting(folder, inputs)
+    refuse_overwriting(folder, DATA_SET, FILES, (*artists, genres))
     if artists:
         add(*artists, config=settings)
     folder.mkdir(parents=True, exist_ok=True)

@@ -12,11 +12,11 @@ from crawler.identity.review import count_open_corrections
 from crawler.sources.configured import active_sources, configured_source
 from crawler.sources.listenbrainz.fan_crawl import fan_crawl_yield
 from crawler.sources.registry import SOURCES
-from crawler.store.database import snapshot, writing
+from crawler.store.database import snapshot
 from crawler.store.locks import harvest_lock
 from crawler.store.members import count_statuses
-from crawler.store.origins import SOURCE, live_origins
-from crawler.store.purging import purge_origins
+from crawler.store.origins import SOURCE, live_origins, origin_names
+from crawler.store.purging import purge_name
 
 
 @dataclass(frozen=True)
@@ -70,19 +70,15 @@ def purge(name: str, *, config: ConfigLike = None) -> list[str]:
 
     What was derived from it goes too. The collection and the choices made in `resolve` stay.
     """
-    settings = load_config(config)
-    with snapshot(settings.state) as db:
-        origins = live_origins(db)
-    doomed = [origin for origin in origins if origin.name == name]
-    if not doomed and name not in SOURCES:
-        names = sorted({origin.name for origin in origins})
+    state = load_config(config).state
+    with snapshot(state) as db:
+        names = origin_names(db)
+    if name not in names:
+        if name in SOURCES:
+            return []
         stored = f" Stored: {', '.join(names)}." if names else " Nothing is stored."
         raise BandkinError(
             f"No source or import is named {name!r}.{did_you_mean(name, names) or stored}"
         )
-    if doomed:
-        with harvest_lock(settings.state) if name in SOURCES else nullcontext():
-            purge_origins(settings.state, doomed)
-            with writing(settings.state) as db:
-                decide_identities(db)
-    return [origin.kind for origin in doomed]
+    with harvest_lock(state) if name in SOURCES else nullcontext():
+        return purge_name(state, name, then=decide_identities)

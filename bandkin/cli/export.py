@@ -44,9 +44,10 @@ def export(
 @commands.command()
 def report(
     context: typer.Context,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The page to write.")] = Path(
-        "report.html"
-    ),
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="The page to write.", show_default="report.html"),
+    ] = None,
     title: Annotated[str | None, typer.Option(help="The page's heading.")] = None,
     genres: Annotated[
         Path | None, typer.Option(help="The genres to choose from, one a line.", metavar="FILE")

@@ -24,6 +24,7 @@ from bandkin.cli import (
 )
 from bandkin.cli.common import evaluate_commands, import_commands
 from bandkin.cli.display import displayed, printable_lines
+from bandkin.cli.guard import guard_inputs
 from crawler import VERSION
 from crawler.errors import BandkinError, UsageError
 
@@ -51,6 +52,7 @@ for topic in TOPICS:
     app.add_typer(topic.commands)
 app.add_typer(import_commands, name="import")
 app.add_typer(evaluate_commands, name="evaluate")
+guard_inputs(app)
 
 
 def _print_version(wanted: bool) -> None:

@@ -5,6 +5,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence, Set
 
+from crawler.identity.rejected import forget_rejected
 from crawler.names import loose_key, name_key
 from crawler.store import facts
 from crawler.store.facts import Candidate, Closeness
@@ -17,7 +18,7 @@ MIN_LISTENERS = 20
 MIN_TAG_VOTES = 10
 
 _USERS_OWN = (Status.GIVEN, Status.SETTLED)
-_UNTELLING = {"a", "and", "artist", "band", "from", "music", "of", "the", "united"}
+_STOP_WORDS = {"a", "and", "artist", "band", "from", "music", "of", "the", "united"}
 # MusicBrainz gives countries as ISO codes.
 _SAME_PLACE = {
     "uk": "gb",
@@ -49,6 +50,7 @@ def decide_identities(db: sqlite3.Connection) -> None:
         if (mbid, status) != (member.mbid, member.status):
             changes.append((member.id, mbid, status))
     set_identities(db, changes)
+    forget_rejected(db, candidates)
 
 
 def decide(
@@ -100,4 +102,4 @@ def _best_for_hint(hint: str, candidates: Sequence[Candidate]) -> Candidate | No
 
 def _words(text: str) -> set[str]:
     words = re.findall(r"\w+", loose_key(name_key(text)))
-    return {_SAME_PLACE.get(word, word) for word in words} - _UNTELLING
+    return {_SAME_PLACE.get(word, word) for word in words} - _STOP_WORDS

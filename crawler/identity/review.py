@@ -2,12 +2,15 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from crawler.identity.collection import member_ids
+from crawler.errors import BandkinError, UsageError, did_you_mean
+from crawler.identity.collection import load_collection, member_ids
 from crawler.identity.decide import decide_identities
+from crawler.identity.rejected import forget_rejected
 from crawler.names import find_mbid, name_key
+from crawler.progress import log
 from crawler.records import Artist
 from crawler.store import facts, reading
 from crawler.store.members import (
@@ -19,6 +22,7 @@ from crawler.store.members import (
     unsettle,
     user_aliases,
 )
+from crawler.wording import counted
 
 NONE_OF_THEM = "none"
 AUTOMATIC = "auto"
@@ -71,7 +75,25 @@ def count_open_corrections(db: sqlite3.Connection) -> int:
     return sum(case.is_open and any(not o.mbid for o in case.options) for case in cases(db))
 
 
-def settle(db: sqlite3.Connection, choices: Iterable[tuple[Member, str]]) -> None:
+def checked_choice(name: str, choice: str, everyone: list[Case]) -> tuple[Member, str]:
+    """The member that a name or id means, and a choice that is valid for it."""
+    key = name_key(name)
+    found = [case for case in everyone if key in (case.member.key, case.artist_id)]
+    found = [case for case in found if not case.member.given_mbid] or found
+    if not found:
+        hint = did_you_mean(name, (case.member.name for case in everyone))
+        raise BandkinError(f"{name!r} is not in the collection.{hint}")
+    if len(found) > 1:
+        ids = ", ".join(case.artist_id for case in found)
+        raise BandkinError(f"{name!r} can mean {len(found)} artists. Give an id: {ids}.")
+    (case,) = found
+    offered = (NONE_OF_THEM, AUTOMATIC, *(option.choice for option in case.options))
+    if find_mbid(choice) or choice in offered:
+        return case.member, choice
+    raise UsageError(f"{choice!r} is not a MusicBrainz id. Give an id, its address, none or auto.")
+
+
+def settle(db: sqlite3.Connection, choices: Sequence[tuple[Member, str]]) -> None:
     """Remember for each member a MusicBrainz id, another spelling, "none" or "auto"."""
     identities, respelled, undone = [], [], []
     for member, choice in choices:
@@ -88,6 +110,17 @@ def settle(db: sqlite3.Connection, choices: Iterable[tuple[Member, str]]) -> Non
     if undone:
         unsettle(db, undone)
         decide_identities(db)
+    settled = [member for member, _ in choices]
+    forget_rejected(db, facts.candidates(db), [member.mbid for member in settled])
+    _log_settled(db, settled)
+
+
+def _log_settled(db: sqlite3.Connection, settled: list[Member]) -> None:
+    ids = {member.id for member in settled}
+    log.info("Settled %s.", counted(len(ids), "name"))
+    for group in load_collection(db, reading.redirects(db)).members:
+        if len(group) > 1 and any(member.id in ids for member in group):
+            log.info("%s are one artist.", " and ".join(member.name for member in group))
 
 
 def _candidate_options(db: sqlite3.Connection, members: list[Member]) -> dict[str, list[Option]]:

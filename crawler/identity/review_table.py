@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from crawler.errors import BandkinError
+from crawler.files.layout import NoHeader
 from crawler.files.table import TableReader
 from crawler.identity.review import AUTOMATIC, NONE_OF_THEM, Case, Option
 from crawler.names import find_mbid, name_key
@@ -83,3 +85,25 @@ def read_choices(path: Path, cases: Sequence[Case]) -> list[tuple[Member, str]]:
         if sum(bool(find_mbid(choice)) or choice == NONE_OF_THEM for choice in choices) > 1:
             raise table.error(f"{artist!r} has two choices. Keep one mark for each artist.")
     return [(member, choice) for member, choices in chosen.items() for choice in sorted(choices)]
+
+
+def refuse_losing_marks(path: Path, everyone: Sequence[Case]) -> None:
+    """Raise if the review in `path` holds a choice that has not been taken yet."""
+    try:
+        marked = read_choices(path, everyone)
+    except NoHeader:
+        return
+    options = {case.member: {option.choice for option in case.options} for case in everyone}
+    for member, choice in marked:
+        is_spelling = not find_mbid(choice) and choice not in (NONE_OF_THEM, AUTOMATIC)
+        if choice in options[member] if is_spelling else not _is_applied(member, choice):
+            raise BandkinError(
+                f"{path} holds marks that would be lost. Take them first with"
+                f" `bandkin resolve --from {path}`, or write to another file."
+            )
+
+
+def _is_applied(member: Member, choice: str) -> bool:
+    if member.status != Status.SETTLED:
+        return choice == AUTOMATIC
+    return choice == (member.mbid or NONE_OF_THEM)

@@ -6,6 +6,8 @@ from collections.abc import Collection, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
+import orjson
+
 from crawler.store.database import mark_changed
 from crawler.store.origins import tables_with
 from crawler.store.packing import Row, pack_json
@@ -61,7 +63,10 @@ class AnswerWriter:
 
     def write(self, outcomes: Sequence[Outcome], now: float) -> None:
         answered, failed, replaced = [], [], []
+        queued = self._still_queued(outcomes)
         for query, answer, fresh_until in outcomes:
+            if queued.get(query.id) != query.key:
+                continue
             if answer.next_args is not None:
                 self._db.execute(
                     "UPDATE queries SET args = ? WHERE id = ?",
@@ -97,6 +102,15 @@ class AnswerWriter:
             "UPDATE origins SET bytes = ? WHERE id = ?", (self.stored_bytes, self._origin)
         )
         mark_changed(self._db, self._origin)
+
+    def _still_queued(self, outcomes: Sequence[Outcome]) -> dict[int, str]:
+        """Keys by id. A query may be forgotten while its request is under way."""
+        (rows,) = self._db.execute(
+            "SELECT json_group_array(json_array(id, key)) FROM queries"
+            " WHERE id IN (SELECT value FROM json_each(?))",
+            (pack_json([outcome.query.id for outcome in outcomes]),),
+        ).fetchone()
+        return dict(orjson.loads(rows))
 
     def _delete_rows_of(self, queries: list[int]) -> None:
         among, ids = "IN (SELECT value FROM json_each(?))", pack_json(queries)

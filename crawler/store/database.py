@@ -1,8 +1,10 @@
 """Opening the database: its version, its migrations and its transactions."""
 
+import hashlib
+import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from crawler.errors import BandkinError
@@ -131,19 +133,44 @@ def writing(state: Path) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def snapshot(state: Path) -> Iterator[sqlite3.Connection]:
-    """A read-only view that a running harvest or import does not change. It creates no file."""
-    with explained_errors(state):
-        if (state / DATABASE_NAME).exists():
-            db = connect(state)
-        else:
-            db = sqlite3.connect(":memory:", isolation_level=None)
-            _upgrade(db, state)
-        with closing(db):
-            db.execute("PRAGMA query_only = ON")
-            db.execute("BEGIN")
-            revision(db)  # the snapshot starts at the first read
-            yield db
+def snapshot(state: Path, members: Collection[int] | None = None) -> Iterator[sqlite3.Connection]:
+    """A read-only view that a running harvest or import does not change. It creates no file.
+
+    With `members`, a list of their ids, it looks as if the others had been removed.
+    """
+    with explained_errors(state), closing(_connect_for_reading(state)) as db:
+        if members is not None:  # a temporary view hides the table of its name
+            ids = ", ".join(map(str, sorted(members)))
+            db.execute(
+                f"CREATE TEMP VIEW members AS SELECT * FROM main.members WHERE id IN ({ids})"
+            )
+        db.execute("PRAGMA query_only = ON")
+        db.execute("BEGIN")
+        revision(db)  # the snapshot starts at the first read
+        yield db
+
+
+def _connect_for_reading(state: Path) -> sqlite3.Connection:
+    path = state / DATABASE_NAME
+    if not path.exists():
+        db = sqlite3.connect(":memory:", isolation_level=None)
+    elif os.access(state, os.W_OK) and os.access(path, os.W_OK):
+        return connect(state)
+    else:
+        # Without a log nobody is writing, and SQLite must be told not to make one.
+        mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+        stored = sqlite3.connect(
+            f"{path.absolute().as_uri()}?{mode}", uri=True, isolation_level=None
+        )
+        with ExitStack() as opened:
+            opened.callback(stored.close)
+            if _version(stored, path) > len(MIGRATIONS):
+                opened.pop_all()
+                return stored
+            db = sqlite3.connect("", isolation_level=None)  # a temporary file
+            stored.backup(db)
+    _upgrade(db, path)
+    return db
 
 
 @contextmanager
@@ -167,8 +194,10 @@ def mark_changed(db: sqlite3.Connection, origin: int | None = None) -> None:
 
 
 def revision(db: sqlite3.Connection) -> str:
-    """A text that differs whenever the evidence or the identities do."""
-    return f"{read_meta(db, 'id')}-{read_meta(db, 'revision')}"
+    """A text that differs whenever the evidence, the identities or a snapshot's members do."""
+    views = db.execute("SELECT sql FROM sqlite_temp_master").fetchall()
+    parts = (read_meta(db, "id"), read_meta(db, "revision"), views)
+    return hashlib.blake2b(repr(parts).encode(), digest_size=12).hexdigest()
 
 
 def read_meta(db: sqlite3.Connection, key: str) -> str:

@@ -37,6 +37,11 @@ def find_origin(db: sqlite3.Connection, origin: int) -> Origin:
     return Origin(*db.execute(query, (origin,)).fetchone())
 
 
+def origin_names(db: sqlite3.Connection) -> list[str]:
+    """Those of hidden origins too, whose rows are still in the file."""
+    return [name for (name,) in db.execute("SELECT DISTINCT name FROM origins ORDER BY name")]
+
+
 def source_origin(db: sqlite3.Connection, name: str, location: str, licence: str) -> int:
     """The origin of a source's rows, made on first use. Call it inside a transaction."""
     row = db.execute(

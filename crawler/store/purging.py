@@ -1,40 +1,60 @@
 """Deleting a source's or an import's data without a trace, and taking artists off the list."""
 
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from sqlite3 import OperationalError
+from sqlite3 import Connection, OperationalError
 
 from crawler.store.database import mark_changed, transaction, write_meta, writing
 from crawler.store.imports import import_lock, sweep
 from crawler.store.members import Member
-from crawler.store.origins import SOURCE, Origin
+from crawler.store.origins import SOURCE, tables_with
 from crawler.store.packing import pack_json
 from crawler.store.queries import BACK_OF_THE_QUEUE
 
+# Their readers pass over a hidden origin, so they can be emptied a little at a time.
+_LARGE_TABLES = ("credits", "tags", "similar", "playlists", "listens", "documents", "tracks")
 
-def purge_origins(state: Path, origins: list[Origin]) -> None:
-    """Quota counts and blocks stay: they are about what was sent, not about what came back."""
+
+def purge_name(state: Path, name: str, *, then: Callable[[Connection], None]) -> list[str]:
+    """Delete every origin of this name, and what an interrupted purge left; returns their kinds.
+
+    `then` runs once they are hidden and before they are gone, so a second try repeats it.
+    Quota counts and blocks stay: they are about what was sent, not about what came back.
+    """
     with writing(state) as db, import_lock(state):
         with transaction(db):
-            for origin in origins:
-                db.execute("UPDATE origins SET live = 0 WHERE id = ?", (origin.id,))
-                if origin.kind == SOURCE:
-                    db.execute("DELETE FROM queries WHERE source = ?", (origin.name,))
-                    db.execute("DELETE FROM meta WHERE key = 'planned ' || ?", (origin.name,))
-                if (origin.name, origin.kind) == ("musicbrainz", SOURCE):
-                    db.execute(
-                        "UPDATE members SET mbid = '', status = 'unresolved'"
-                        " WHERE status IN ('resolved', 'chosen', 'not found')"
-                    )
-            mark_changed(db)
-        shutil.rmtree(state / "cache" / "derived", ignore_errors=True)
-        if any(origin.kind == "audio" for origin in origins):
+            doomed = db.execute("SELECT id, kind FROM origins WHERE name = ?", (name,)).fetchall()
+            for origin, kind in doomed:
+                _hide(db, origin, name, kind)
+        then(db)
+        kinds = sorted({kind for _, kind in doomed})
+        if doomed:
+            shutil.rmtree(state / "cache" / "derived", ignore_errors=True)
+        if "audio" in kinds:
             shutil.rmtree(state / "cache" / "audio", ignore_errors=True)
         sweep(db)
         with suppress(OperationalError):  # a reader keeps the log; it goes when the last one leaves
             db.execute("PRAGMA busy_timeout = 0")
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return kinds
+
+
+def _hide(db: Connection, origin: int, name: str, kind: str) -> None:
+    """After this transaction no answer shows the origin, however far its deletion gets."""
+    db.execute("UPDATE origins SET live = 0 WHERE id = ?", (origin,))
+    for table in set(tables_with(db, "origin")).difference(_LARGE_TABLES):
+        db.execute(f"DELETE FROM {table} WHERE origin = ?", (origin,))
+    if kind == SOURCE:
+        db.execute("DELETE FROM queries WHERE source = ?", (name,))
+        db.execute("DELETE FROM meta WHERE key = 'planned ' || ?", (name,))
+    if (name, kind) == ("musicbrainz", SOURCE):
+        db.execute(
+            "UPDATE members SET mbid = '', status = 'unresolved'"
+            " WHERE status IN ('resolved', 'chosen', 'not found')"
+        )
+    mark_changed(db)
 
 
 def remove_members(state: Path, members: list[Member]) -> None:

@@ -16,12 +16,12 @@ def bandkin_after(prelude):
 
 
 @contextmanager
-def start_bandkin(*args, cwd, env=None, prelude="pass", **options):
+def start_bandkin(*args, cwd, env=None, prelude="pass", launcher=(), **options):
     """The running process. It is killed at the end, so that a failed test does not wait for it."""
     environment = {**os.environ, "PYTHONPATH": str(ROOT), "COLUMNS": "120", **(env or {})}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.PIPE}
     with subprocess.Popen(
-        [*bandkin_after(prelude), *map(str, args)],
+        [*launcher, *bandkin_after(prelude), *map(str, args)],
         cwd=cwd,
         env=environment,
         encoding="utf-8",

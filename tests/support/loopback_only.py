@@ -3,6 +3,8 @@
 import ipaddress
 import sys
 
+refused = []  # so that the test fails even if a thread or a task drops the error
+
 
 class OutsideConnection(BaseException):
     """Not an Exception, so that no retry loop can swallow it."""
@@ -25,6 +27,7 @@ def refuse_outside(event, args):
     else:
         return
     if not is_loopback(host):
+        refused.append(host)
         raise OutsideConnection(f"a test tried to reach {host}")
 
 

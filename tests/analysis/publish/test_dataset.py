@@ -8,7 +8,8 @@ import pytest
 
 import bandkin
 from analysis.evidence import open_evidence
-from analysis.publish.dataset import refuse_overwriting, write_dataset
+from analysis.publish.dataset import write_dataset
+from analysis.publish.folder import DATA_SET, refuse_overwriting
 from bandkin.sandbox import Artist, Fan, Playlist, Sandbox, World
 from tests.support.exports import scenes
 from tests.support.harvesting import configure
@@ -74,20 +75,34 @@ def test_the_users_own_files_are_not_replaced(stock):
         written("artists.tsv")
     written()
     with pytest.raises(bandkin.BandkinError, match="would replace the input"):
-        refuse_overwriting(Path("out"), [Path("out/../out/artists.tsv")])
+        refuse_overwriting(Path("out"), DATA_SET, inputs=[Path("out/../out/artists.tsv")])
 
 
-def test_an_interrupted_run_is_marked_and_can_be_repeated(stock, monkeypatch):
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
-    stock(["Can"])
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("analysis.publish.dataset.describe", interrupt)
-        written()
-    assert json.loads(contents()["manifest.json"])["unfinished"]
+@pytest.mark.parametrize("renames", [0, 13, 14, 17, 26])
+def test_an_interrupted_run_can_be_repeated_and_forgets_no_edit(stock, monkeypatch, renames):
+    stock(**scenes(4))
     written()
-    assert "artists.tsv" in json.loads(contents()["manifest.json"])["files"]
+    stock(["Can"])
+    left, replace = iter(range(renames)), Path.replace
+
+    def interrupting(path, target):
+        if "cache" not in path.parts and next(left, None) is None:
+            raise KeyboardInterrupt
+        return replace(path, target)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", interrupting)
+        written()
+    assert json.loads(contents()["manifest.json"]).get("unfinished", False) == (renames > 13)
+    for name in ("artists.tsv", "similar.tsv", "report.html", "manifest.json"):
+        before = contents()[name]
+        Path("out", name).write_bytes(before.replace(b"a", b"b", 1))
+        with pytest.raises(bandkin.BandkinError, match=f"{name} .* would be lost"):
+            written()
+        Path("out", name).write_bytes(before)
+    written()
+    written("fresh")
+    assert contents() == contents("fresh")
 
 
 def test_withheld_rows_keys_and_people_stay_out(tmp_path):

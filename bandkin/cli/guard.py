@@ -1,0 +1,41 @@
+"""Refusing, before any work, a command whose output is one of its own inputs."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import typer
+from typer.core import TyperCommand
+
+from analysis.formats import companions
+from crawler.config import DEFAULT_FILE
+from crawler.outputs import refuse_replacing_inputs
+
+OUTPUT_PARAMETERS = ("output", "model")
+
+
+class _GuardedCommand(TyperCommand):
+    def invoke(self, ctx: Any) -> Any:
+        for name in OUTPUT_PARAMETERS:
+            if output := ctx.params.get(name):
+                others = [value for key, value in ctx.params.items() if key != name]
+                inputs = [*_paths(others), ctx.obj or DEFAULT_FILE]
+                refuse_replacing_inputs([output, *companions(Path(output))], inputs)
+        return super().invoke(ctx)
+
+
+def guard_inputs(app: typer.Typer) -> None:
+    """Apply the check to every command, so that none can forget it."""
+    for command in app.registered_commands:
+        command.cls = _GuardedCommand
+    for group in app.registered_groups:
+        if group.typer_instance:
+            guard_inputs(group.typer_instance)
+
+
+def _paths(values: Any) -> Iterator[object]:
+    for value in values:
+        if isinstance(value, list | tuple):
+            yield from _paths(value)
+        else:
+            yield "/dev/stdin" if str(value) == "-" else value
