@@ -4,7 +4,7 @@ import re
 
 _OPEN = re.compile(
     r"\b(?:cc[ -]?(?:0|zero|by)|creative ?commons|public[ -]domain|odbl|odc|pddl|cdla|o-uda|ogl"
-    r"|open (?:data(?:base)?|government)|mit|bsd|apache|[al]?gpl|gfdl|unlicense)(?![a-z])",
+    r"|open (?:data(?:base)?|government)|mit|bsd|apache|[al]?gplv?|gfdl|unlicense)(?![a-z])",
     re.IGNORECASE,
 )
 # "Non-commercial" limits the use, and still lets the rows be passed on under the same terms.

@@ -11,6 +11,7 @@ from analysis.publish import stored
 from analysis.table import Table
 from bandkin.api.labels import GenresLike, LabelsLike, genres_from, labels_from
 from bandkin.api.names import Names, names_from
+from crawler.atomic import clear_partials
 from crawler.config import ConfigLike
 from crawler.errors import UsageError, choose
 from crawler.outputs import refuse_replacing_edits, refuse_replacing_inputs
@@ -101,6 +102,7 @@ def report(
     if path.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"{path}: the report is a web page. Give a name that ends in .html.")
     refuse_folder(path)
+    clear_partials(path.parent)
     options = Options(
         title=title or Options.title,
         measures=names_from(measures),

@@ -14,6 +14,7 @@ from analysis.publish.findings import Findings
 from analysis.publish.report.content import Options, report_content
 from crawler import VERSION
 from crawler.atomic import replacing
+from crawler.outputs import with_checksum
 
 STYLES = ("base.css", "map.css", "views.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";\n', re.MULTILINE)
@@ -23,7 +24,7 @@ _EXPORT = re.compile(r"^export ", re.MULTILINE)
 def write_report(findings: Findings, path: Path, options: Options | None = None) -> None:
     page = render(report_content(findings, options or Options()))
     with replacing(path) as file:
-        file.write(page.encode())
+        file.write(with_checksum(page.encode()))
 
 
 def render(content: dict[str, Any]) -> str:

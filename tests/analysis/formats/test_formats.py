@@ -87,8 +87,17 @@ def assert_declared(properties, items):
 def test_tsv_is_exact_and_unknown_is_empty():
     lines = [line.split("\t") for line in saved(similar(), "out.tsv").split("\n")[:-1]]
     assert lines[0] == ["artist", "neighbour", "score", "rank", "artist_id", "neighbour_id"]
-    assert [line[0] for line in lines[1:]] == NAMES
+    assert [line[0] for line in lines[1:]] == ["'" * (n[0] == "=") + n for n in NAMES]
     assert [line[2] for line in lines[1:4]] == ["1.0", "0.00390625", ""]
+
+
+@pytest.mark.parametrize(
+    ("text", "guarded"),
+    [(text, True) for text in ("=CALL(1)", "=1", "+cmd|x", "-SUM(A1)", "@A1!B", "'=x")]
+    + [(text, False) for text in ("+44", "-M-", "@home", "!!!", "Sunn O)))", "'Til (x)")],
+)
+def test_tsv_guards_what_a_spreadsheet_would_run(text, guarded):
+    assert saved(Table("t", {"a": [text]}), "out.tsv") == "a\n" + "'" * guarded + text + "\n"
 
 
 def test_a_tab_or_line_break_cannot_shift_a_tsv():
