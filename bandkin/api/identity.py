@@ -11,7 +11,12 @@ from crawler.errors import BandkinError
 from crawler.identity.artists import load_artists
 from crawler.identity.collection import load_collection
 from crawler.identity.review import cases, checked_choice, settle
-from crawler.identity.review_table import read_choices, refuse_losing_marks, review_columns
+from crawler.identity.review_table import (
+    is_review,
+    read_choices,
+    refuse_losing_marks,
+    review_columns,
+)
 from crawler.outputs import refuse_replacing_inputs
 from crawler.store.database import snapshot, writing
 from crawler.store.locks import harvest_lock
@@ -32,7 +37,8 @@ def resolve(
     saved to `output`, unless that file holds marks that would be lost.
     """
     settings = load_config(config)
-    refuse_replacing_inputs([output], [choices])
+    if output is not None and not is_review(Path(output)):
+        refuse_replacing_inputs([output], [choices])
     if choices is not None:
         with snapshot(settings.state) as db:
             everyone = cases(db, everyone=True)

@@ -27,7 +27,9 @@ class _GuardedCommand(TyperCommand):
 def guard_inputs(app: typer.Typer) -> None:
     """Apply the check to every command, so that none can forget it."""
     for command in app.registered_commands:
-        command.cls = _GuardedCommand
+        # `resolve` may renew a review that it has read, and checks for itself.
+        if getattr(command.callback, "__name__", "") != "resolve":
+            command.cls = _GuardedCommand
     for group in app.registered_groups:
         if group.typer_instance:
             guard_inputs(group.typer_instance)

@@ -1,7 +1,9 @@
 """The review as a table that users edit: a row for each option, and a column to mark one in."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -85,6 +87,13 @@ def read_choices(path: Path, cases: Sequence[Case]) -> list[tuple[Member, str]]:
         if sum(bool(find_mbid(choice)) or choice == NONE_OF_THEM for choice in choices) > 1:
             raise table.error(f"{artist!r} has two choices. Keep one mark for each artist.")
     return [(member, choice) for member, choices in chosen.items() for choice in sorted(choices)]
+
+
+def is_review(path: Path) -> bool:
+    """Whether the file has a review's columns and none of the user's, so it can be renewed."""
+    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+        return tuple(re.findall(r"\w+", file.readline(1000))) == COLUMNS
+    return False
 
 
 def refuse_losing_marks(path: Path, everyone: Sequence[Case]) -> None:

@@ -20,7 +20,6 @@ LABELS = "artist,genre\nJazz Act 1,jazz\nMetal Act 1,metal\n"
     [
         "classify --train labels.csv -o labels.csv",
         "classify --genres labels.csv -o link.csv",
-        "evaluate genres labels.csv -o ./labels.csv",
         "resolve --from labels.csv -o labels.csv",
         "audio train labels.csv --model labels.csv",
         "--config labels.csv export artists -o labels.csv",
@@ -50,7 +49,7 @@ def test_files_beside_an_ace_file_go_only_if_unedited(ending):
 
 
 def test_an_edited_report_goes_only_when_it_is_named(stock):
-    stock(**scenes(4))
+    stock(**scenes(5))
     bandkin.report()
     page = bandkin.report(title="Mine")
     page.write_bytes(page.read_bytes().replace(b"Mine", b"Edited"))

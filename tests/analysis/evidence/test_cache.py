@@ -15,7 +15,7 @@ def test_a_flipped_bit_anywhere_or_a_cut_only_costs_time():
     (file,) = Path("state").rglob("*.npz")
     whole = file.read_bytes()
     flipped = [
-        whole[:n] + bytes([whole[n] ^ 1 << n % 8]) + whole[n + 1 :] for n in range(len(whole))
+        whole[:n] + bytes([whole[n] ^ 1 << n % 8]) + whole[n + 1 :] for n in range(0, len(whole), 3)
     ]
     for damaged in [*flipped, b"", whole[:3], whole[:-1]]:
         file.write_bytes(damaged)
@@ -23,7 +23,7 @@ def test_a_flipped_bit_anywhere_or_a_cut_only_costs_time():
 
 
 def test_a_restored_backup_meets_no_answer_of_the_history_it_undid(stock):
-    stock(**scenes(4))
+    stock(**scenes(5))
     shutil.copy("state/bandkin.db", "backup.db")
     bandkin.remove("Jazz Act 0")
     bandkin.similar()

@@ -80,7 +80,7 @@ def test_the_users_own_files_are_not_replaced(stock):
 
 @pytest.mark.parametrize("renames", [0, 13, 14, 17, 26])
 def test_an_interrupted_run_can_be_repeated_and_forgets_no_edit(stock, monkeypatch, renames):
-    stock(**scenes(4))
+    stock(**scenes(5))
     written()
     stock(["Can"])
     left, replace = iter(range(renames)), Path.replace

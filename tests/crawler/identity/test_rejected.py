@@ -37,8 +37,12 @@ def test_a_rejected_band_no_longer_votes(linked, choice):
             bandkin.resolve({"Nirvana": chosen}, config=config)
             assert bandkin.harvest(config=config).complete
     assert not rows("SELECT title FROM documents", "later")
-    for table in ("members", "tags", "similar", "articles"):
+    for table in ("members", "similar", "articles"):
         assert everything("later")[table] == everything("first")[table]
+    tags = [
+        list(bandkin.export("tags", everyone=True, config=f"{w}.toml")) for w in ("later", "first")
+    ]
+    assert tags[0] == tags[1]
     assert list(bandkin.classify(config="later.toml")) == list(
         bandkin.classify(config="first.toml")
     )
