@@ -1,7 +1,7 @@
 """One consistent view of the store, which every analysis starts from."""
 
 import sqlite3
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
@@ -32,11 +32,14 @@ class Evidence:
     db: sqlite3.Connection
     config: Config
     audio_model: Path | None = None  # classifies the tracks in place of the built-in one
+    # By origin id, for what is published: those to leave out, and other names to go by.
+    hidden: frozenset[int] = frozenset()
+    renamed: Mapping[int, str] = field(default_factory=dict)
     loaded: dict[Hashable, Any] = field(default_factory=dict, init=False)  # for `per_evidence`
 
     @cached_property
     def revision(self) -> str:
-        return revision(self.db)
+        return " ".join([revision(self.db), *map(str, sorted(self.hidden))])
 
     @property
     def cache(self) -> Cache:
@@ -50,7 +53,9 @@ class Evidence:
         def make() -> Arrays:
             return {"json": np.frombuffer(load_artists(self.db).to_json(), np.uint8)}
 
-        return Artists.from_json(self.cache.get("artists", self.revision, make)["json"].tobytes())
+        return Artists.from_json(
+            self.cache.get("artists", revision(self.db), make)["json"].tobytes()
+        )
 
     @cached_property
     def artist_of_credit(self) -> NDArray[np.int32]:
@@ -59,15 +64,23 @@ class Evidence:
 
     def origins(self, table: str) -> list[Origin]:
         """The sources and imports that have rows in a table of evidence."""
-        return [o for o in live_origins(self.db) if reading.has_rows(self.db, table, o.id)]
+        return [
+            origin._replace(name=self.renamed.get(origin.id, origin.name))
+            for origin in live_origins(self.db)
+            if origin.id not in self.hidden and reading.has_rows(self.db, table, origin.id)
+        ]
 
 
 @contextmanager
 def open_evidence(
-    config: ConfigLike = None, *, audio_model: Path | None = None
+    config: ConfigLike = None,
+    *,
+    audio_model: Path | None = None,
+    members: Collection[int] | None = None,
 ) -> Iterator[Evidence]:
+    """With `members`, a list of their ids, the collection is only those."""
     settings = load_config(config)
-    with snapshot(settings.state) as db:
+    with snapshot(settings.state, members) as db:
         yield Evidence(db, settings, audio_model)
 
 

@@ -1,5 +1,6 @@
 """The default answers to every question, as far as the evidence goes."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -9,11 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.clusters import Taxonomy, cluster
+from analysis.clusters.taxonomy import Level
 from analysis.counts import stored_tables
 from analysis.evidence import Evidence
 from analysis.features import popularity, stored_kinds
+from analysis.formats.shapes import distinct
 from analysis.genres import classify
 from analysis.genres.given import Genres
+from analysis.publish.provenance import private_words
 from analysis.publish.stored import roster
 from analysis.similarity import neighbours
 from analysis.similarity.tables import similar_table
@@ -21,6 +25,8 @@ from analysis.table import Table
 from crawler.errors import BandkinError, UsageError
 
 T = TypeVar("T")
+
+_LABEL_WORD = re.compile(r"(?:^|(?<= / )).+?(?= / |, around |$)")
 
 
 class Findings:
@@ -59,7 +65,17 @@ class Findings:
 
     @cached_property
     def taxonomy(self) -> Taxonomy:
-        return cluster(self.evidence)
+        found = cluster(self.evidence)
+        if not self.evidence.renamed or not (words := private_words(self.evidence)):
+            return found
+
+        def masked(level: Level) -> Level:
+            names = [
+                _LABEL_WORD.sub(lambda m: "…" if m[0] in words else m[0], n) for n in level.labels
+            ]
+            return level._replace(labels=distinct(names))
+
+        return replace(found, fine=masked(found.fine), broad=masked(found.broad))
 
     @property
     def clusters(self) -> Table:

@@ -70,10 +70,10 @@ def refuse_overwriting(
     if manifest is None and (folder / MANIFEST).exists():
         raise _not_ours(folder / MANIFEST)
     manifest = manifest or {"kind": kind}
-    if (held := manifest.get("kind", DATA_SET)) != kind:
-        raise BandkinError(f"{folder} holds a {held}, which would be lost. {REMEDY}")
     if "sha256" in manifest and manifest["sha256"] != _own_checksum(manifest):
         raise _changed(folder / MANIFEST)
+    if (held := manifest.get("kind", DATA_SET)) != kind:
+        raise BandkinError(f"{folder} holds a {held}, which would be lost. {REMEDY}")
     written = {name: facts.get("sha256") for name, facts in manifest.get("files", {}).items()}
     earlier = manifest.get("earlier", {})
     paths = {name: folder / name for name in (*names, *written, *earlier)}

@@ -1,14 +1,14 @@
 """Where the evidence came from, on what terms, and how much of it is still to come."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import count
 from typing import Any
 
 from analysis.evidence import Evidence, per_evidence
 from analysis.publish.licences import is_open
+from analysis.tags import Kind, clean_tags
 from crawler.sources.configured import configured_source
 from crawler.sources.registry import SERVICES
 from crawler.store.origins import SOURCE, Origin, live_origins
@@ -37,31 +37,28 @@ class Provenance:
     queries: dict[str, dict[str, int]]  # by kind, then state
 
 
-class _PublicEvidence(Evidence):
-    """The same snapshot, in which imported sets go by their public names."""
-
-    def __init__(self, evidence: Evidence, withheld: Collection[int] = ()) -> None:
-        vars(self).update(vars(evidence), loaded={}, artists=evidence.artists)
-        self._withheld = withheld
-        if withheld:  # what is cached from a part must never be taken for the whole
-            self.revision = f"{evidence.revision} shareable"
-
-    def origins(self, table: str) -> list[Origin]:
-        names = public_names(self)
-        kept = (origin for origin in super().origins(table) if origin.id not in self._withheld)
-        return [origin._replace(name=names[origin.id]) for origin in kept]
-
-
 def anonymous(evidence: Evidence) -> Evidence:
-    """All the evidence, for results that will be published."""
-    return evidence if isinstance(evidence, _PublicEvidence) else _PublicEvidence(evidence)
+    """The same evidence with its imported sets under their public names."""
+    return replace(evidence, renamed=public_names(evidence))
 
 
 @per_evidence
 def shareable(evidence: Evidence) -> Evidence:
     """Only the rows that may be passed on."""
-    withheld = {origin.id for origin in live_origins(evidence.db) if why_withheld(origin)}
-    return _PublicEvidence(evidence, withheld) if withheld else anonymous(evidence)
+    withheld = frozenset(origin.id for origin in live_origins(evidence.db) if why_withheld(origin))
+    return replace(evidence, hidden=withheld) if withheld else evidence
+
+
+@per_evidence
+def private_words(evidence: Evidence) -> set[str]:
+    """The tags outside the vocabulary that only withheld imports have. No result may quote them."""
+    withheld = frozenset(
+        o.id for o in evidence.origins("tags") if o.kind != SOURCE and why_withheld(o)
+    )
+    if not withheld:
+        return set()
+    words = {tag.name for tag in clean_tags(evidence).entries if tag.kind is Kind.OTHER}
+    return words.difference(clean_tags(replace(evidence, hidden=withheld)).tags)
 
 
 @per_evidence

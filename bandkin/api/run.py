@@ -17,7 +17,9 @@ from crawler.engine.harvest import Harvest, harvest
 from crawler.engine.runner import BRIEF, ENDLESS, NONE
 from crawler.engine.terms import check_terms
 from crawler.files.inputs import PathLike
+from crawler.identity.lists import listed_members
 from crawler.sources.configured import active_sources
+from crawler.store.database import snapshot
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ def run(
 ) -> Run:
     """Add `artists` as `add` does, harvest, analyse, and write the results and a report to `out`.
 
+    The results are about those artists, or with none given about the whole collection.
     By default it waits out only brief pauses, and then analyses what it has. `wait=True` sleeps
     through quotas and outages, and `wait=False` through none.
 
@@ -57,12 +60,13 @@ def run(
         check_terms(settings, source)
     labels = genres_from(genres)
     refuse_overwriting(folder, DATA_SET, FILES, (*artists, genres))
-    if artists:
-        add(*artists, config=settings)
+    listed = add(*artists, config=settings).artists if artists else None
     folder.mkdir(parents=True, exist_ok=True)
 
     patience = {None: BRIEF, True: ENDLESS, False: NONE}[wait]
     harvested = run_blocking(harvest(settings, sources, patience=patience))
-    with open_evidence(settings) as evidence:
+    with snapshot(settings.state) as db:
+        members = None if listed is None else listed_members(db, listed)
+    with open_evidence(settings, members=members) as evidence:
         options = Options(title=title or Options.title)
         return Run(harvested, write_dataset(evidence, folder, genres=labels, options=options))

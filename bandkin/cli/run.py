@@ -50,8 +50,12 @@ def demo(out: Folder = Path("bandkin-demo")) -> None:
 def run(
     context: typer.Context,
     artists: Annotated[
-        list[str], typer.Argument(metavar="ARTISTS...", help="Files or names, as for `add`.")
-    ],
+        list[str] | None,
+        typer.Argument(
+            metavar="[ARTISTS]...",
+            help="Files or names, as for `add`. The default is the whole collection.",
+        ),
+    ] = None,
     out: Folder = Path("results"),
     contact: Contact = None,
     genres: Annotated[
@@ -73,7 +77,7 @@ def run(
     """
     config = config_of(context)
     job = partial(
-        bandkin.run, *artists, out=out, genres=genres, title=title, wait=wait, config=config
+        bandkin.run, *artists or (), out=out, genres=genres, title=title, wait=wait, config=config
     )
     try:
         finished = job(contact=contact)

@@ -54,6 +54,19 @@ def test_run_analyses_what_it_has_and_goes_on_the_next_time(cli):
     assert set(finished.dataset.tables["genres"]["genre"]) <= {"Rock", "Jazz", None}
 
 
+def test_a_run_is_about_its_own_list(cli):
+    first, second = sample_names()[:8], sample_names()[6:16]
+    with Sandbox(sample_world()) as sandbox:
+        configure(sandbox, "musicbrainz", "lastfm", add=False)
+        bandkin.run(first, out="a")
+        tables = bandkin.run(second, out="b").dataset.tables
+        cli("run", "--out", "all")
+    for name in ("artists", "tags", "similar", "genres", "clusters"):
+        assert set(tables[name]["artist"]) <= set(second)
+    assert set(tables["similar"]["neighbour"]) == set(second)
+    assert len(items("all/artists.json")) == bandkin.status().artists == 16
+
+
 def test_run_refuses_before_any_work(cli):
     Path("artists.tsv").write_text("artist\nLow\n")
     with Sandbox(sample_world()) as sandbox:
