@@ -64,11 +64,12 @@ class Listens(NamedTuple):
 @per_evidence
 def listens(evidence: Evidence) -> Listens:
     """Plays by every listener; those of different origins are different people."""
-    column_of: defaultdict[tuple[str, str], int] = defaultdict(count().__next__)
+    column_of: defaultdict[tuple[int, str], int] = defaultdict(count().__next__)
     columns, credits, plays = [], [], []
-    for origin in evidence.origins("listens"):
+    origins = evidence.origins("listens")
+    for place, origin in enumerate(origins):
         for listener, packed_credits, packed_plays in reading.listens(evidence.db, origin.id):
-            columns.append(column_of[origin.name, listener])
+            columns.append(column_of[place, listener])
             credits.append(packed_credits)
             plays.append(packed_plays)
     listeners, sorted_column = _sorted_labels(column_of)
@@ -79,7 +80,7 @@ def listens(evidence: Evidence) -> Listens:
         (len(evidence.artists), len(listeners)),
         repeats=np.add,
     )
-    return Listens(matrix, listeners)
+    return Listens(matrix, [(origins[place].name, name) for place, name in listeners])
 
 
 @per_evidence

@@ -17,7 +17,7 @@ from crawler.identity.artists import Artists, load_artists
 from crawler.store import reading
 from crawler.store.database import revision, snapshot
 from crawler.store.members import count_members
-from crawler.store.origins import Origin, live_origins
+from crawler.store.origins import Origin, origins_by_content
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -66,7 +66,7 @@ class Evidence:
         """The sources and imports that have rows in a table of evidence."""
         return [
             origin._replace(name=self.renamed.get(origin.id, origin.name))
-            for origin in live_origins(self.db)
+            for origin in origins_by_content(self.db)
             if origin.id not in self.hidden and reading.has_rows(self.db, table, origin.id)
         ]
 

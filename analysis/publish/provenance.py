@@ -1,6 +1,7 @@
 """Where the evidence came from, on what terms, and how much of it is still to come."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import count
@@ -11,7 +12,7 @@ from analysis.publish.licences import is_open
 from analysis.tags import Kind, clean_tags
 from crawler.sources.configured import configured_source
 from crawler.sources.registry import SERVICES
-from crawler.store.origins import SOURCE, Origin, live_origins
+from crawler.store.origins import SOURCE, Origin, live_origins, origins_by_content
 from crawler.store.queries import State, tally
 
 EVIDENCE_TABLES = ("tags", "similar", "playlists", "listens", "documents", "tracks", "hit_counts")
@@ -64,16 +65,16 @@ def private_words(evidence: Evidence) -> set[str]:
 @per_evidence
 def public_names(evidence: Evidence) -> dict[int, str]:
     """By origin. A set that is named after a path, or may be after a person, is "tags-1"…"""
-    origins = live_origins(evidence.db)
+    origins = origins_by_content(evidence.db)
     names = {
         origin.id: origin.name
         for origin in origins
         if origin.kind == SOURCE or (origin.named and origin.kind not in PERSONAL_KINDS)
     }
+    taken, numbers = set(names.values()), defaultdict[str, Iterator[int]](lambda: count(1))
     for origin in origins:
-        numbered = (f"{origin.kind}-{number}" for number in count(1))
         if origin.id not in names:
-            taken = set(names.values())
+            numbered = (f"{origin.kind}-{number}" for number in numbers[origin.kind])
             names[origin.id] = next(name for name in numbered if name not in taken)
     return names
 
@@ -94,11 +95,11 @@ def why_withheld(origin: Origin) -> str:
 def provenance(evidence: Evidence) -> list[Provenance]:
     """The services, with any that have only pending queries so far; then the imports."""
     queries = tally(evidence.db)
-    origins = live_origins(evidence.db)
+    origins = origins_by_content(evidence.db)
     gave: dict[int, list[str]] = {origin.id: [] for origin in origins}
     for table in EVIDENCE_TABLES:
-        for giver in evidence.origins(table):
-            gave[giver.id].append(table)
+        for each in evidence.origins(table):
+            gave[each.id].append(table)
     harvested = {origin.name: origin for origin in origins if origin.kind == SOURCE}
     found = []
     for name, service in SERVICES.items():
@@ -126,9 +127,9 @@ def provenance(evidence: Evidence) -> list[Provenance]:
 
 def withheld_note(evidence: Evidence) -> str | None:
     names, titles = public_names(evidence), defaultdict(list)
-    givers = {origin.id for table in EVIDENCE_TABLES for origin in evidence.origins(table)}
+    with_rows = {origin.id for table in EVIDENCE_TABLES for origin in evidence.origins(table)}
     for origin in live_origins(evidence.db):
-        if origin.id in givers and (why := why_withheld(origin)):
+        if origin.id in with_rows and (why := why_withheld(origin)):
             is_service = origin.kind == SOURCE
             titles[why].append(SERVICES[origin.name].title if is_service else names[origin.id])
     if not titles:

@@ -1,7 +1,6 @@
 """Who should join the collection next. The choice depends on the store alone, not on history."""
 
 import sqlite3
-import struct
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -20,15 +19,11 @@ def nearest_outsiders(db: sqlite3.Connection, artists: Artists) -> Iterator[Arti
     # Whole numbers, so that the order of the rows cannot change a sum and with it a tie.
     totals: Counter[int] = Counter()
     for origin in live_origins(db):
-        for credit, packed_neighbours, packed_scores in reading.similar(db, origin.id):
+        for credit, scores in reading.scored_neighbours(db, origin.id):
             if not 0 <= artists.of_credit[credit] < artists.size:
                 continue
-            size = len(packed_scores) // 4
-            scores = struct.unpack(f"<{size}f", packed_scores)
-            best = max(scores) or 1
-            for other, score in zip(
-                struct.unpack(f"<{size}i", packed_neighbours), scores, strict=True
-            ):
+            best = max(scores.values()) or 1
+            for other, score in scores.items():
                 if (artist := artists.of_credit[other]) >= artists.size:
                     totals[artist] += round(1e6 * score / best)
     for artist in sorted(totals, key=lambda artist: (-totals[artist], artist)):

@@ -68,11 +68,11 @@ def store_import(
                 mark_changed(db, origin)
         finally:
             with suppress(sqlite3.OperationalError):  # on a full disk, leave it to the next import
-                sweep(db)
+                delete_hidden_origins(db)
     return origin
 
 
-def sweep(db: sqlite3.Connection) -> None:
+def delete_hidden_origins(db: sqlite3.Connection) -> None:
     """Delete every hidden origin. Hold the import lock."""
     for (origin,) in db.execute("SELECT id FROM origins WHERE NOT live").fetchall():
         delete_hidden(db, origin)

@@ -32,6 +32,11 @@ def live_origins(db: sqlite3.Connection) -> list[Origin]:
     return [Origin(*row) for row in rows]
 
 
+def origins_by_content(db: sqlite3.Connection) -> list[Origin]:
+    """The sources, then the imports by checksum, so that no answer depends on a set's name."""
+    return sorted(live_origins(db), key=lambda origin: origin.checksum)
+
+
 def find_origin(db: sqlite3.Connection, origin: int) -> Origin:
     query = f"SELECT {', '.join(Origin._fields)} FROM origins WHERE id = ?"
     return Origin(*db.execute(query, (origin,)).fetchone())

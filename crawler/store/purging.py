@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlite3 import Connection, OperationalError
 
 from crawler.store.database import mark_changed, transaction, write_meta, writing
-from crawler.store.imports import import_lock, sweep
+from crawler.store.imports import delete_hidden_origins, import_lock
 from crawler.store.members import Member
 from crawler.store.origins import SOURCE, tables_with
 from crawler.store.packing import pack_json
@@ -25,16 +25,16 @@ def purge_name(state: Path, name: str, *, then: Callable[[Connection], None]) ->
     """
     with writing(state) as db, import_lock(state):
         with transaction(db):
-            doomed = db.execute("SELECT id, kind FROM origins WHERE name = ?", (name,)).fetchall()
-            for origin, kind in doomed:
+            origins = db.execute("SELECT id, kind FROM origins WHERE name = ?", (name,)).fetchall()
+            for origin, kind in origins:
                 _hide(db, origin, name, kind)
         then(db)
-        kinds = sorted({kind for _, kind in doomed})
-        if doomed:
+        kinds = sorted({kind for _, kind in origins})
+        if origins:
             shutil.rmtree(state / "cache" / "derived", ignore_errors=True)
         if "audio" in kinds:
             shutil.rmtree(state / "cache" / "audio", ignore_errors=True)
-        sweep(db)
+        delete_hidden_origins(db)
         with suppress(OperationalError):  # a reader keeps the log; it goes when the last one leaves
             db.execute("PRAGMA busy_timeout = 0")
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)")

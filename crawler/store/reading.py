@@ -1,6 +1,7 @@
 """Reading evidence back, one origin at a time, as it was packed."""
 
 import sqlite3
+import struct
 from collections.abc import Iterator
 
 Db = sqlite3.Connection
@@ -33,10 +34,10 @@ def has_rows(db: Db, table: str, origin: int) -> bool:
 
 
 def tags(db: Db, origin: int, *, of_tracks: bool) -> Iterator[tuple[int, str, bytes | None]]:
-    """Credit, JSON array of tags, and packed weights; without ListenBrainz's echoes."""
+    """Credit, JSON array of tags, and packed weights; without ListenBrainz's duplicates."""
     return db.execute(
         "SELECT credit, tags, weights FROM tags WHERE origin = ? AND (track != '') = ?"
-        f" AND credit NOT IN ({_ECHOED_CREDITS})",
+        f" AND credit NOT IN ({_DUPLICATE_CREDITS})",
         (origin, of_tracks),
     )
 
@@ -44,6 +45,14 @@ def tags(db: Db, origin: int, *, of_tracks: bool) -> Iterator[tuple[int, str, by
 def similar(db: Db, origin: int) -> Iterator[tuple[int, bytes, bytes]]:
     """Credit, packed neighbours and packed scores."""
     return db.execute("SELECT credit, neighbours, scores FROM similar WHERE origin = ?", (origin,))
+
+
+def scored_neighbours(db: Db, origin: int) -> Iterator[tuple[int, dict[int, float]]]:
+    """`similar` unpacked: a credit, and the score of each of its neighbours' credits."""
+    for credit, neighbours, scores in similar(db, origin):
+        size = len(scores) // 4
+        unpacked = struct.unpack(f"<{size}i", neighbours), struct.unpack(f"<{size}f", scores)
+        yield credit, dict(zip(*unpacked, strict=True))
 
 
 def playlist_entries(db: Db, origin: int) -> Iterator[tuple[bytes, bytes | None, int]]:
@@ -88,7 +97,7 @@ def tracks(db: Db, origin: int) -> Iterator[tuple[str, int, str, str]]:
 # The order of the index, so it costs no sort.
 _PLAYLIST_ORDER = "ORDER BY query, rowid"
 # ListenBrainz's tags are MusicBrainz's, so an artist that has both counts them once.
-_ECHOED_CREDITS = """
+_DUPLICATE_CREDITS = """
 SELECT c.id FROM origins o JOIN credits c ON c.origin = o.id
 WHERE (o.name, o.kind) = ('listenbrainz', 'source') AND c.mbid IN (
     SELECT c.mbid FROM origins o JOIN credits c ON c.origin = o.id
