@@ -105,6 +105,14 @@ MIGRATIONS: list[str] = [
         artist TEXT NOT NULL          -- the spelling that stands for it
     ) WITHOUT ROWID;
     """,
+    """
+    -- How `counts` was last called for each table, so that exports and the report give the same.
+    CREATE TABLE count_tables (
+        key TEXT PRIMARY KEY,         -- the key of its jobs, and their sources
+        settings TEXT NOT NULL,       -- JSON
+        asked_at REAL NOT NULL
+    );
+    """,
 ]
 
 
