@@ -1,6 +1,6 @@
-"""`bandkin harvest` beside other crawlers: speed, a kill, memory and pace.
+"""`bandkin harvest` beside other crawlers: speed, a kill, memory, pace and load shedding.
 
-Usage: python -m benchmarks.harvest [speed] [kill] [memory] [pace]
+Usage: python -m benchmarks.harvest [speed] [kill] [memory] [pace] [shedding]
 """
 
 import sys
@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import bandkin
-from bandkin.sandbox import Artist, Fault, Sandbox, World
+from bandkin.sandbox import Artist, Fault, Limit, Sandbox, World
 from benchmarks.common import BANDKIN, ROOT, measure
 from benchmarks.peers.crawlers import CONCURRENCY, PEERS
 from crawler.engine.client import allow_connections
@@ -111,8 +111,23 @@ def pace():
         )
 
 
+def shedding():
+    rate, seconds = 45, {}  # 50 times MusicBrainz's default pace, and its limit
+    for share in (0, 0.5):
+        limits = {"musicbrainz": Limit(50, 1)}
+        with Sandbox(world(QUERIES), limits=limits, shed_rate=share) as sandbox:
+            configure(sandbox, "musicbrainz", state=f"{share} shed", rate=rate, backoff=1 / 50)
+            seconds[share] = measure([*BANDKIN, "harvest", "--no-wait"], cwd=Path.cwd()).wall
+        assert bandkin.status().identities == {"resolved": QUERIES}
+        print(
+            f"{share:.0%} shed: {len(sandbox.requests):,} requests, {seconds[share]:.1f} s,"
+            f" {sum(request.refused for request in sandbox.requests)} over the limit"
+        )
+    print(f"{seconds[0.5] / seconds[0]:.2f}× the unshed time (target at most 2.5×)")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, kill, memory, pace)}
+    parts = {part.__name__: part for part in (speed, kill, memory, pace, shedding)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             parts[name]()

@@ -7,8 +7,9 @@ import typer
 
 import bandkin
 from bandkin.cli.main import app
-from crawler.sources.registry import SOURCES
+from crawler.config.sources import SETTINGS
 from tests.support.command import ROOT
+from tests.support.harvesting import rows
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
@@ -36,13 +37,13 @@ def test_a_command_is_documented_and_has_an_example(name):
 
 def test_every_public_name_and_setting_is_documented():
     assert [name for name in bandkin.__all__ if f"`{name}`" not in text_of("api.md")] == []
-    keys = {key for source in SOURCES.values() for key in source.settings_type.model_fields}
+    keys = {key for settings in SETTINGS.values() for key in settings.model_fields}
     assert [key for key in keys if f"`{key}`" not in text_of("configuration.md")] == []
 
 
 def test_every_table_of_the_database_is_documented():
-    schema = "".join(file.read_text("utf-8") for file in ROOT.glob("crawler/store/schema/*.sql"))
-    tables = re.findall(r"CREATE TABLE (\w+)", schema)
+    tables = [name for (name,) in rows("SELECT name FROM sqlite_master WHERE type = 'table'")]
+    tables.remove("sqlite_sequence")
     assert tables
     assert [name for name in tables if f"`{name}`" not in text_of("database.md")] == []
 

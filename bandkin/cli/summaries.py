@@ -21,6 +21,8 @@ def log_harvest(harvested: "Harvest") -> None:
         if status.queries.total:
             sent = counted(harvested.requests[name], "request")
             log.info("%s: %s (%s sent).", status.title, _states(status.queries), sent)
+        for note in status.notes if harvested.requests[name] else ():
+            log.info("%s: %s.", status.title, note)
     if harvested.fan_route and harvested.requests.get("listenbrainz"):
         log.info("%s", _fan_crawl(harvested.fan_route))
     if to_review := _names_to_review(harvested.identities, harvested.corrections):
@@ -92,6 +94,7 @@ def status_lines(status: "Status") -> Iterator[str]:
 
 
 def _remarks(name: str, source: "SourceStatus") -> Iterator[str]:
+    yield from source.notes
     if source.paused_until:
         yield f"paused until {moment(source.paused_until)}: {source.pause_reason}"
     for quota in source.quotas:

@@ -45,6 +45,9 @@ def make_parser() -> argparse.ArgumentParser:
     option("--source", action="append", default=[], choices=SERVICES, help="enable only these")
     option("--limit", action="append", default=[], type=limit, metavar="SERVICE=REQUESTS/SECONDS")
     option("--fault-rate", type=float, default=0, help="the share of requests that meet a fault")
+    option(
+        "--shed-rate", type=float, default=0, help="the share of searches that MusicBrainz sheds"
+    )
     option("--seed", type=int, default=0, help="chooses the faults")
     return parser
 
@@ -58,7 +61,11 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         world = World.from_files(**paths) if any(paths.values()) else sample_world()
-        chaos = {"fault_rate": options.fault_rate, "seed": options.seed}
+        chaos = {
+            "fault_rate": options.fault_rate,
+            "shed_rate": options.shed_rate,
+            "seed": options.seed,
+        }
         with Sandbox(world, limits=limits, port=options.port, log=False, **chaos) as sandbox:
             print(f"# bandkin's sandbox. {world.description}".strip())
             print(as_toml(sandbox.config(*options.source)), LAST_LINE, sep="\n\n", flush=True)

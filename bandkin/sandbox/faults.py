@@ -48,8 +48,15 @@ class Fault:
         return cls("quota" if quota else "refusal", seconds=seconds)
 
     @classmethod
+    def shed(cls, seconds: int = 1) -> "Fault":
+        """MusicBrainz's refusal of a search under load, whatever the client's pace."""
+        reply = json_reply({"error": "The MusicBrainz web server is currently busy."}, 503)
+        headers = {"Retry-After": str(seconds), "X-RateLimit-Who": "search-shed"}
+        return cls("shed", reply.with_headers(headers))
+
+    @classmethod
     def quirk(cls, name: str) -> "Fault":
-        """The proper reply, bent in one of the ways in `quirks.QUIRKS`."""
+        """The proper reply, changed in one of the ways in `quirks.QUIRKS`."""
         if name not in QUIRKS:
             raise ValueError(f"There is no quirk {name!r}, only {', '.join(QUIRKS)}.")
         return cls(name)
@@ -122,14 +129,18 @@ class FaultPlan:
     def __init__(self, seed: int) -> None:
         self.scripts: list[Script] = []
         self._seed = seed
+        self._shedding = random.Random(seed)
         self._attempts: Counter[str] = Counter()
         self._run: Counter[str] = Counter()
 
-    def fault_for(self, request: Request, rate: float) -> Fault | None:
+    def fault_for(self, request: Request, rate: float, shed_rate: float) -> Fault | None:
         for script in self.scripts:
             if script.service == request.service and (not script.when or script.when(request)):
                 for fault in script.faults:
                     return fault
+        is_search = request.service == "musicbrainz" and "query" in request.params
+        if is_search and self._shedding.random() < shed_rate:
+            return Fault.shed(self._shedding.choice((0, 1)))
         return self._by_chance(request, rate) if rate else None
 
     def _by_chance(self, request: Request, rate: float) -> Fault | None:

@@ -59,6 +59,11 @@ def _halve_hits(body: Json) -> Json:
     return info
 
 
+def _partial_search(body: Json) -> Reply:
+    """MusicBrainz's search ran out of time, and nothing in the reply says so."""
+    return json_reply(body | {"count": 0, "artists": []})
+
+
 def _no_total(body: Json) -> Reply:
     """SerpApi gives results without a count."""
     body.get("search_information", {}).pop("total_results", None)
@@ -78,6 +83,7 @@ QUIRKS: dict[str, Callable[[Json], Reply]] = {
     "maxlag": _maxlag,
     "timed-out": _timed_out,
     "approximate": _approximate,
+    "partial-search": _partial_search,
     "no-total": _no_total,
     "fixed-spelling": _fixed_spelling,
 }

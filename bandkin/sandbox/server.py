@@ -36,8 +36,8 @@ class Sandbox:
     """Serves a world from a background thread, for as long as its `with` block lasts.
 
     `limits` gives a service one `Limit` or several; without any it refuses nothing. A share
-    `fault_rate` of the requests meets a passing fault, chosen by `seed`. `requests` is the log of
-    all that arrived, unless `log` is false.
+    `fault_rate` of the requests meets a passing fault, and MusicBrainz sheds a share `shed_rate`
+    of its searches, both chosen by `seed`. `requests` logs all that arrived, unless `log` is false.
     """
 
     def __init__(
@@ -46,12 +46,14 @@ class Sandbox:
         *,
         limits: Mapping[str, Limit | Sequence[Limit]] | None = None,
         fault_rate: float = 0,
+        shed_rate: float = 0,
         seed: int = 0,
         port: int = 0,
         log: bool = True,
     ) -> None:
         self.world = world
         self.fault_rate = fault_rate
+        self.shed_rate = shed_rate
         self.port = port
         self.requests: list[Request] = []
         self._log = log
@@ -98,7 +100,7 @@ class Sandbox:
     def heal(self) -> None:
         """Forget every script, and inject no more faults."""
         self._faults.scripts = []
-        self.fault_rate = 0
+        self.fault_rate = self.shed_rate = 0
 
     def requests_to(self, service: str) -> list[Request]:
         return [request for request in self.requests if request.service == service]
@@ -137,7 +139,7 @@ class Sandbox:
             self.requests.append(request)
         if reply := service.admit(request):
             request.refused = True
-        elif fault := self._faults.fault_for(request, self.fault_rate):
+        elif fault := self._faults.fault_for(request, self.fault_rate, self.shed_rate):
             request.fault = fault.kind
             reply = await _inject(fault, service, request, incoming)
         else:

@@ -102,6 +102,7 @@ class ListenBrainzSettings(SourceSettings):
 
 class WikidataSettings(SourceSettings):
     url: Address = "https://query.wikidata.org/sparql"
+    successor_url: OptionalAddress = ""
     fetch: tuple[str, ...] = ("genres", "articles")
     language: str = Field("en", pattern=r"^[a-z][a-z-]{1,11}$")  # the edition of Wikipedia
 

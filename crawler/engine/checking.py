@@ -51,5 +51,7 @@ async def _check(session: Session) -> Check:
 
 
 async def _ask_once(session: Session, query: Query) -> Answer:
-    (answer,), _ = await session.retrying(lambda: session.ask([query]), attempts=1, longest_pause=0)
+    (answer,), _ = await session.retrying(
+        lambda: session.ask([query]), attempts=len(session.source.endpoints()), longest_pause=0
+    )
     return answer

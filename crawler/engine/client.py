@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import ssl
 import sys
 import time
 import urllib.request
@@ -11,6 +12,8 @@ from functools import cache
 from types import SimpleNamespace
 
 import aiohttp
+import aiohttp_socks
+import certifi
 from yarl import URL
 
 from crawler.engine.gate import Gate
@@ -23,6 +26,13 @@ MAX_REDIRECTS = 3
 CONNECT_SECONDS = 15
 SPARE_FILES = 200
 _REDIRECTS = (301, 302, 303, 307, 308)
+_BAD_TLS = "its certificate or TLS is not accepted"
+_SOCKS_ERRORS = (
+    aiohttp_socks.ProxyError,
+    aiohttp_socks.ProxyConnectionError,
+    aiohttp_socks.ProxyTimeoutError,
+    asyncio.IncompleteReadError,
+)
 
 
 @dataclass(slots=True)
@@ -35,21 +45,13 @@ class Client:
     def __init__(self, gate: Gate, user_agent: str, timeout: float) -> None:
         self._gate = gate
         self._timeout = timeout
+        self._user_agent = user_agent
         self._proxy_for = cache(proxy_for)
-        trace = aiohttp.TraceConfig()
-        # This is the only hook that also sees the GET that aiohttp resends on its own when a
-        # kept-alive connection drops, and it runs when the connection is already there.
-        trace.on_request_headers_sent.append(self._before_send)
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0),
-            headers={"User-Agent": user_agent},
-            timeout=aiohttp.ClientTimeout(total=None, connect=min(CONNECT_SECONDS, timeout)),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            trace_configs=[trace],
-        )
+        self._sessions: dict[str | None, aiohttp.ClientSession] = {}  # by SOCKS proxy
 
     async def close(self) -> None:
-        await self._session.close()
+        for session in self._sessions.values():
+            await session.close()
 
     async def fetch(self, request: Request) -> Reply:
         url = URL(request.url, encoded=True)
@@ -61,17 +63,20 @@ class Client:
         raise Retry("too many redirects")
 
     async def _fetch_once(self, request: Request, url: URL) -> Reply:
+        proxy = self._proxy_for(url.scheme, url.host)
+        socks = proxy if proxy and proxy.lower().startswith("socks") else None
         # aiohttp's own error texts can hold the address, and so the key: none is passed on.
         try:
             async with asyncio.timeout(None) as deadline:
                 attempt = _Attempt(deadline)
-                async with self._session.request(
+                async with self._session(socks).request(
                     request.method,
                     url,
                     headers=request.headers,
                     data=request.body,
                     allow_redirects=False,
-                    proxy=self._proxy_for(url.scheme, url.host),
+                    proxy=None if socks else proxy,
+                    ssl=_tls_context() if url.scheme == "https" else True,
                     trace_request_ctx=attempt,
                 ) as response:
                     body = await _read_within_limit(response.content)
@@ -80,12 +85,34 @@ class Client:
             )
         except aiohttp.ClientConnectorError as error:
             raise Unreachable(f"cannot connect to {url.host}:{url.port} ({_why(error)})") from None
+        except _SOCKS_ERRORS:
+            raise Unreachable(
+                f"cannot connect to {url.host}:{url.port} (the SOCKS proxy)"
+            ) from None
+        except ssl.SSLCertVerificationError:  # behind a SOCKS proxy it comes unwrapped
+            raise Unreachable(f"cannot connect to {url.host}:{url.port} ({_BAD_TLS})") from None
         except aiohttp.ConnectionTimeoutError:
             raise Unreachable(f"cannot connect to {url.host}:{url.port} (timed out)") from None
         except TimeoutError:
             raise Retry(f"no reply within {self._timeout:g} s") from None
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
             raise Retry(f"the connection broke ({type(error).__name__})") from None
+
+    def _session(self, socks: str | None) -> aiohttp.ClientSession:
+        if socks not in self._sessions:
+            trace = aiohttp.TraceConfig()
+            # This is the only hook that also sees the GET that aiohttp resends on its own when a
+            # kept-alive connection drops, and it runs when the connection is already there.
+            trace.on_request_headers_sent.append(self._before_send)
+            connect = min(CONNECT_SECONDS, self._timeout)
+            self._sessions[socks] = aiohttp.ClientSession(
+                connector=_socks_connector(socks) if socks else aiohttp.TCPConnector(limit=0),
+                headers={"User-Agent": self._user_agent},
+                timeout=aiohttp.ClientTimeout(total=None, connect=connect),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                trace_configs=[trace],
+            )
+        return self._sessions[socks]
 
     async def _before_send(
         self, _: aiohttp.ClientSession, context: SimpleNamespace, __: object
@@ -143,9 +170,29 @@ def proxy_for(scheme: str, host: str) -> str | None:
     return proxy if proxy is None or "://" in proxy else f"http://{proxy}"
 
 
+def _socks_connector(proxy: str) -> aiohttp.TCPConnector:
+    """The proxy looks names up, as with curl's socks5h and socks4a; SOCKS4 itself cannot."""
+    scheme, _, rest = proxy.partition("://")
+    version = "socks4" if "4" in scheme else "socks5"
+    try:
+        return aiohttp_socks.ProxyConnector.from_url(
+            f"{version}://{rest}", rdns=scheme.lower() != "socks4", limit=0
+        )
+    except ValueError:
+        raise Denied("write the SOCKS proxy's address like socks5://host:1080") from None
+
+
+@cache
+def _tls_context() -> ssl.SSLContext:
+    """The system's roots and certifi's: Python from python.org has none of its own on macOS."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    return context
+
+
 def _why(error: aiohttp.ClientConnectorError) -> str:
     if isinstance(error, aiohttp.ClientSSLError):
-        return "its certificate or TLS is not accepted"
+        return _BAD_TLS
     if isinstance(error, aiohttp.ClientConnectorDNSError):
         return "the name cannot be looked up"
     proxy = "the proxy: " if isinstance(error, aiohttp.ClientProxyConnectionError) else ""

@@ -6,7 +6,7 @@ picks the same artists as an unbroken one.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count, islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 from crawler.config import Config
 from crawler.engine.harvest import harvest
@@ -17,11 +17,11 @@ from crawler.identity.growth import nearest_outsiders, newcomers
 from crawler.names import name_key
 from crawler.progress import log
 from crawler.records import Artist
-from crawler.sources.base import AnySource
+from crawler.sources.base import AnySource, tag_page
 from crawler.store.database import snapshot, writing
 from crawler.store.frontier import entries_of_query
 from crawler.store.members import CHUNK_ARTISTS, add_members, read_members, removed_keys
-from crawler.store.queries import Query, enqueue_in_chunks
+from crawler.store.queries import enqueue_in_chunks, failures
 from crawler.wording import counted
 
 SMALLEST_ROUND = 10
@@ -78,13 +78,8 @@ async def grow_by_tags(
     source = _narrowed(able[-1], ())  # Last.fm, which ranks them by listeners, if it is there
     growth = Growth()
     _add(config, growth, [], 0)
-    for page in count(1):
-        if growth.size >= target:
-            break
-        asked = [
-            Query("tag artists", f"{name_key(tag)} {page}", {"tag": tag, "page": page})
-            for tag in tags
-        ]
+    asked = [tag_page(tag, 1) for tag in tags]
+    while asked and growth.size < target:
         with writing(config.state) as db:
             enqueue_in_chunks(db, source.name, asked)
         if not (await harvest(config, [source], patience=patience)).complete:
@@ -92,10 +87,21 @@ async def grow_by_tags(
             break
         with snapshot(config.state) as db:
             pages = [entries_of_query(db, source.name, query.kind, query.key) for query in asked]
-        if not any(pages):
-            break
         in_turns = filter(None, chain.from_iterable(zip_longest(*pages)))
         _add(config, growth, [Artist(entry.key, entry.args or "") for entry in in_turns], target)
+        asked = [
+            following
+            for query, page in zip(asked, pages, strict=True)
+            for following in source.next_tag_pages(query, len(page))
+        ]
+    if growth.complete and growth.size < target:
+        with snapshot(config.state) as db:
+            if failed := next(failures(db, source.name, ["tag artists"]), None):
+                raise BandkinError(
+                    f"{source.service.title} would not list more artists ({failed.reason}), so the"
+                    f" collection stops at {growth.size:,}. `bandkin harvest --retry-failed` asks"
+                    " again."
+                )
     return growth
 
 
@@ -103,7 +109,7 @@ def _narrowed(source: AnySource, kept: Iterable[str]) -> AnySource:
     fetch = tuple(item for item in source.settings.fetch if item in kept)
     if "identities" in fetch:  # its tags come in the same replies, and only then
         fetch = source.settings.fetch
-    return type(source)(source.settings.model_copy(update={"fetch": fetch}))
+    return source.with_settings(fetch=fetch)
 
 
 def _add(config: Config, growth: Growth, ranked: Iterable[Artist] | None, target: int) -> int:

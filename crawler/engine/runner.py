@@ -69,6 +69,8 @@ class Runner:
         self._paused = False
         self._planned_at = ""  # the store's revision
         self._planned_done = False
+        self._planned_last = False  # after every upstream source had ended
+        self._idle = False
         self._next_planning = 0.0
         self._task = Task(self.source.service.title)
 
@@ -90,8 +92,7 @@ class Runner:
                     await self._dispatch(pool)
         finally:
             self._finished = True
-            for runner in self.downstream:
-                runner._changed.set()
+            self._wake_downstream()
         for problem in self.problems:
             log.warning("%s stopped: %s.", self.source.service.title, problem.rstrip("."))
 
@@ -124,11 +125,16 @@ class Runner:
 
     def _expects_more(self) -> bool:
         """Whether a half-full batch should wait for what another source is about to find."""
-        if self._upstream_done():  # but what the others found last may not be planned yet
-            return bool(self.upstream) and not self._planned_done
-        return any(not (runner._finished or runner._paused) for runner in self.upstream)
+        return bool(self.upstream) and not (self._planned_done and self._upstream_done())
 
     def _upstream_done(self) -> bool:
+        """Whether nothing is to come soon. An outage upstream must not hold this source back."""
+        return all(
+            runner._finished or runner._paused or (runner._idle and not runner._expects_more())
+            for runner in self.upstream
+        )
+
+    def _upstream_ended(self) -> bool:
         return all(runner._finished for runner in self.upstream)
 
     async def _wait_for_slot(self) -> bool:
@@ -159,6 +165,11 @@ class Runner:
     def _set_paused(self, reason: str) -> None:
         self._paused = bool(reason)
         self._task.note = reason
+        self._wake_downstream()
+
+    def _wake_downstream(self) -> None:
+        for runner in self.downstream:
+            runner._changed.set()
 
     async def _wait_for_work(self) -> bool:
         """With nothing to start: wait for a change, or plan. False when the source is done."""
@@ -168,18 +179,22 @@ class Runner:
         if self._busy or postponed is not None:
             await self._until_changed(postponed)
             return True
-        if not self._upstream_done() and (rest := self._next_planning - time.monotonic()) > 0:
+        as_planned = self._upstream_done() == self._planned_done and not self._upstream_ended()
+        if as_planned and (rest := self._next_planning - time.monotonic()) > 0:
             await self._until_changed(rest)
             return True
         await self._plan()
         # Other sources keep changing the store, so only a batch is a reason to go on.
         if batch := await self._backlog.next(full_batches_only=self._expects_more()):
             self._backlog.postpone(batch)
-        return batch is not None or not self._planned_done
+        self._idle = batch is None
+        self._wake_downstream()
+        return batch is not None or not self._planned_last
 
     async def _plan(self) -> None:
         """Queue what the source wants now, unless nothing has changed since the last time."""
         started, upstream_done = time.monotonic(), self._upstream_done()
+        self._planned_last, self._idle = self._upstream_ended(), False
         now_at = await self._checkpoints.run(revision)
         if (now_at, upstream_done) != (self._planned_at, self._planned_done):
             self._planned_at, self._planned_done = now_at, upstream_done

@@ -3,6 +3,7 @@
 import asyncio
 import random
 import time
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
@@ -16,7 +17,7 @@ from crawler.engine.gate import Gate, GateClosed
 from crawler.engine.pace import Pace
 from crawler.engine.terms import check_terms, is_official, user_agent
 from crawler.sources.base import AnySource
-from crawler.sources.faults import Fault, Retry, Throttled
+from crawler.sources.faults import Denied, Fault, Retry, Shed, Throttled
 from crawler.sources.messages import Reply, Request
 from crawler.store.answers import Answer
 from crawler.store.locks import harvest_lock
@@ -26,6 +27,8 @@ from crawler.wording import moment
 T = TypeVar("T")
 
 MAX_ATTEMPTS = 6
+# With half of all requests shed, so many in a row happen once in a billion: this is an outage.
+MAX_SHED_IN_A_ROW = 30
 MAX_REASON_LENGTH = 300
 LONGEST_GUESSED_PAUSE = 3_600
 SHAPE_ERRORS = (AttributeError, LookupError, TypeError, ValueError, OverflowError)
@@ -36,13 +39,22 @@ class Session:
         self.source = source
         self.gate = gate
         self._client = client
+        self._endpoints = deque(source.endpoints())
         self._refusals = 0
+        self._shed_in_a_row = 0
         self._shortest_cache_life = source.service.shortest_cache_life if is_official(source) else 0
 
     async def ask(self, queries: Sequence[Query]) -> tuple[Sequence[Answer], float]:
         """The answers, and for how many seconds they must be kept before a refresh."""
-        parse = partial(self.source.parse, queries)
-        answers, reply = await self.exchange(partial(self.source.request, queries), parse)
+        source = self._endpoints[0]
+        request, parse = partial(source.request, queries), partial(source.parse, queries)
+        try:
+            answers, reply = await self.exchange(request, parse)
+        except (Retry, Denied) as fault:
+            if len(self._endpoints) == 1:
+                raise
+            self._fail_over(source, for_good=isinstance(fault, Denied))
+            raise fault if isinstance(fault, Retry) else Retry(str(fault)) from None
         answers = [a._replace(note=self._redacted(a.note)) if a.note else a for a in answers]
         return answers, max(reply.cache_life(), self._shortest_cache_life)
 
@@ -50,18 +62,22 @@ class Session:
         self, request: Callable[[], Request], parse: Callable[[Reply], T]
     ) -> tuple[T, Reply]:
         """Send one request and parse its reply. A refusal pauses the whole source."""
-        reply = None
-        try:
-            reply = await self._client.fetch(request())
-            parsed = await self._parsed(reply, parse)
-        except Fault as fault:
-            fault.args = (self._redacted(str(fault)),)
-            if isinstance(fault, Throttled):
-                await self._back_off(fault, reply)
-            raise
-        self._refusals = 0
-        self.gate.pace.recover()
-        return parsed, reply
+        while True:
+            reply = None
+            try:
+                reply = await self._client.fetch(request())
+                parsed = await self._parsed(reply, parse)
+            except Fault as fault:
+                fault.args = (self._redacted(str(fault)),)
+                if reply and isinstance(fault, Shed) and self._shed_in_a_row < MAX_SHED_IN_A_ROW:
+                    await self._await_next_slot(reply.retry_after(), fault)
+                    continue
+                if isinstance(fault, Throttled):
+                    await self._back_off(fault, reply)
+                raise
+            self._refusals = self._shed_in_a_row = 0
+            self.gate.pace.recover()
+            return parsed, reply
 
     async def retrying(
         self,
@@ -101,6 +117,21 @@ class Session:
         except SHAPE_ERRORS:
             reply.check_status()
             raise Retry("a reply of an unknown shape") from None
+
+    def _fail_over(self, failed: AnySource, *, for_good: bool) -> None:
+        if failed is self._endpoints[0]:  # else a request that was in flight with it has done so
+            self._endpoints.rotate(-1)
+            if for_good:
+                self._endpoints.pop()
+
+    async def _await_next_slot(self, retry_after: float, fault: Shed) -> None:
+        self._shed_in_a_row += 1
+        if retry_after > 1:
+            await self.gate.block(retry_after, f"the service asked for a pause ({fault})")
+            raise GateClosed
+        # One second is the header's least value, and at the official rate it is one slot.
+        await asyncio.sleep(min(retry_after, self.gate.pace.interval))
+        await self.gate.pace.before_start()
 
     async def _back_off(self, fault: Throttled, reply: Reply | None) -> None:
         if not self.gate.pause():  # requests that were in flight together are one refusal

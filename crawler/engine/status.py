@@ -53,6 +53,7 @@ class SourceStatus:
     seconds_left: float
     stored_bytes: int
     storage_cap_bytes: int | None
+    notes: list[str]  # what is known about its empty answers
 
     @property
     def work_remains(self) -> bool:
@@ -95,6 +96,11 @@ def source_status(
         seconds_left=_seconds_for(db, source, requests),
         stored_bytes=stored_bytes(db, source.name),
         storage_cap_bytes=_storage_cap(source),
+        notes=[
+            f"{empty:,} of {states[kind].total():,} came back empty ({kind}): {why}"
+            for kind, why in source.service.why_empty.items()
+            if kind in states and (empty := states[kind][State.EMPTY])
+        ],
     )
 
 

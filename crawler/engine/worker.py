@@ -46,6 +46,7 @@ class Workers:
         self._backlog = backlog
         self._checkpoints = checkpoints
         self._writer = writer
+        self._unconfirmed: set[int] = set()
         self._faults_in_a_row = 0
         self._denials_in_a_row: Counter[str] = Counter()
         self._failures_in_a_row: Counter[str] = Counter()
@@ -76,6 +77,10 @@ class Workers:
         for query, answer in zip(batch.queries, answers, strict=True):
             if answer.state is State.PENDING and answer.next_args is None:
                 again.append((query, answer.note))
+            elif query.id not in self._unconfirmed and self._source.needs_confirming(query, answer):
+                self._unconfirmed.add(query.id)  # it stays pending, and joins a later batch
+                self._backlog.release([query])
+                self._backlog.reread([query.kind])
             else:
                 outcomes.append(Outcome(query, answer, fresh_until))
         if outcomes:

@@ -4,10 +4,11 @@ import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 from urllib.parse import urlsplit
 
 from crawler.config.sources import SourceSettings, key_variable
+from crawler.names import name_key
 from crawler.sources.messages import Reply, Request
 from crawler.store.answers import Answer
 from crawler.store.facts import keys_awaiting_popularity
@@ -37,6 +38,7 @@ class Service:
     max_storage_mb: float | None = None
     shortest_cache_life: float = 0
     typical_bytes: Mapping[str, int] = field(default_factory=dict)  # stored per query, by kind
+    why_empty: Mapping[str, str] = field(default_factory=dict)  # told with empty answers, by kind
 
     def is_official(self, url: str) -> bool:
         host = f".{urlsplit(url).hostname}".rstrip(".")
@@ -47,7 +49,7 @@ class StoreView(NamedTuple):
     """What a source may read to decide on its queries: a read-only snapshot of the store."""
 
     db: sqlite3.Connection
-    upstream_done: bool  # no source that this one follows is still at work
+    upstream_done: bool  # every source that this one follows has ended, or is out for long
 
     def members(self) -> Iterator[Member]:
         return read_members(self.db)
@@ -66,6 +68,14 @@ class StoreView(NamedTuple):
     def unidentified(self) -> int:
         """How many members have not been looked up yet."""
         return count_statuses(self.db).get(Status.UNRESOLVED, 0)
+
+
+def tag_page(tag: str, page: int, ids: tuple[int, int] | None = None) -> Query:
+    """A page of a tag's top artists, or of those whose MusicBrainz id is in a range."""
+    key = f"{name_key(tag)} {page}"
+    if ids is None:
+        return Query("tag artists", key, {"tag": tag, "page": page})
+    return Query("tag artists", f"{key} {ids[0]}-{ids[1]}", {"tag": tag, "page": page, "ids": ids})
 
 
 class Cleanup(Protocol):
@@ -115,6 +125,14 @@ class Source(ABC, Generic[S]):
     def probe(self) -> Query:
         """A query that a healthy service answers with DONE. Its answer is not stored."""
 
+    def needs_confirming(self, query: Query, answer: Answer) -> bool:
+        """Whether the service also gives this answer by mistake. Then it is asked once more."""
+        return False
+
+    def next_tag_pages(self, page: Query, artists: int) -> list[Query]:
+        """What follows a query of the kind "tag artists" that listed so many."""
+        return [tag_page(page.args["tag"], page.args["page"] + 1)] if artists else []
+
     def pause_after(self, reply: Reply) -> float:
         """Seconds to rest after any reply, as the service's rate headers or rules direct."""
         return 0
@@ -127,9 +145,16 @@ class Source(ABC, Generic[S]):
         """What has become obsolete in the store. The engine applies these before `wanted`."""
         return ()
 
+    def with_settings(self, **changes: object) -> Self:
+        return type(self)(self.settings.model_copy(update=changes))
+
+    def endpoints(self) -> list[Self]:
+        """This source at each address that gives the same answers; on a fault the next is used."""
+        return [self]
+
     def addresses(self) -> list[str]:
         """Every address that requests go to."""
-        return [self.settings.url]
+        return [endpoint.settings.url for endpoint in self.endpoints()]
 
     def missing_setting(self) -> str:
         """What the user must set before this source can run; empty if nothing."""

@@ -13,6 +13,10 @@ class Unreachable(Retry):
     """No connection could be made."""
 
 
+class Shed(Retry):
+    """The service drops a share of everyone's requests, so slowing down would not help."""
+
+
 class Throttled(Fault):
     """The service asks for a pause, which holds for the whole source and across restarts.
 

@@ -77,13 +77,17 @@ class Reply(NamedTuple):
             return float(max_age[1])
         return self._seconds_until(self.headers.get("Expires", ""))
 
+    def sent_at(self) -> float:
+        """By the server's clock where it gives one, since ours may be wrong."""
+        try:
+            return parsedate_to_datetime(self.headers["Date"]).timestamp()
+        except (KeyError, ValueError, OverflowError):
+            return time.time()
+
     def _seconds_until(self, date: str) -> float:
         if not date:
             return 0
         try:
-            # Measured on the server's clock where it gives one, since ours may be wrong.
-            sent = self.headers.get("Date")
-            now = parsedate_to_datetime(sent).timestamp() if sent else time.time()
-            return max(parsedate_to_datetime(date).timestamp() - now, 0)
+            return max(parsedate_to_datetime(date).timestamp() - self.sent_at(), 0)
         except (ValueError, OverflowError):
             return 0

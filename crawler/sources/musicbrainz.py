@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
+from uuid import UUID
 
 from crawler.config.sources import MusicBrainzSettings
-from crawler.names import VARIOUS_ARTISTS_MBID, loose_key, name_key, plain_punctuation
+from crawler.names import VARIOUS_ARTISTS_MBID, loose_key, name_key, plain_punctuation, uninverted
 from crawler.records import Identified, Tags
-from crawler.sources.base import Service, Source, StoreView
-from crawler.sources.faults import Rejected, Retry, Throttled
+from crawler.sources.base import Service, Source, StoreView, tag_page
+from crawler.sources.faults import Rejected, Retry, Shed, Throttled
 from crawler.sources.messages import Reply, Request, address
 from crawler.store.answers import Answer
 from crawler.store.facts import (
@@ -21,14 +22,19 @@ from crawler.store.facts import (
     candidate_ids,
 )
 from crawler.store.frontier import FrontierEntry
+from crawler.store.members import NAME_SEARCHES
 from crawler.store.queries import Query, State
 
 PAGE = 100  # the most that a search returns
+DEEPEST_PAGE = 5  # a search ends at 500 hits, so a longer list is split by ranges of ids
+ALL_IDS = (0, 1 << 32)  # by their first eight digits
+RANGES_PER_SPLIT = 4
 NAMES_PER_SEARCH = 10
 IDS_PER_SEARCH = 50
 # A phrase also matches longer names, so very short ones would crowd the others out of a page.
 SHORT_NAME_LETTERS = 3
 FIRST_PAUSE = 2
+SURE_GENRES = {"jazz", "pop", "rock"}
 
 Hit = Mapping[str, Any]
 
@@ -79,6 +85,8 @@ class MusicBrainz(Source[MusicBrainzSettings]):
                 clauses = [f"arid:{query.key}" for query in queries]
             case "tag artists":
                 clauses = [f"tag:{_phrase(first.args['tag'])}"]
+                if ids := first.args.get("ids"):
+                    clauses[0] += f" AND arid:{_id_range(*ids)}"
                 offset = (first.args["page"] - 1) * PAGE
             case _:
                 phrases = [_phrase(text) for query in queries for text in _variants(query.args)]
@@ -90,6 +98,8 @@ class MusicBrainz(Source[MusicBrainzSettings]):
 
     def parse(self, queries: Sequence[Query], reply: Reply) -> Sequence[Answer]:
         kind = queries[0].kind
+        if reply.status == 503 and _is_shed(reply):
+            raise Shed("HTTP 503: it is shedding load")
         if reply.status == 503:
             raise Throttled("HTTP 503", at_least=FIRST_PAUSE)
         if kind == "merged ids" and reply.status == 404 and "error" in reply.json():
@@ -115,6 +125,22 @@ class MusicBrainz(Source[MusicBrainzSettings]):
         note = f"only the first {PAGE} hits were read" if cut_short else ""
         spellings = [_spellings(hit) for hit in hits]
         return [self._by_name(query, hits, spellings, note) for query in queries]
+
+    def needs_confirming(self, query: Query, answer: Answer) -> bool:
+        """A search that times out gives what it has so far, and does not say so."""
+        if query.kind == "tag artists":
+            return answer.state is State.EMPTY
+        return query.kind in NAME_SEARCHES and answer.state is State.NOT_FOUND
+
+    def next_tag_pages(self, page: Query, artists: int) -> list[Query]:
+        tag, number, ids = page.args["tag"], page.args["page"], page.args.get("ids")
+        if artists < PAGE - 1:  # Various Artists is left out of its page
+            return []
+        if number < DEEPEST_PAGE:
+            return [tag_page(tag, number + 1, ids)]
+        low, high = ids or ALL_IDS
+        step = (high - low) // RANGES_PER_SPLIT
+        return [tag_page(tag, 1, (start, start + step)) for start in range(low, high, step)]
 
     def _by_id(self, query: Query, hit: Hit | None) -> Answer:
         if hit is None:
@@ -150,6 +176,17 @@ class MusicBrainz(Source[MusicBrainzSettings]):
             )
 
 
+def _is_shed(reply: Reply) -> bool:
+    """A broken limit has the same status, but names the client's own zone."""
+    who, zone = (reply.headers.get(f"X-RateLimit-{name}", "").lower() for name in ("Who", "Zone"))
+    return "shed" in who or zone == "global"
+
+
+def _id_range(low: int, high: int) -> str:
+    # The field takes only whole ids, so a prefix with a wildcard will not do.
+    return f"[{UUID(int=low << 96)} TO {UUID(int=(high << 96) - 1)}]"
+
+
 def _names(hit: Hit) -> list[str]:
     """The name, then the aliases."""
     aliases = (alias["name"] for alias in hit.get("aliases") or ())
@@ -163,11 +200,12 @@ def _spellings(hit: Hit) -> list[str]:
 def _closeness(query: Query, keys: list[str]) -> Closeness | None:
     if query.key in keys:
         return Closeness.NAME if query.key == keys[0] else Closeness.ALIAS
-    wanted = _words(query.key)
-    for key in keys:
+    for asked in (query.key, name_key(uninverted(query.args))):
+        wanted = _words(asked)
         # Only a hit that this name's own phrase finds may count, so that what else is in the
         # batch changes nothing: "The Sword" does not find "Sword".
-        if wanted and _words(key) == wanted and (_has_article(key) or not _has_article(query.key)):
+        alike = (key for key in keys if _has_article(key) or not _has_article(asked))
+        if wanted and wanted in map(_words, alike):
             return Closeness.LOOSE
     return None
 
@@ -183,7 +221,7 @@ def _has_article(key: str) -> bool:
 def _variants(name: str) -> list[str]:
     """The name, and the forms of it that a phrase search would not find."""
     name = plain_punctuation(name)
-    upright = re.sub(r"(.+), (the)$", r"\2 \1", name, flags=re.I)
+    upright = uninverted(name)
     joined = (re.sub(r" (?:and|&) ", joint, upright, flags=re.I) for joint in (" & ", " and "))
     return list(dict.fromkeys([name, upright, *joined]))
 
@@ -212,7 +250,8 @@ def _description(hit: Hit) -> str:
 
 
 def _genre_names(reply: Reply) -> Answer:
-    text = reply.body.decode().strip()
-    if text.startswith(("<", "{", "[")):
-        raise Retry("a page where a list of genres should be")
-    return Answer.of(*(GenreName(name.strip()) for name in text.splitlines()))
+    """Plain text has no shape to check, so it must hold a genre that is sure to be listed."""
+    names = [name for line in reply.body.decode().splitlines() if (name := line.strip())]
+    if SURE_GENRES.isdisjoint(names) or any(name.startswith(("<", "{")) for name in names):
+        raise Retry("a reply that is no list of genres")
+    return Answer.of(*map(GenreName, names))

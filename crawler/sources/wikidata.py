@@ -4,8 +4,8 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
-from typing import Any
+from datetime import UTC, datetime
+from typing import Any, Self
 from urllib.parse import urlencode
 
 from crawler.config.sources import WikidataSettings
@@ -19,6 +19,8 @@ from crawler.store.facts import Article
 from crawler.store.queries import Query, State
 
 IDS_PER_QUERY = 200
+SUCCESSOR_URL = "https://query-next.wikidata.org/sparql"
+OLD_ENDPOINT_DEGRADES = datetime(2027, 2, 1, tzinfo=UTC).timestamp()
 _BAN = re.compile(rb"banned until (\d{4}-\d\d-\d\dT[\d:.]+Z)")
 _SPARQL = """PREFIX wdt: <http://www.wikidata.org/prop/direct/>
 PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
@@ -48,6 +50,15 @@ class Wikidata(Source[WikidataSettings]):
         homepage="https://www.wikidata.org",
     )
     follows = ("musicbrainz", "listenbrainz")
+
+    def endpoints(self) -> list[Self]:
+        """With a `url` of one's own, nothing goes to the official successor."""
+        url = self.settings.url
+        successor = self.settings.successor_url or SUCCESSOR_URL * self.service.is_official(url)
+        if successor in ("", url):
+            return [self]
+        both = [self, self.with_settings(url=successor)]
+        return both if time.time() < OLD_ENDPOINT_DEGRADES else both[::-1]
 
     def kinds(self) -> Mapping[str, int]:
         return {"artists": IDS_PER_QUERY} if self.settings.fetch else {}
@@ -79,7 +90,7 @@ class Wikidata(Source[WikidataSettings]):
     def parse(self, queries: Sequence[Query], reply: Reply) -> Sequence[Answer]:
         if reply.status == 403 and (ban := _BAN.search(reply.body)):
             until = datetime.fromisoformat(ban[1].decode()).timestamp()
-            raise Throttled("a ban, HTTP 403", until - time.time())
+            raise Throttled("a ban, HTTP 403", until - reply.sent_at())
         reply.check_status()
         rows: defaultdict[str, list[Binding]] = defaultdict(list)
         for row in reply.json()["results"]["bindings"]:

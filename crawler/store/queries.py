@@ -18,6 +18,7 @@ Db = sqlite3.Connection
 CHUNK_QUERIES = 5_000
 # Added to the rank of a failed query, so that a few bad ones never hold up the rest.
 BACK_OF_THE_QUEUE = 1 << 40
+_UNDATED = "answered_at > :now + 86400"  # stored while the clock was ahead, so of unknown age
 
 
 class State(StrEnum):
@@ -153,11 +154,13 @@ def requeue_stale(db: Db, source: str, kinds: Collection[str], *, before: float,
     """Ask again what was answered before a time; returns how many must stay cached longer."""
     stale = (
         "source = :source AND kind IN (SELECT value FROM json_each(:kinds))"
-        " AND state IN ('done', 'empty', 'not found') AND answered_at <= :before"
+        f" AND state IN ('done', 'empty', 'not found') AND (answered_at <= :before OR {_UNDATED})"
     )
     values = {"source": source, "kinds": pack_json(list(kinds)), "before": before, "now": now}
     with transaction(db):
         db.execute(
-            f"UPDATE queries SET state = 'pending' WHERE {stale} AND fresh_until <= :now", values
+            f"UPDATE queries SET state = 'pending' WHERE {stale}"
+            f" AND (fresh_until <= :now OR {_UNDATED})",
+            values,
         )
         return int(db.execute(f"SELECT count(*) FROM queries WHERE {stale}", values).fetchone()[0])

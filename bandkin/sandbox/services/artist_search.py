@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from bandkin.sandbox.fulltext import words
 from bandkin.sandbox.world import Artist
 
-TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|\w+:|(?:\\.|[^\s"()\\])+|\S', re.DOTALL)
+TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|\[\S+ TO \S+\]|\w+:|(?:\\.|[^\s"()\\])+|\S', re.DOTALL)
 JOINS: dict[str, Callable[[set[int], set[int]], None]] = {
     "AND": set.intersection_update,
     "OR": set.update,
@@ -100,6 +100,8 @@ class ArtistIndex:
         return set().union(*(self._holding(field, phrase) for field in fields))
 
     def _holding(self, field: str, phrase: str) -> set[int]:
+        if field == "arid" and (ends := re.fullmatch(r"\[(\S+) TO (\S+)\]", phrase)):
+            return {rank for mbid, rank in self._rank.items() if ends[1] <= mbid <= ends[2]}
         if field == "arid":
             return {self._rank[phrase]} if phrase in self._rank else set()
         if field in self._rare_fields:

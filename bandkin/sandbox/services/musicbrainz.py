@@ -11,6 +11,7 @@ from bandkin.sandbox.services.base import Service, is_uuid, present
 from bandkin.sandbox.world import Artist, derived_id
 
 DEFAULT_PAGE, LARGEST_PAGE = 25, 100
+DEEPEST_HIT = 500
 INCLUDES = {"aliases", "genres", "tags", "url-rels"}
 #: The rate headers describe a pool that all clients share, so they are useless for pacing.
 SHARED_POOL = 1200
@@ -37,10 +38,11 @@ class MusicBrainz(Service):
     def prepare(self) -> None:
         artists = [a for a in self.catalog.by_popularity if self.name not in a.absent_from]
         self._index = ArtistIndex(artists, votes)
-        self._genres = sorted(self.catalog.genres)
+        self._genres = sorted(self.catalog.genres | {"rock"})
 
     def refusal(self, seconds: float, *, quota: bool) -> Reply:
-        return json_reply({"error": "Your requests are exceeding the allowable rate limit."}, 503)
+        reply = json_reply({"error": "Your requests are exceeding the allowable rate limit."}, 503)
+        return reply.with_headers({"X-RateLimit-Zone": "per-ip"})
 
     def passing_error(self) -> Reply:
         return json_reply({"error": "The MusicBrainz web server is currently busy."}, 503)
@@ -80,6 +82,8 @@ class MusicBrainz(Service):
         except QuerySyntaxError as problem:
             return error(f"Invalid search query: {problem}.", 400)
         page = _page(request)
+        if page.stop > DEEPEST_HIT:
+            return error(f"The offset and the limit may add up to {DEEPEST_HIT} at most.", 400)
         rows = [_hit(artist, rank) for rank, artist in enumerate(found[page], page.start)]
         created = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
         return json_reply(

@@ -23,9 +23,6 @@ Json = Mapping[str, Any]
 
 def parse(query: Query, reply: Reply) -> Answer:
     if reply.status == 204:
-        # The same status means a failure of the statistics store, so it is doubted once.
-        if query.args.get("has_listeners"):
-            return Answer.rephrased({**query.args, "has_listeners": False})
         return Answer.of()
     body = reply.json()
     if body.get("code") == 404:  # its own; a gateway's page with that status proves nothing

@@ -28,9 +28,15 @@ class ListenBrainz(Source[ListenBrainzSettings]):
         domains=("listenbrainz.org",),
         max_rate=1,
         max_concurrency=4,
-        licence="CC0; tags CC BY-NC-SA 3.0; none is stated for playlists",
+        licence=(
+            "listens CC0; popularity figures non-commercial (they include MLHD+);"
+            " tags CC BY-NC-SA 3.0; none is stated for playlists and similar artists"
+        ),
         credit="Listening data, playlists and similar artists from ListenBrainz",
         homepage="https://listenbrainz.org",
+        why_empty={
+            "similar": "its similar lists look frozen since 2023, so newer artists have none"
+        },
     )
     shaping_settings = ("algorithm",)
     follows = ("musicbrainz",)
@@ -110,6 +116,11 @@ class ListenBrainz(Source[ListenBrainzSettings]):
                 user, offset = quote(first.args["user"], safe=""), first.args.get("offset", 0)
                 path = f"user/{user}/playlists?count={fans.PLAYLISTS_PER_PAGE}&offset={offset}"
         return Request(f"{api}/1/{path}", headers=token)
+
+    def needs_confirming(self, query: Query, answer: Answer) -> bool:
+        """Its status for "no listeners" also means a failure of the statistics store."""
+        expected = query.kind == "listeners" and query.args["has_listeners"]
+        return bool(expected) and answer.state is State.EMPTY
 
     def pause_after(self, reply: Reply) -> float:
         # Others on this address count too, and the requests in flight are not counted yet.

@@ -118,7 +118,7 @@ def test_musicbrainz_lookups(sandbox, nirvana):
     assert moved.headers["Location"] == f"{sandbox.url('musicbrainz')}artist/{nirvana}?fmt=json"
     assert musicbrainz(sandbox, f"artist/{UNKNOWN}").status == 404
     assert musicbrainz(sandbox, "artist/x").status == 400
-    assert musicbrainz(sandbox, "genre/all", fmt="txt").body == b"grunge"
+    assert musicbrainz(sandbox, "genre/all", fmt="txt").body == b"grunge\nrock"
     assert fetch(sandbox.url("musicbrainz") + "artist", headers={}).status == 403
 
 

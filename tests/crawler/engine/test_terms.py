@@ -4,6 +4,7 @@ import pytest
 
 import bandkin
 from bandkin.sandbox import Sandbox
+from crawler.engine import client
 from crawler.engine.client import proxy_for
 from crawler.engine.terms import check_terms, is_real_contact, user_agent
 from crawler.sources.configured import active_sources, configured_source
@@ -84,8 +85,9 @@ def test_proxies_are_used_but_never_for_loopback(monkeypatch):
 
 
 def test_a_request_goes_through_the_proxy(monkeypatch):
-    with Sandbox(numbered_world(1)) as proxy:
+    monkeypatch.setattr(client, "is_loopback", lambda host: False)
+    with Sandbox(numbered_world(1)) as proxy, Sandbox(numbered_world(1)) as service:
         monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.port}")
-        configure(proxy, "lastfm", url="http://mirror.invalid/lastfm/2.0/")
+        configure(service, "lastfm")
         assert bandkin.harvest().complete
-    assert {request.headers["Host"] for request in proxy.requests} == {"mirror.invalid"}
+    assert {request.headers["Host"] for request in proxy.requests} == {f"127.0.0.1:{service.port}"}

@@ -93,3 +93,12 @@ def test_batches_give_the_answers_of_asking_one_by_one(seed, monkeypatch):
             assert bandkin.harvest().complete
     assert everything("batched") == everything("single")
     assert len({status for _, _, status in everything("single")["members"]}) >= 3
+
+
+def test_a_sort_name_finds_its_artist():
+    world = World([Artist(name) for name in ("Bob Dylan", "Oh, Sleeper", "Sleeper Oh", "The Fall")])
+    with Sandbox(world) as sandbox:
+        configure(sandbox, "musicbrainz", add=["Dylan, Bob", "Oh, Sleeper", "Fall, The"])
+        bandkin.harvest()
+    expected = [(world.artist(name).mbid,) for name in ("Bob Dylan", "Oh, Sleeper", "The Fall")]
+    assert rows("SELECT mbid FROM members ORDER BY id") == expected
