@@ -2,6 +2,8 @@
 
 import os
 from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
 
 from analysis.formats import save
 from analysis.formats.frame import Coded, Column, Frame, type_of, values_of
@@ -21,6 +23,22 @@ class Table(Frame):
 
     def _repr_html_(self) -> str:
         return html_preview(self)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Arrow's protocol, by which `polars.DataFrame(table)` and DuckDB read it."""
+        return self.to_arrow().__arrow_c_stream__(requested_schema)
+
+    def to_arrow(self) -> Any:
+        """A `pyarrow.Table`."""
+        from analysis.formats.arrow import batches
+
+        return batches(self).read_all()
+
+    def to_pandas(self) -> Any:
+        return self.to_arrow().to_pandas()
+
+    def to_polars(self) -> Any:
+        return import_module("polars").DataFrame(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the table in the format that the extension names."""

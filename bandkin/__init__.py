@@ -6,6 +6,7 @@ or nothing for `./config.toml`. Names load on first use, so importing the packag
 
 from importlib.util import find_spec
 from pathlib import Path
+from types import FunctionType
 
 import lazy_loader
 
@@ -21,4 +22,13 @@ def _refuse_shadowing(package: str) -> None:
 _refuse_shadowing("analysis")
 _refuse_shadowing("crawler")
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> object:
+    found = _load(name)
+    if isinstance(found, FunctionType):
+        from bandkin.api.arguments import checked
+
+        found = globals()[name] = checked(found)
+    return found

@@ -29,6 +29,8 @@ FORMATS = {
     ".xml": "ace:write_values",
     ".gexf": "gexf:write_gexf",
     ".npz": "features:write_npz",
+    ".parquet": "arrow:write_parquet",
+    ".arrow": "arrow:write_arrow",
 }
 # Further files that a format writes beside the first, where the table has something for them.
 COMPANIONS = {
@@ -38,6 +40,7 @@ COMPANIONS = {
         ".taxonomy.xml": "ace:write_taxonomy",
     }
 }
+BINARY = (".npz", ".parquet", ".arrow")
 GZIP_LEVEL = 3  # higher levels take twice the time to save a tenth of the size
 
 
@@ -53,8 +56,8 @@ def format_of(path: str | os.PathLike[str]) -> str:
             f"{path}: the extension names no format.{did_you_mean(extension, FORMATS)}"
             f" Choose from: {', '.join(FORMATS)}."
         )
-    if extension == ".npz" and _is_gzip(Path(path)):
-        raise UsageError(f"{path}: an .npz file is compressed already. Leave out the .gz.")
+    if extension in BINARY and _is_gzip(Path(path)):
+        raise UsageError(f"{path}: no program reads {extension} through gzip. Leave out the .gz.")
     refuse_folder(Path(path))
     for companion in companions(Path(path)):
         refuse_replacing_edits(companion)

@@ -281,7 +281,7 @@ def test_gzip_holds_the_plain_file():
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("out.jsn", "Did you mean '.json'"), ("out", "names no format"), ("a.npz.gz", "already")],
+    [("out.jsn", "Did you mean '.json'"), ("out", "names no format"), ("a.npz.gz", "Leave out")],
 )
 def test_a_name_without_a_format_is_refused(name, message):
     with pytest.raises(UsageError, match=message):
