@@ -6,6 +6,7 @@ from .api.audio import audio_train as audio_train
 from .api.audio import import_audio as import_audio
 from .api.clusters import affinity as affinity
 from .api.clusters import clusters as clusters
+from .api.clusters import rename_cluster as rename_cluster
 from .api.corrections import correct as correct
 from .api.counts import cancel_counts as cancel_counts
 from .api.counts import counts as counts

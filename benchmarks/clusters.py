@@ -1,5 +1,6 @@
 """How pure the clusters are beside the usual recipes, and what a large collection costs."""
 
+import re
 import tempfile
 import time
 from collections import Counter
@@ -17,7 +18,13 @@ from crawler.files.labels import read_labels
 from crawler.records import Playlist
 from crawler.store.imports import store_import
 
-TARGET = 0.85
+# The labels that name one kind of music, and the words that may stand for each.
+WORDS = {
+    **{g: g.lower() for g in ("Jazz", "Blues", "Country", "Reggae", "Latin", "Electronic")},
+    "R&B": "r&b|soul|funk",
+    "Classical": "classical",
+    "Folk": "folk",
+}
 SCENE_SIZE = 200
 
 
@@ -30,6 +37,21 @@ def purity(table: bandkin.Table, column: str, truth: Path) -> float:
         if group is not None:
             largest[group] = max(largest[group], count)
     return largest.total() / len(genre)
+
+
+def shares_at_home(truth: Path, config: dict[str, object]) -> dict[str, float]:
+    """By label, among its artists in the collection. An unplaced artist counts as misplaced."""
+    table = bandkin.clusters(config=config)
+    region = dict(zip(table["artist_id"], table["broad_label"], strict=True))
+    names: dict[str, list[str]] = {label: [] for label in WORDS}
+    with open_evidence(config) as evidence:
+        for row in read_labels(truth):
+            if row.label in WORDS and len(found := evidence.artists.matches(row.artist)) == 1:
+                names[row.label].append(region[evidence.artists.ids[found[0]]] or "")
+    return {
+        label: sum(bool(re.search(WORDS[label], name)) for name in found) / len(found)
+        for label, found in names.items()
+    }
 
 
 def k_means(config: dict[str, object], count: int) -> bandkin.Table:
@@ -55,10 +77,22 @@ def quality(name: str, folder: Path) -> None:
     if name == "c224a":
         runs.append(("Pachet", bandkin.clusters(method="pachet", config=config), "cluster"))
     runs.append(("scikit-learn k-means on tags", k_means(config, count), "cluster"))
-    print(f"{name}: purity" + (f", target {TARGET} with at most 20 clusters" * (name == "c224a")))
+    print(f"{name}: purity")
     for title, table, column in runs:
         groups = len(set(table[column]) - {None})
         print(f"  {title:30} {purity(table, column, truth):.3f} in {groups} clusters")
+
+
+def regions(kind: str, folder: Path, *, everyone: bool = False) -> None:
+    truth = DATA / "allmusic/genres.tsv"
+    config = build_evidence(folder, [] if everyone else truth, kind)
+    shares, table = shares_at_home(truth, config), bandkin.clusters(config=config)
+    count, unplaced = len(set(table["broad_label"]) - {None}), table["cluster"].count(None)
+    print(
+        f"{len(table):,} artists, {kind}: {np.mean(list(shares.values())):.3f} in their own region,"
+        f" {min(shares.values()):.2f} for {min(shares, key=shares.get)};"
+        f" {count} regions, {unplaced:,} unplaced"
+    )
 
 
 def cost(size: int, folder: Path) -> None:
@@ -91,6 +125,9 @@ def main() -> None:
     for name in ("c224a", "allmusic"):
         with tempfile.TemporaryDirectory() as folder:
             quality(name, Path(folder))
+    for kind, everyone in (("research", False), ("harvest", False), ("research", True)):
+        with tempfile.TemporaryDirectory() as folder:
+            regions(kind, Path(folder), everyone=everyone)
     for size in (SCENE_SIZE, 20_000, 100_000):
         with tempfile.TemporaryDirectory() as folder:
             cost(size, Path(folder))

@@ -28,7 +28,8 @@ _ACCENT_OR_QUOTE = re.compile("[\u0300-\u036f'\"]")
 def build_evidence(folder: Path, artists: Path | list[str], kind: str) -> dict[str, object]:
     """The configuration of a store in `folder` with these artists and this kind of evidence."""
     config: dict[str, object] = {"state": str(folder / "state")}
-    bandkin.add(artists, config=config)
+    if artists:  # with none, the collection is everyone in the evidence
+        bandkin.add(artists, config=config)
     if kind != "research":
         _harvest(config)
     if kind != "harvest":

@@ -4,6 +4,7 @@ import filelock
 import pytest
 
 import bandkin
+from benchmarks.clusters import shares_at_home
 from benchmarks.evidence import build_evidence
 
 TRUTHS = {"allmusic": "data/allmusic/genres.tsv", "olga": "data/olga/similar.tsv"}
@@ -40,3 +41,9 @@ def test_similar_artists(store, kind, precision):
     assert (
         bandkin.evaluate_similar(truth, measure="fused", config=config)["precision"][0] >= precision
     )
+
+
+@pytest.mark.parametrize(("kind", "share"), [("harvest", 0.84), ("research", 0.88)])
+def test_regions(store, kind, share):
+    shares = shares_at_home(*store("allmusic", kind))
+    assert sum(shares.values()) / len(shares) >= share

@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 
 from analysis.clusters.taxonomy import Level, Taxonomy
+from analysis.clusters.user_names import with_user_names
 from analysis.evidence import Evidence
 from analysis.evidence.cache import Arrays
+from analysis.features import made_from
 from analysis.similarity.search import kinds_for
-from analysis.text import RULES_VERSION
 from crawler.errors import UsageError, choose
 from crawler.progress import progress
 
 METHODS = {"auto": "fused", "hierarchical": "fused", "graph": "fused", "pachet": "pachet"}
 MOST_CLUSTERS = 1_000
+METHOD_VERSION = 2  # part of the cache key
 
 
 def cluster(
@@ -31,15 +33,16 @@ def cluster(
     kinds = kinds_for(evidence, measure, kinds)
 
     def make() -> Arrays:
-        from analysis.clusters.growing import grow  # a cached answer needs no SciPy clustering
+        from analysis.clusters.clustering import find_clusters  # a cached answer needs none of it
 
         with progress("Clustering"):
-            return grow(evidence, kinds, method, count, seed)
+            return find_clusters(evidence, kinds, method, count, seed)
 
-    made_from = (evidence.revision, evidence.config.tags, RULES_VERSION, kinds, method, count, seed)
-    saved = evidence.cache.get("clusters", made_from, make)
+    key = (METHOD_VERSION, made_from(evidence), kinds, method, count, seed)
+    saved = evidence.cache.get("clusters", key, make)
     fine, broad = (
         Level(saved[level], saved[f"{level}_labels"].tolist(), saved[f"{level}_typicality"])
         for level in ("fine", "broad")
     )
+    fine, broad = with_user_names(evidence, fine, broad)
     return Taxonomy(evidence.artists, fine, broad, saved["parents"], saved["positions"])

@@ -10,8 +10,10 @@ from analysis.evidence import Evidence
 from analysis.features import genre_words
 from analysis.linalg import column_sizes, unit_rows
 from analysis.tags import Kind, Tag, Vocabulary, clean_tags, vocabulary_of
+from analysis.tags.ancestors import implied_tags
 from analysis.tags.labels import Labels
 
+# Chosen.
 INHERITED = 0.8  # "death metal" also says "metal", this much less firmly
 HINTED = 0.5  # "rapper" says "hip hop"
 NOT_A_GENRE = 0.3
@@ -67,18 +69,9 @@ def describe(evidence: Evidence, kinds: Collection[str]) -> Descriptions:
 def _implied(
     tags: Sequence[Tag], column: dict[str, int], vocabulary: Vocabulary
 ) -> sparse.csr_array:
-    """Tag × word: each tag stands for itself and for the genres above it."""
-    cells = []
-    for row, tag in enumerate(tags):
-        genre, firmness = tag, 1.0
-        if tag.kind is not Kind.GENRE:
-            cells.append((row, column[tag.name], NOT_A_GENRE))
-            if not tag.parents:
-                continue
-            genre, firmness = vocabulary.tags[tag.parents[0]], HINTED
-        for height, name in enumerate(vocabulary.lineage(genre)):
-            cells.append((row, column[name], firmness * INHERITED**height))
-    rows, columns, weights = np.array(cells).reshape(-1, 3).T
-    return sparse.csr_array(
-        (weights, (rows.astype(int), columns.astype(int))), shape=(len(tags), len(column))
-    )
+    """Tag × word: each tag stands for itself, and for the genres above it or that it hints at."""
+    is_genre = np.array([tag.kind is Kind.GENRE for tag in tags], np.bool_)
+    hinted = [vocabulary.tags[tag.parents[0]] if tag.parents else tag for tag in tags]
+    hints = np.array([bool(tag.parents) for tag in tags], np.bool_) & ~is_genre
+    own, above = (implied_tags(some, column, vocabulary, INHERITED) for some in (tags, hinted))
+    return own * np.where(is_genre, 1, NOT_A_GENRE)[:, None] + above * HINTED * hints[:, None]

@@ -1,5 +1,6 @@
 """Groups of vectors: a tree built bottom-up, cut where the groups are distinct."""
 
+from collections.abc import Callable
 from math import sqrt
 from typing import Any
 
@@ -9,20 +10,21 @@ from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist
 
-from analysis.clusters.vectors import Numbers, Vectors, sums_by
-from analysis.linalg import row_blocks, row_of_each_cell, unit
+from analysis.linalg import Floats, Numbers, row_blocks, row_dots, row_of_each_cell, sums_by, unit
 
 Tree = NDArray[np.float64]  # a SciPy linkage
+Bonus = Callable[[Numbers], NDArray[Any]]  # some rows × group, added to their cosines
 
+# Chosen.
 MOST_LEAVES = 2_000  # a tree holds every pair of its leaves
 MOST_BROAD = 14
-LEAST_KINSHIP = 0.15  # the cosine of a fine cluster with the rest of its broad one
+LEAST_COHESION = 0.15  # the cosine of a fine cluster with the rest of its broad one
 FEW = 20  # so many clusters are allowed to any collection in which they stand out
 STANDS_OUT = 0.5  # the silhouette from which the data, and not their size, set the count
 NEARLY_AS_DISTINCT = 0.93  # of the best silhouette
 CUTS_TRIED = 24
 ALIKE = 1e-3  # the height of a tree over equal vectors
-SETTLING_ROUNDS = 8
+REFINING_ROUNDS = 8
 RESOLUTION_PER_CLUSTER = 0.5
 
 
@@ -30,7 +32,7 @@ def usual_count(artists: int) -> int:
     return max(min(round(sqrt(2 * artists)), artists // 3), 1)
 
 
-def ward_tree(vectors: Vectors, group: Numbers) -> tuple[Tree, Numbers]:
+def ward_tree(vectors: Floats, group: Numbers) -> tuple[Tree, Numbers]:
     """Ward's tree over groups, and the leaf of each vector.
 
     SciPy takes no weights, so a group stands in it as often as its size calls for.
@@ -41,7 +43,7 @@ def ward_tree(vectors: Vectors, group: Numbers) -> tuple[Tree, Numbers]:
     return linkage(pdist(leaves), "ward"), (np.cumsum(copies) - 1)[group]
 
 
-def communities(graph: sparse.csr_array, vectors: Vectors, clusters: int) -> Numbers:
+def communities(graph: sparse.csr_array, vectors: Floats, clusters: int) -> Numbers:
     """Louvain communities (Blondel and others 2008), more of them than `clusters`.
 
     A link counts by how alike its two artists are.
@@ -50,7 +52,7 @@ def communities(graph: sparse.csr_array, vectors: Vectors, clusters: int) -> Num
 
     rows, weighted = row_of_each_cell(graph), sparse.csr_matrix(graph, copy=True)
     for block in row_blocks(graph.nnz, vectors.shape[1]):
-        alike = np.einsum("ij,ij->i", vectors[rows[block]], vectors[graph.indices[block]])
+        alike = row_dots(vectors[rows[block]], vectors[graph.indices[block]])
         weighted.data[block] *= alike.clip(0.01) ** 2
     resolution = RESOLUTION_PER_CLUSTER * clusters
     louvain = Louvain(resolution, return_probs=False, return_aggregate=False)
@@ -61,7 +63,7 @@ def communities(graph: sparse.csr_array, vectors: Vectors, clusters: int) -> Num
     return renumbered(np.where(kept, found, _nearest(vectors, centres)))
 
 
-def cut(tree: Tree, leaf: Numbers, vectors: Vectors, count: int | None) -> Numbers:
+def cut(tree: Tree, leaf: Numbers, vectors: Floats, count: int | None) -> Numbers:
     """`count` groups; by default √(2n), unless the groups of another cut clearly stand out."""
 
     def groups(count: int) -> Numbers:
@@ -81,8 +83,8 @@ def cut(tree: Tree, leaf: Numbers, vectors: Vectors, count: int | None) -> Numbe
     return groups(counts[peaks & (distinct >= NEARLY_AS_DISTINCT * distinct.max())][-1])
 
 
-def broad_groups(vectors: Vectors, fine: Numbers) -> Numbers:
-    """The broad group of each fine one: √(n/2) of them, or more to keep strangers apart."""
+def broad_groups(vectors: Floats, fine: Numbers) -> Numbers:
+    """The broad group of each fine one: √(n/2) of them, or more to keep unlike ones apart."""
     fewest = min(max(round(sqrt(len(fine) / 2)), 2), MOST_BROAD)
     sums = sums_by(fine, vectors)
     broad = np.arange(len(sums))
@@ -92,32 +94,36 @@ def broad_groups(vectors: Vectors, fine: Numbers) -> Numbers:
     for count in range(fewest, MOST_BROAD + 1):
         broad[fine] = cut(tree, leaf, vectors, count)
         siblings = sums_by(broad, sums)[broad] - sums
-        kinship = np.einsum("ij,ij->i", unit(sums), unit(siblings))
-        if (kinship[np.bincount(broad)[broad] > 1] >= LEAST_KINSHIP).all():
+        cohesion = row_dots(unit(sums), unit(siblings))
+        if (cohesion[np.bincount(broad)[broad] > 1] >= LEAST_COHESION).all():
             break
     return broad
 
 
-def settled(vectors: Vectors, group: Numbers) -> Numbers:
-    """A tree never takes a merger back, so each artist moves to the centre that it is nearest."""
-    for _ in range(SETTLING_ROUNDS):
-        moved = _nearest(vectors, unit(sums_by(group, vectors)))
+def refined(vectors: Floats, group: Numbers, bonus: Bonus | None = None) -> Numbers:
+    """Spherical k-means from a given start, since a tree never takes a merger back."""
+    count = group.max() + 1
+    for _ in range(REFINING_ROUNDS):
+        sums = sums_by(group, vectors)
+        moved = _nearest(vectors, unit(np.pad(sums, ((0, count - len(sums)), (0, 0)))), bonus)
         if np.array_equal(moved, group):
             break
-        group = renumbered(moved)
-    return group
+        group = moved
+    return renumbered(group)
 
 
 def renumbered(group: NDArray[Any]) -> Numbers:
     return np.unique(group, return_inverse=True)[1]
 
 
-def _nearest(vectors: Vectors, centres: Vectors) -> Numbers:
-    blocks = row_blocks(len(vectors), len(centres))
-    return np.concatenate([(vectors[rows] @ centres.T).argmax(axis=1) for rows in blocks])
+def _nearest(vectors: Floats, centres: Floats, bonus: Bonus | None = None) -> Numbers:
+    nearest = np.empty(len(vectors), np.intp)
+    for rows in row_blocks(len(vectors), len(centres)):
+        nearest[rows] = (vectors[rows] @ centres.T + (bonus(rows) if bonus else 0)).argmax(axis=1)
+    return nearest
 
 
-def _silhouette(vectors: Vectors, group: Numbers) -> float:
+def _silhouette(vectors: Floats, group: Numbers) -> float:
     """The mean of (b − a) / max(a, b) over a sample, by cosine distance (Rousseeuw 1987).
 
     a is the mean distance to the rest of an artist's group, and b that to the nearest other group.

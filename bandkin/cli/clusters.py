@@ -1,4 +1,4 @@
-"""`clusters` and `affinity`."""
+"""`clusters`, `rename-cluster` and `affinity`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -41,6 +41,20 @@ def clusters(
     if not summary and output is None:
         table = table.select("artist", "cluster", "label", "artist_id", "broad_label")
     show(table, output)
+
+
+@commands.command()
+def rename_cluster(
+    context: typer.Context,
+    cluster: Annotated[str, typer.Argument(help="Its label, or a fine cluster's number.")],
+    name: Annotated[str | None, typer.Argument(help="Your name for it.")] = None,
+    forget: Annotated[bool, typer.Option("--forget", help="Bring bandkin's name back.")] = False,
+) -> None:
+    """Give a cluster or a region your own name, which survives new evidence.
+
+    Example: bandkin rename-cluster "trip hop" "Bristol sound"
+    """
+    bandkin.rename_cluster(cluster, name, forget=forget, config=config_of(context))
 
 
 @commands.command()

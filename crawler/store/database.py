@@ -113,6 +113,14 @@ MIGRATIONS: list[str] = [
         asked_at REAL NOT NULL
     );
     """,
+    """
+    -- The user's names for clusters. A name follows its members when the clusters change.
+    CREATE TABLE cluster_names (
+        name TEXT NOT NULL,
+        is_broad INTEGER NOT NULL,
+        members TEXT NOT NULL         -- a JSON array of [artist id, name]
+    );
+    """,
 ]
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import orjson
 import pytest
+from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import cdist, pdist
 
 import bandkin
@@ -77,6 +78,62 @@ def test_names_are_the_distinctive_tags_and_fine_clusters_nest_in_broad_ones(sto
         ("free jazz", "jazz"),
     }
     assert len(bandkin.clusters(count=2, summary=True)) == 2
+
+
+def tagged_scenes(scenes, size):
+    return [Tags(artist, [scene]) for scene in scenes for artist in members(scene, size)]
+
+
+def test_every_broad_genre_has_a_region_in_one_piece_however_small(stock):
+    large = ["thrash metal", "doom metal", "bebop", "free jazz", "bluegrass", "salsa", "techno"]
+    stock(tags=[*tagged_scenes(large, 20), *tagged_scenes(["dub", "boy band"], 1)])
+    table = bandkin.clusters()
+    region = {scene_of(row.artist): row.broad_label for row in table}
+    assert (region["dub"], region["boy band"], region["salsa"]) == ("reggae", "pop", "latin")
+    assert len(set(region.values())) == 7
+    points, broad = np.array([table["x"], table["y"]]).T, np.array(table["broad_cluster"])
+    pieces = fcluster(linkage(points, "single"), 7, "maxclust")
+    assert len(set(zip(pieces, broad, strict=True))) == 7
+
+
+def test_a_collection_of_one_genre_is_divided_into_regions(stock):
+    scenes = ["black metal", "doom metal", "death metal", "power metal", "nu metal", "glam metal"]
+    stock(tags=tagged_scenes(scenes, 8))
+    assert len(set(bandkin.clusters()["broad_label"])) > 1
+
+
+def test_only_the_vocabulary_names_clusters_and_no_name_is_used_twice(stock):
+    marks = {"a": ["wxyz-fm", "german"], "b": ["2009", "swedish"], "c": ["zzzshow", "1970s"]}
+    tags = [Tags(a, [*more, "rock"]) for scene, more in marks.items() for a in members(scene, 6)]
+    stock(tags=[*tags, *tagged_scenes(["bebop", "dub"], 6)])
+    table = bandkin.clusters(summary=True)
+    labels = {row.label for row in table if row.broad_label == "rock"}
+    assert labels == {"rock / german", "rock / swedish", "rock / 1970s"}
+
+
+def test_an_artist_with_too_little_evidence_is_left_unplaced(stock):
+    scenes = ["bebop", "dub", "bluegrass", "salsa", "techno"]
+    everywhere = Playlist("1", ["Guest", *(f"{scene} 0" for scene in scenes)])
+    stock(tags=tagged_scenes(scenes, 6), playlists=[everywhere])
+    assert [row.artist for row in bandkin.clusters() if row.cluster is None] == ["Guest"]
+
+
+def test_a_name_of_the_users_own_survives_new_evidence(stock, cli):
+    stock(tags=tagged_scenes(["thrash metal", "doom metal", "bebop"], 5))
+    cli("rename-cluster", "Doom Metal", "slow and low")
+    bandkin.rename_cluster("metal", "loud")
+    stock(name="more", tags=tagged_scenes(["doom metal", "dub", "salsa"], 9))
+
+    def names():
+        return {(r.label, r.broad_label) for r in bandkin.clusters() if "doom" in r.artist}
+
+    assert names() == {("slow and low", "loud")}
+    with pytest.raises(bandkin.UsageError, match="Another cluster is called"):
+        bandkin.rename_cluster("dub", "Loud")
+    with pytest.raises(bandkin.UsageError, match="Did you mean 'loud'"):
+        bandkin.rename_cluster("loudd", "x")
+    bandkin.rename_cluster("slow and low", forget=True)
+    assert names() == {("doom metal", "loud")}
 
 
 def test_documents_alone_give_clusters_and_names(stock):

@@ -1,0 +1,98 @@
+"""Regions, the broad clusters: one for each broad genre that the collection has.
+
+Where the evidence names no genres, or one genre is most of the collection, fine clusters are
+merged by Ward's rule instead. The constants here are chosen.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from analysis.clusters import grouping
+from analysis.evidence import Evidence
+from analysis.genres import Recipe, classify
+from analysis.linalg import Floats, Numbers, divide_rows, shares_of
+
+NEIGHBOURS_WEIGHT = 0.75  # of the neighbours' mean distribution, beside an artist's own
+LIKELY = 0.35  # the probability from which an artist counts as being of a genre
+WELL_ATTESTED = 10  # tags, playlists, listeners or documents
+DOMINANT = 2 / 3  # of the artists, from which a genre is divided into regions
+FEWEST_TO_DIVIDE = 4  # fine clusters
+GENRE_BONUS = 2.0  # times the probability of a cluster's genre, added to the cosine with it
+
+
+class BroadGenres(NamedTuple):
+    probabilities: Floats  # artist × genre; a row of zeros where nothing is known
+    names: Sequence[str]
+
+    def of(self, artists: Numbers) -> "BroadGenres":
+        return self._replace(probabilities=self.probabilities[artists])
+
+    def best(self) -> Numbers:
+        """Each artist's likeliest genre; `len(names)` for none."""
+        padded = np.pad(self.probabilities, ((0, 0), (0, 1)), constant_values=1e-9)
+        return np.asarray(padded.argmax(axis=1))
+
+    def counts(self, group: Numbers) -> NDArray[Any]:
+        """Group × genre: how many members have it. The last column counts those with none."""
+        shape = (group.max() + 1, len(self.names) + 1)
+        cells = np.ravel_multi_index((group, self.best()), shape)
+        return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+
+    def is_guess(self, amounts: NDArray[Any], described: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Whose genre is too uncertain to place them.
+
+        Much evidence and no clear genre is an eclectic artist, who is placed. So is a scene that
+        no genre word reaches at all, if it is well attested or the whole collection is like that.
+        """
+        likeliest = self.probabilities.max(axis=1, initial=0)
+        attested, unreached = amounts >= WELL_ATTESTED, likeliest == 0
+        unreached_is_usual = 2 * np.count_nonzero(unreached & (amounts > 0)) > np.count_nonzero(
+            amounts
+        )
+        kept = (likeliest >= LIKELY) | attested & (described | unreached)
+        return np.asarray(~kept & ~(unreached & unreached_is_usual))
+
+
+def no_genres(size: int) -> BroadGenres:
+    return BroadGenres(np.zeros((size, 0), np.float32), [])
+
+
+def broad_genres(evidence: Evidence, kinds: Sequence[str], graph: sparse.csr_array) -> BroadGenres:
+    """The default method's distributions, smoothed over the graph of nearest neighbours."""
+    if not {"tags", "text", "audio"}.intersection(kinds):
+        return no_genres(evidence.artists.size)
+    found = classify(evidence, recipe=Recipe(kinds=kinds))
+    around = divide_rows(graph, np.maximum(graph.sum(axis=1), 1)) @ found.scores
+    smoothed = shares_of(found.scores + NEIGHBOURS_WEIGHT * around)
+    # Rounded, so that the order in which the evidence was added up cannot show.
+    return BroadGenres(smoothed.round(2), found.labels.names)
+
+
+def within_genres(vectors: Floats, fine: Numbers, genres: BroadGenres, *, may_add: bool) -> Numbers:
+    """Move each artist to a cluster of its own genre. A genre that has none may get a new one."""
+    best, none = genres.best(), len(genres.names)
+    genre_of = genres.counts(fine).argmax(axis=1)
+    if may_add:
+        missing = ~np.isin(best, [*genre_of, none])
+        fine = grouping.renumbered(np.where(missing, len(genre_of) + best, fine))
+        genre_of = genres.counts(fine).argmax(axis=1)
+    bonus = GENRE_BONUS * np.hstack([genres.probabilities, (best == none)[:, None]])
+    return grouping.refined(vectors, fine, lambda rows: bonus[rows][:, genre_of])
+
+
+def region_of_clusters(vectors: Floats, fine: Numbers, genres: BroadGenres) -> Numbers:
+    region = genres.counts(fine).argmax(axis=1)
+    none, sizes = len(genres.names), np.bincount(region[fine])
+    divided = [none]
+    if sizes.max() > DOMINANT * len(fine) and np.sum(region == sizes.argmax()) >= FEWEST_TO_DIVIDE:
+        divided.append(int(sizes.argmax()))
+    for genre in set(divided).intersection(region):
+        clusters = np.flatnonzero(region == genre)
+        members = np.isin(fine, clusters)
+        merged = grouping.broad_groups(vectors[members], grouping.renumbered(fine[members]))
+        region[clusters] = max(region.max(), none) + 1 + merged
+    return grouping.renumbered(region)
