@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.knn import formulas
 from crawler.errors import choose
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -39,7 +40,10 @@ def sums(values: Floats, line: Indices) -> Floats:
 
 def ratio(values: Floats, divisors: Floats | float) -> Floats:
     with np.errstate(divide="ignore", invalid="ignore"):
-        quotients = values / divisors
+        return _defined(values, values / divisors)
+
+
+def _defined(values: Floats, quotients: Floats) -> Floats:
     return np.where(values == 0, 0, np.where(np.isinf(quotients), np.nan, quotients))
 
 
@@ -61,9 +65,14 @@ def popularity_adjusted(cells: Cells, _: float) -> Floats:
     return ratio(cells.joint * np.where(cells.joint == 0, 0, likeness), b)
 
 
-def conditional(cells: Cells, _: float) -> Floats:
-    """CT1, P(b|a): C(a,b) / C(a). Schedl, Pohle, Knees & Widmer 2006."""
-    return ratio(cells.joint, cells.singles[0])
+def of_formula(formula: formulas.Formula) -> Callable[[Cells, float], Floats]:
+    """A measure of similarity as a score. CT1 (Schedl et al. 2006) is `conditional`."""
+
+    def score(cells: Cells, _: float) -> Floats:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return _defined(cells.joint, formula(cells.joint, *cells.singles, cells.size))
+
+    return score
 
 
 def reverse_conditional(cells: Cells, exponent: float) -> Floats:
@@ -79,11 +88,6 @@ def pcm(cells: Cells, exponent: float) -> Floats:
 def row_share(cells: Cells, _: float) -> Floats:
     """CT4: C(a,b) / (1 + Σ_c C(a,c))."""
     return ratio(cells.joint, 1 + sums(cells.joint, cells.row))
-
-
-def overlap(cells: Cells, _: float) -> Floats:
-    """C(a,b) / min(C(a), C(b)). Symmetric."""
-    return ratio(cells.joint, np.minimum(*cells.singles))
 
 
 def ngd(cells: Cells, _: float) -> Floats:
@@ -120,12 +124,12 @@ SCORES = {
     "count": Score(raw_count),
     "mutual-share": Score(mutual_share, exponent=1),
     "popularity-adjusted": Score(popularity_adjusted, _SINGLES),
-    "conditional": Score(conditional, ("of_terms",)),
+    "conditional": Score(of_formula(formulas.conditional), ("of_terms",)),
     "reverse-conditional": Score(reverse_conditional, ("of_others",), exponent=1),
     "pcm": Score(pcm, exponent=1),
     "tempered-pcm": Score(pcm, exponent=0.5),
     "row-share": Score(row_share),
-    "overlap": Score(overlap, _SINGLES),
+    "overlap": Score(of_formula(formulas.overlap), _SINGLES),
     "ngd": Score(ngd, (*_SINGLES, "size"), is_distance=True),
     "pmi": Score(pmi, (*_SINGLES, "size")),
 }

@@ -15,6 +15,7 @@ from analysis.text.phrases import ranges
 from analysis.text.subjects import subjects
 from analysis.text.words import split_words
 
+# Chosen.
 NEAR_WORDS = 8
 WIDE_WORDS = 40
 OPENING_WORDS = 50

@@ -89,7 +89,7 @@ def first_hits(
 ) -> tuple[int, list[Hit]]:
     """The count of one query, and the documents that mention its term most."""
     search = _Search(evidence, required, excluded, patterns, literal, None)
-    # A name is judged in the company of the collection, as it is in a table of counts.
+    # A name is disambiguated beside the collection's names, as it is in a table of counts.
     known = [] if literal else artist_names(evidence)
 
     def find(sought: Term, matching: Matching) -> Mentions:

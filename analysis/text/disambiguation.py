@@ -29,7 +29,7 @@ from analysis.text.words import (
 
 Floats = NDArray[np.float64]
 
-# Evidence, as the logarithm of a likelihood ratio.
+# The constants here are chosen. Evidence, as the logarithm of a likelihood ratio:
 LISTED = 3.0  # in a list with a certain name
 MUSICAL = 1.5  # "the band X", "X toured": what a corpus too small to learn from can go by
 TITLED = 5.0  # the document's title is the name
@@ -37,7 +37,7 @@ TITLE_IS_LONGER = -30.0  # in "Kate Bush", "Bush" is she
 ALSO_LONGER = -3.0  # the document uses the name as somebody's surname
 UNLIKELY = -3.0  # "Prince of Wales", "the WHO", a quoted song title
 UNINFORMED = -2.0  # an ordinary word that opens a sentence has its capital anyway
-TELLING = 3.0  # above this, a match stands where hardly anything but an artist would
+DISTINCTIVE = 3.0  # above this, a match stands where hardly anything but an artist would
 VETO = -2.5  # below this, a match is dropped even where its document means the artist
 
 SMOOTHING = 3.0  # added to the seen and the expected count of a cue
@@ -45,7 +45,7 @@ PRIOR_DOCUMENTS = 4.0  # the weight of the prior share against the one in the co
 PRIOR_SHARE = 0.8
 LEAST_SHARE = 0.01
 TRUSTED_SHARE = 0.78  # from here on a name teaches the next round
-LEEWAY = 0.6  # of the usual rate of telling matches, from which a name is not doubted
+LEEWAY = 0.6  # of the usual rate of distinctive matches, from which a name is not doubted
 FEW_DOCUMENTS = 50  # too few for that rate to be relied on
 ROUNDS, STEPS = 2, 20
 
@@ -83,7 +83,7 @@ def meant_as_names(found: Matches, phrases: Phrases, tallies: NDArray[np.int32])
         judged = doubtful & (plain > VETO)
         share = np.minimum(
             _shares(pooled[judged], phrase[judged], weight[judged], names),
-            _ceilings(own > TELLING, phrase, weight, certain, names),
+            _ceilings(own > DISTINCTIVE, phrase, weight, certain, names),
         ).clip(LEAST_SHARE)[phrase]
         kept = ~doubtful | judged & (share * pooled > 1 - share)
         certain = ~doubtful | kept & (share > TRUSTED_SHARE)
@@ -130,9 +130,9 @@ def _learned_evidence(found: Matches, certain: Mask, tallies: NDArray[np.int32])
     """Σ log (seen + s) / (expected + s) over the cues on either side of each match."""
     others = tallies[AS_CUE]
     opening = found["shapes"][:, 1] & OPENS_SENTENCE != 0
-    taught = found["cues"][certain & ~opening].ravel()
-    seen = np.bincount(taught, minlength=len(others))[found["cues"]]
-    expected = others[found["cues"]] * (len(taught) / max(others.sum(), 1))
+    training_cues = found["cues"][certain & ~opening].ravel()
+    seen = np.bincount(training_cues, minlength=len(others))[found["cues"]]
+    expected = others[found["cues"]] * (len(training_cues) / max(others.sum(), 1))
     left, right = np.log((seen + SMOOTHING) / (expected + SMOOTHING)).T
     evidence: Floats = np.where(opening, 0, left) + right
     return evidence
@@ -164,12 +164,12 @@ def _shares(ratio: Floats, phrase: NDArray[np.int32], weight: Floats, names: Nam
 
 
 def _ceilings(
-    telling: Mask, phrase: NDArray[np.int32], weight: Floats, certain: Mask, names: Names
+    distinctive: Mask, phrase: NDArray[np.int32], weight: Floats, certain: Mask, names: Names
 ) -> Floats:
     """A name that seldom stands where only an artist would is seldom the artist."""
     count = len(names.doubtful)
-    rate = (weight * telling)[certain].sum() / (weight[certain].sum() + FEW_DOCUMENTS)
-    seen = np.bincount(phrase, weight * telling, count)
+    rate = (weight * distinctive)[certain].sum() / (weight[certain].sum() + FEW_DOCUMENTS)
+    seen = np.bincount(phrase, weight * distinctive, count)
     expected = rate * np.bincount(phrase, weight, count)
     ceilings: Floats = (seen + 1) / (LEEWAY * expected + 1)
     return ceilings

@@ -34,6 +34,7 @@ from analysis.text.words import (
 Mask = NDArray[np.bool_]
 Buckets = NDArray[np.integer]
 
+# Chosen.
 ORDINARY_SHARE = 0.03  # of its occurrences in lower case, from which a word is an ordinary one
 COMMON_SHARE = 0.6  # from which its capital is owed to the start of a sentence
 PLAIN_SHARE = 0.8  # of a lower-case list that is ordinary words, from which it is taken as such

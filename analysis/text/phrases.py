@@ -29,10 +29,10 @@ class Phrases:
         keys = np.zeros(len(spellings), np.uint64)
         self.longest = int(self.sizes.max(initial=0))
         for size in range(self.longest):
-            growing = np.flatnonzero(self.sizes > size)
-            keys[growing] = mix(keys[growing]) + self.words.hashes[self.first_word[growing] + size]
-            marks = np.where(self.sizes[growing] == size + 1, _ENDS, _GOES_ON).astype(np.uint8)
-            np.bitwise_or.at(self._sieve, self._slots(keys[growing]), marks)
+            longer = np.flatnonzero(self.sizes > size)
+            keys[longer] = mix(keys[longer]) + self.words.hashes[self.first_word[longer] + size]
+            marks = np.where(self.sizes[longer] == size + 1, _ENDS, _GOES_ON).astype(np.uint8)
+            np.bitwise_or.at(self._sieve, self._slots(keys[longer]), marks)
         self._by_key = np.argsort(keys, kind="stable")
         self._sorted_keys = keys[self._by_key]
 
