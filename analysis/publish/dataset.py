@@ -1,6 +1,6 @@
 """A folder that can be published and cited: the results, the report, and a manifest of both."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,28 +11,46 @@ from analysis import formats
 from analysis.evidence import Evidence
 from analysis.genres.given import Genres
 from analysis.publish import stored
+from analysis.publish.citation import CITATION, citation
 from analysis.publish.findings import Findings
 from analysis.publish.folder import DATA_SET, MANIFEST, refuse_overwriting, replacing_folder
 from analysis.publish.manifest import describe
-from analysis.publish.provenance import anonymous, shareable, withheld_note
+from analysis.publish.provenance import anonymous, provenance, shareable, withheld_note
 from analysis.publish.report import Options, write_report
+from analysis.publish.settings import SETTINGS_FILE, settings_text
+from analysis.publish.shared_store import write_shared_store
 from analysis.table import Table
+from crawler.files.lists import SYNONYM
 from crawler.progress import progress
+from crawler.store.origins import live_origins
+from crawler.store.sharing import SHARED_STORE
 from crawler.wording import counted
 
 RESULTS: dict[str, Callable[[Findings], Table]] = {
     "artists": lambda found: stored.artists_table(found.evidence),
     "tags": lambda found: stored.tags_table(shareable(found.evidence)),
     "playlists": lambda found: stored.playlists_table(shareable(found.evidence), public=True),
+    "listens": lambda found: stored.listens_table(shareable(found.evidence), public=True),
+    "similar-lists": lambda found: stored.similar_lists_table(shareable(found.evidence)),
     "similar": lambda found: found.similar,
     "genres": lambda found: found.genres,
     "clusters": lambda found: found.clusters,
 }
 ENDINGS = (".json", ".tsv")
-REPORT = "report.html"
+STORED = ("artists", "tags", "playlists", "listens", "similar-lists")
+OMITTED_IF_EMPTY = ("listens", "similar-lists")
+REPORT, GENRE_LIST = "report.html", "genre-list.txt"
 NAMED_IN_A_NOTE = 10
 SCHEMA = Path(formats.__file__).with_name("collection.schema.json")
-FILES = (*(name + ending for name in RESULTS for ending in ENDINGS), REPORT, SCHEMA.name)
+FILES = (
+    *(name + ending for name in RESULTS for ending in ENDINGS),
+    REPORT,
+    SCHEMA.name,
+    SHARED_STORE,
+    SETTINGS_FILE,
+    CITATION,
+    GENRE_LIST,
+)
 
 
 @dataclass(frozen=True)
@@ -53,6 +71,7 @@ def write_dataset(
     *,
     genres: Genres | None = None,
     options: Options | None = None,
+    authors: Sequence[str] = (),
     kind: str = DATA_SET,
     further: Mapping[str, bytes] | None = None,
 ) -> Dataset:
@@ -63,7 +82,8 @@ def write_dataset(
     with replacing_folder(folder, kind) as draft, progress("Analysing", len(RESULTS) + 1) as task:
         for name, result in RESULTS.items():
             task.note = name
-            if (table := findings.if_possible(partial(result, findings))) is not None:
+            table = findings.if_possible(partial(result, findings))
+            if table is not None and (len(table) or name not in OMITTED_IF_EMPTY):
                 tables[name] = table
                 for ending in ENDINGS:
                     table.save(draft.path / f"{name}{ending}")
@@ -71,17 +91,35 @@ def write_dataset(
             task.done += 1
         task.note = "report"
         write_report(findings, draft.path / REPORT, options)
-        for name, content in {SCHEMA.name: SCHEMA.read_bytes(), **(further or {})}.items():
+        write_shared_store(findings.evidence, draft.path / SHARED_STORE, genres)
+        for name, content in {**_companions(findings, options, authors), **(further or {})}.items():
             (draft.path / name).write_bytes(content)
         notes = [
             *findings.missing,
             *filter(None, [_unknown_note(findings), withheld_note(evidence)]),
         ]
+        results = [name for name in tables if name not in STORED]
         draft.description = describe(
-            findings, [options.notice, *notes] if options.notice else notes
+            findings, [*results, "report"], [options.notice, *notes] if options.notice else notes
         )
         files = [folder / file.name for file in sorted(draft.path.iterdir())]
     return Dataset(folder, folder / REPORT, folder / MANIFEST, files, tables, notes)
+
+
+def _companions(findings: Findings, options: Options, authors: Sequence[str]) -> dict[str, bytes]:
+    evidence = findings.evidence
+    sets = {
+        o.name: evidence.renamed[o.id] for o in live_origins(evidence.db) if o.kind == "documents"
+    }
+    files = {
+        SCHEMA.name: SCHEMA.read_bytes(),
+        SETTINGS_FILE: settings_text(evidence.config, sets),
+        CITATION: citation(options.title, authors, provenance(evidence)),
+    }
+    if findings.genre_names:
+        lines = (f" {SYNONYM} ".join(names) + "\n" for names in findings.genre_names)
+        files[GENRE_LIST] = "".join(lines).encode()
+    return files
 
 
 def _unknown_note(findings: Findings) -> str | None:

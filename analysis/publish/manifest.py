@@ -15,7 +15,7 @@ from crawler import VERSION
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "scikit-network", "numba")
 
 
-def describe(findings: Findings, notes: list[str]) -> dict[str, Any]:
+def describe(findings: Findings, results: list[str], notes: list[str]) -> dict[str, Any]:
     """It has no time of writing, so that the same data gives the same bytes."""
     evidence = findings.evidence
     sources = provenance(evidence)
@@ -32,5 +32,15 @@ def describe(findings: Findings, notes: list[str]) -> dict[str, Any]:
         "artists": evidence.artists.size,
         "settings": {"analysis": analysis, **public_settings(evidence)},
         "sources": [asdict(source) for source in sources],
+        "withheld": [
+            {
+                "source": source.name,
+                "rows": source.gave,
+                "why": source.why_withheld,
+                "affects": results,
+            }
+            for source in sources
+            if source.gave and source.why_withheld
+        ],
         "notes": notes,
     }

@@ -16,6 +16,7 @@ from crawler.store.origins import SOURCE, Origin, live_origins, origins_by_conte
 from crawler.store.queries import State, tally
 
 EVIDENCE_TABLES = ("tags", "similar", "playlists", "listens", "documents", "tracks", "hit_counts")
+FORBIDDEN = "their terms forbid passing them on"
 PERSONAL_KINDS = ("listens", "playlists", "audio")
 NEED_A_LICENCE = ("listens", "documents")
 
@@ -33,6 +34,7 @@ class Provenance:
     credit: str
     homepage: str
     shareable: bool
+    why_withheld: str
     official: bool  # false for a mirror or the sandbox
     checksum: str
     queries: dict[str, dict[str, int]]  # by kind, then state
@@ -83,7 +85,9 @@ def why_withheld(origin: Origin) -> str:
     """Why an origin's rows may not be passed on; empty if they may."""
     if origin.kind == SOURCE:
         service = SERVICES.get(origin.name)
-        return "" if service is None or service.shareable else "their terms forbid passing them on"
+        return "" if service is None or service.shareable else FORBIDDEN
+    if origin.kind == "audio":
+        return "they are music files"
     if origin.private:
         return "they were imported with --private"
     if origin.licence:
@@ -116,6 +120,7 @@ def provenance(evidence: Evidence) -> list[Provenance]:
                     credit=service.credit,
                     homepage=service.homepage,
                     shareable=service.shareable,
+                    why_withheld="" if service.shareable else FORBIDDEN,
                     official=not origin or service.is_official(origin.location),
                     checksum="",
                     queries={kind: _states(n) for kind, n in queries.get(name, {}).items()},
@@ -173,6 +178,7 @@ def _imported(origin: Origin, name: str, gave: list[str]) -> Provenance:
         credit=origin.credit,
         homepage="",
         shareable=not why_withheld(origin),
+        why_withheld=why_withheld(origin),
         official=True,
         checksum=origin.checksum,
         queries={},

@@ -46,6 +46,7 @@ def artists_table(evidence: Evidence, everyone: bool = False) -> Table:
 def tags_table(evidence: Evidence, everyone: bool = False, *, of_tracks: bool = False) -> Table:
     """Each origin's tags as it gave them, on its own scale."""
     origins = raw_tags(evidence, of_tracks=True) if of_tracks else raw_tags(evidence)
+    origins = sorted(origins, key=lambda tags: tags.origin.name)
     cells = _cells({o.origin.name: o.weights for o in origins}, _size(evidence, everyone))
     firsts = np.cumsum([0, *(len(origin.tags) for origin in origins)])
     tags = [tag for origin in origins for tag in origin.tags]
@@ -76,7 +77,7 @@ def clean_tags_table(evidence: Evidence, everyone: bool = False) -> Table:
 def similar_lists_table(evidence: Evidence, everyone: bool = False) -> Table:
     """The services' own lists of similar artists, with their scores."""
     artists = evidence.artists
-    cells = _cells(similar_lists(evidence), _size(evidence, everyone))
+    cells = _cells(dict(sorted(similar_lists(evidence).items())), _size(evidence, everyone))
     columns: dict[str, Column] = {
         "artist": Coded(cells.rows, artists.names),
         "neighbour": Coded(cells.columns, artists.names),
@@ -88,13 +89,13 @@ def similar_lists_table(evidence: Evidence, everyone: bool = False) -> Table:
     return Table("similar_lists", columns, roster(evidence, everyone))
 
 
-def listens_table(evidence: Evidence, everyone: bool = False) -> Table:
-    """Imported listeners keep the user's names for them. A service's listeners are numbered."""
+def listens_table(evidence: Evidence, everyone: bool = False, *, public: bool = False) -> Table:
+    """A service's listeners are numbered; in a `public` table, so are imported ones."""
     plays, listeners = listens(evidence)
     cells = _cells({"": plays[: _size(evidence, everyone)].T.tocsr()}, len(listeners))
     services = _services(evidence, "listens")
     names = [
-        f"{origin} listener {number}" if origin in services else name
+        f"{origin} listener {number}" if public or origin in services else name
         for number, (origin, name) in enumerate(listeners, 1)
     ]
     origins = [origin for origin, _ in listeners]

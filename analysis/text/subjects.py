@@ -49,7 +49,7 @@ def _subjects_and_namesakes(evidence: Evidence) -> tuple[NDArray[np.int32], NDAr
     subject[list(documents.about)] = evidence.artist_of_credit[list(documents.about.values())]
     subject[subject >= evidence.artists.size] = NOBODY
 
-    titled = list(_titled(evidence))
+    titled = list(titled_documents(evidence))
     # A collection may be one of painters or writers; among musicians, those are namesakes.
     counts = Counter(found.subject for found in titled)
     accepted = {Subject.MUSICIAN, Subject.UNSTATED}
@@ -71,7 +71,7 @@ def _subjects_and_namesakes(evidence: Evidence) -> tuple[NDArray[np.int32], NDAr
     return subject, namesake
 
 
-def _titled(evidence: Evidence) -> Iterator[_Titled]:
+def titled_documents(evidence: Evidence) -> Iterator[_Titled]:
     documents, artists = corpus(evidence), evidence.artists
     for document, title in enumerate(documents.titles):
         if document in documents.about:

@@ -11,6 +11,7 @@ from analysis.publish.folder import DATA_SET, refuse_overwriting
 from analysis.publish.report import Options
 from bandkin.api.files import add
 from bandkin.api.labels import GenresLike, genres_from
+from bandkin.api.names import Names, names_from
 from crawler.config import ConfigLike, load_config
 from crawler.engine.blocking import run_blocking
 from crawler.engine.harvest import Harvest, harvest
@@ -40,12 +41,14 @@ def run(
     contact: str | None = None,
     genres: GenresLike | None = None,
     title: str | None = None,
+    author: Names = None,
     wait: bool | None = None,
     config: ConfigLike = None,
 ) -> Run:
     """Add `artists` as `add` does, harvest, analyse, and write the results and a report to `out`.
 
     The results are about those artists, or with none given about the whole collection.
+    `author` goes into the citation file.
     By default it waits out only brief pauses, and then analyses what it has. `wait=True` sleeps
     through quotas and outages, and `wait=False` through none.
 
@@ -69,4 +72,9 @@ def run(
         members = None if listed is None else listed_members(db, listed)
     with open_evidence(settings, members=members) as evidence:
         options = Options(title=title or Options.title)
-        return Run(harvested, write_dataset(evidence, folder, genres=labels, options=options))
+        return Run(
+            harvested,
+            write_dataset(
+                evidence, folder, genres=labels, options=options, authors=names_from(author)
+            ),
+        )

@@ -62,6 +62,10 @@ def run(
         Path | None, typer.Option(metavar="FILE", help="Your own genres, one a line.")
     ] = None,
     title: Annotated[str | None, typer.Option(help="The title of the report.")] = None,
+    author: Annotated[
+        list[str] | None,
+        typer.Option(help='For the citation file, as "Family, Given"; may be repeated.'),
+    ] = None,
     wait: Annotated[
         bool | None,
         typer.Option(
@@ -77,7 +81,14 @@ def run(
     """
     config = config_of(context)
     job = partial(
-        bandkin.run, *artists or (), out=out, genres=genres, title=title, wait=wait, config=config
+        bandkin.run,
+        *artists or (),
+        out=out,
+        genres=genres,
+        title=title,
+        author=author,
+        wait=wait,
+        config=config,
     )
     try:
         finished = job(contact=contact)
@@ -89,6 +100,20 @@ def run(
     _show_answers(finished.dataset)
     if not finished.complete:
         raise typer.Exit(WORK_REMAINS)
+
+
+@commands.command()
+def restore(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(help="A data set, as `run` writes it.")],
+) -> None:
+    """Rebuild an empty state from a published data set, to get its results again.
+
+    Example: bandkin restore dataset
+    """
+    restored = bandkin.restore(folder, config=config_of(context))
+    genres = f" --genres {shlex.quote(str(folder / 'genre-list.txt'))}" if restored.genres else ""
+    log.info("`bandkin run --out rerun%s` works out its results.", genres)
 
 
 @commands.command()

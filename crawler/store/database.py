@@ -130,8 +130,8 @@ def connect(state: Path) -> sqlite3.Connection:
     path = state / DATABASE_NAME
     db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
     try:
-        if _version(db, path) <= len(MIGRATIONS):
-            _upgrade(db, path)
+        if version_of(db, path) <= len(MIGRATIONS):
+            upgrade(db, path)
         # With WAL this survives any crash of the process, and a power cut cannot corrupt it.
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA secure_delete = ON")  # forgotten names and purged rows leave no trace
@@ -180,12 +180,12 @@ def _connect_for_reading(state: Path) -> sqlite3.Connection:
         )
         with ExitStack() as opened:
             opened.callback(stored.close)
-            if _version(stored, path) > len(MIGRATIONS):
+            if version_of(stored, path) > len(MIGRATIONS):
                 opened.pop_all()
                 return stored
             db = sqlite3.connect("", isolation_level=None)  # a temporary file
             stored.backup(db)
-    _upgrade(db, path)
+    upgrade(db, path)
     return db
 
 
@@ -251,7 +251,7 @@ _REMEDIES = {
 }
 
 
-def _version(db: sqlite3.Connection, path: Path) -> int:
+def version_of(db: sqlite3.Connection, path: Path) -> int:
     owner, version, tables = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_application_id, pragma_user_version"
@@ -266,13 +266,14 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
-def _upgrade(db: sqlite3.Connection, path: Path) -> None:
+def upgrade(db: sqlite3.Connection, path: Path, to: int | None = None) -> None:
+    """Bring the schema to a version, by default the latest."""
     schema = sorted(Path(__file__).with_name("schema").glob("*.sql"))
-    steps = ["\n".join(file.read_text("utf-8") for file in schema), *MIGRATIONS]
+    steps = ["\n".join(file.read_text("utf-8") for file in schema), *MIGRATIONS][:to]
     db.execute("PRAGMA journal_mode = WAL")
     with transaction(db):
         # Read again under the write lock: another process may have got here first.
-        for step in steps[_version(db, path) :]:
+        for step in steps[version_of(db, path) :]:
             for statement in _statements(step):
                 db.execute(statement)
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
