@@ -1,15 +1,18 @@
 """One consistent view of the store, which every analysis starts from."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from analysis.evidence.cache import Arrays, Cache
 from crawler.config import Config, ConfigLike, load_config
@@ -80,8 +83,15 @@ def open_evidence(
 ) -> Iterator[Evidence]:
     """With `members`, a list of their ids, the collection is only those."""
     settings = load_config(config)
-    with snapshot(settings.state, members) as db:
+    with snapshot(settings.state, members) as db, _one_blas_thread():
         yield Evidence(db, settings, audio_model)
+
+
+def _one_blas_thread() -> AbstractContextManager[object]:
+    """BLAS splits a sum among its threads, so their number would change roundings, and ranks."""
+    if os.environ.get("OPENBLAS_NUM_THREADS") != "1":
+        import_module("scipy.linalg")  # SciPy has a BLAS of its own; only loaded ones are limited
+    return threadpool_limits(1, "blas")  # type: ignore[no-any-return]
 
 
 def per_evidence(

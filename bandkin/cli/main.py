@@ -78,6 +78,8 @@ def _global_options(
 
 
 def main() -> None:
+    # Analysis uses one BLAS thread, so that results repeat; starting more would only cost time.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # it ends a job as Ctrl-C does
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows could not take "Dvořák"
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
