@@ -18,7 +18,7 @@ import orjson
 import polars
 
 import bandkin
-from analysis.publish.report.content import MOST_ARTISTS
+from analysis.publish.report.content import MOST_IN_A_FILE
 from analysis.table import Coded, Table
 from crawler.names import artist_id
 from crawler.records import Playlist, Tags
@@ -126,7 +126,7 @@ def compare_writers(folder: Path) -> None:
 def generated_report(folder: Path) -> Path:
     """As many artists as a report shows, in 14 families of 10 scenes."""
     chance, config = np.random.default_rng(0), {"state": str(folder / "state")}
-    names = np.array([f"Artist {number}" for number in range(MOST_ARTISTS)])
+    names = np.array([f"Artist {number}" for number in range(MOST_IN_A_FILE)])
     scenes = np.array_split(names, 140)
     tags = (
         Tags(name, [f"family {n // 10}", f"scene {n}"], [100, chance.integers(50, 99)])
@@ -165,7 +165,7 @@ def time_page(path: Path) -> None:
         opening = next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
         gaps = page.evaluate(_ZOOM)
     print(
-        f"Report of {MOST_ARTISTS:,} generated artists: {path.stat().st_size / 1e6:.1f} MB,"
+        f"Report of {MOST_IN_A_FILE:,} generated artists: {path.stat().st_size / 1e6:.1f} MB,"
         f" {opening:.1f} CPU seconds to open. Frames while zooming, without a GPU:"
         f" median {statistics.median(gaps):.0f} ms, slowest {max(gaps):.0f} ms (60 a second is 17)."
     )

@@ -10,8 +10,8 @@ from scipy import sparse
 from analysis.counts import scores
 from analysis.counts.combining import Scoring
 from analysis.counts.layers import Layer, harvested_layers
-from analysis.counts.scores import DEFAULT_AGAINST, DEFAULT_FOR_PAIRS, Cells, Floats, Indices
-from analysis.counts.tables import CountTables, combine
+from analysis.counts.scores import Cells, Floats, Indices
+from analysis.counts.tables import combine
 from analysis.evidence import Evidence, per_evidence
 from crawler.hits.jobs import CountJob, Method
 from crawler.hits.search import Term
@@ -75,19 +75,8 @@ def pcm(counts: sparse.csr_array, exponent: float = 1) -> sparse.csr_array:
     return sparse.csr_array((scored, cells.coords), cells.shape)
 
 
-def stored_tables(evidence: Evidence) -> list[CountTables]:
-    """Every table of hit counts that was asked for, the latest first, under its default score."""
-    tables = []
-    for jobs in _tables(evidence):
-        scoring = Scoring(name=DEFAULT_FOR_PAIRS if jobs[0].others is None else DEFAULT_AGAINST)
-        is_current = jobs[0].of_collection and jobs[0].terms == collection_terms(evidence)
-        ids = evidence.artists.ids if is_current else None
-        tables.append(CountTables(jobs, _layers(evidence, jobs), scoring, ids))
-    return tables
-
-
 @per_evidence
-def _tables(evidence: Evidence) -> list[list[CountJob]]:
+def harvested_tables(evidence: Evidence) -> list[list[CountJob]]:
     """The jobs that asked their sources for the same table."""
     alike = defaultdict(list)
     for job in all_jobs(evidence.db):
@@ -100,7 +89,7 @@ def _candidates(
     evidence: Evidence, against: bool, source: str | None, profile: str | None
 ) -> list[list[CountJob]]:
     found = []
-    for jobs in _tables(evidence):
+    for jobs in harvested_tables(evidence):
         first, chosen = jobs[0], [job for job in jobs if source in (None, job.source)]
         fits = (first.others is not None) == against and profile in (None, first.profile)
         if fits and chosen and any(evidence.artists.matches(term[0]) for term in first.terms):

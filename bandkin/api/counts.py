@@ -1,17 +1,17 @@
 """Hit counts: how many pages hold two terms."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import TypeAlias
 
 from analysis.counts import CountTables
 from analysis.counts.combining import Scoring
 from analysis.counts.evidence import collection_terms
-from analysis.counts.layers import Layer, corpus_layers, harvested_layers, mention_layer
 from analysis.counts.scores import DEFAULT_AGAINST, DEFAULT_FOR_PAIRS, SCORES, score_name
-from analysis.evidence import Evidence, open_evidence
+from analysis.counts.stored import CountRequest
+from analysis.evidence import open_evidence
 from crawler.config import Config, ConfigLike, load_config
 from crawler.config.profiles import DEFAULT_PROFILE
 from crawler.engine.status import SourcePlan
@@ -81,15 +81,19 @@ def counts(
     if top is not None and top < 1:
         raise UsageError("--top must be at least 1.")
     age = age_in_seconds(older_than)
+    request = CountRequest(asked.jobs, scoring, zeros, top, literal)
     complete, requests = True, 0
     if asked.remote:
+        request.remember(settings.state)  # first, since a later harvest may finish the table
         harvested = counting.run_jobs(
             settings, asked.remote, wait=wait, retry_failed=retry_failed, older_than=age
         )
         complete, requests = harvested.complete, sum(harvested.requests.values())
     with open_evidence(settings) as evidence:
-        layers = list(_layers(evidence, asked.jobs, complete, literal, cluster))
-    return CountTables(asked.jobs, layers, scoring, asked.ids, zeros, top, complete, requests)
+        tables = request.tables(evidence, complete=complete, cluster=cluster)
+    if not asked.remote:
+        request.remember(settings.state)
+    return replace(tables, requests=requests)
 
 
 def plan_counts(
@@ -123,7 +127,6 @@ def cancel_counts(*, sources: Iterable[str] | None = None, config: ConfigLike = 
 class _Asked:
     jobs: list[CountJob]
     score: str
-    ids: list[str] | None
 
     @property
     def remote(self) -> list[CountJob]:
@@ -154,16 +157,16 @@ def _asked(
     others = None if against is None else _read(against)
     if terms is None:
         with open_evidence(config) as evidence:
-            rows, ids = collection_terms(evidence), evidence.artists.ids
+            rows = collection_terms(evidence)
     else:
-        rows, ids = _read(terms), None
+        rows = _read(terms)
     if len(rows) < (2 if pairs else 1):
         raise BandkinError("There are too few terms. `bandkin add` artists, or give --terms FILE.")
     if wordless := [term[0] for term in (*rows, *(others or ())) if not term_key(term)]:
         shown = ", ".join(map(repr, wordless[:SHOWN_NAMES])) + "…" * (len(wordless) > SHOWN_NAMES)
         log.warning("No search can find %s: it sees only letters and digits. Add a synonym.", shown)
     table = CountJob("", "", profile, (), rows, others, terms is None, way, "size" in needs)
-    return _Asked([counting.job_for(config, name, table) for name in names], score, ids)
+    return _Asked([counting.job_for(config, name, table) for name in names], score)
 
 
 def _read(terms: Terms) -> list[Term]:
@@ -175,16 +178,3 @@ def _read(terms: Terms) -> list[Term]:
     if distinct := list(dict.fromkeys(filter(None, found))):
         return distinct
     raise UsageError("A list of terms is empty.")
-
-
-def _layers(
-    evidence: Evidence, jobs: Sequence[CountJob], complete: bool, literal: bool, cluster: str | None
-) -> Iterator[Layer]:
-    if jobs[0].method is not Method.HITS:
-        yield mention_layer(evidence, jobs[0], complete=complete)
-        return
-    for job in jobs:
-        if job.source == CORPUS:
-            yield from corpus_layers(evidence, job, literal=literal, cluster=cluster)
-        else:
-            yield from harvested_layers(evidence.db, job)

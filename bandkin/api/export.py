@@ -73,6 +73,8 @@ def report(
     output: str | os.PathLike[str] | None = None,
     *,
     title: str | None = None,
+    description: str | None = None,
+    url: str | None = None,
     genres: GenresLike | None = None,
     truth: LabelsLike | None = None,
     audio_truth: str | os.PathLike[str] | None = None,
@@ -83,30 +85,35 @@ def report(
 ) -> Path:
     """Write one HTML page, which works offline, with a map and everything else that is known.
 
+    An `output` that ends in a slash gets a site: the same page, which loads its data on demand.
+    `description` and the site's `url` are for shared links. Returns the page.
+
     `genres` are the labels to classify into. With `truth`, a table or mapping of artist and
     genre, the page shows how right the genres are; `audio_truth` does the same for labelled
     tracks, as in `audio_evaluate`. `measures` are shown side by side. Past `limit` artists
-    (20,000) only the most prominent appear. Raw rows whose terms forbid passing them on are left
-    out, unless the page is `private`. Without `output` it is report.html, if no edit is lost.
+    (20,000; in a site 200,000) only the most prominent appear. Raw rows whose terms forbid passing
+    them on are left out, unless the page is `private`. Without `output` it is report.html, if no
+    edit is lost.
 
         bandkin.report("report.html", title="My records")
     """
     from analysis.publish.findings import Findings
     from analysis.publish.provenance import anonymous
-    from analysis.publish.report import Options, accuracy, write_report
+    from analysis.publish.report import Options, accuracy, site, write_report
 
     path = Path(output or REPORT)
     if output is None:
         refuse_replacing_edits(path, "Move it, or name the file to write with -o.")
     refuse_replacing_inputs([path], [genres, truth, audio_truth])
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise UsageError(f"{path}: the report is a web page. Give a name that ends in .html.")
-    refuse_folder(path)
+    if not (is_site := site.names_a_site(os.fspath(output or REPORT))):
+        refuse_folder(path)
     clear_partials(path.parent)
     options = Options(
         title=title or Options.title,
+        description=description or "",
+        url=url or "",
         measures=names_from(measures),
-        limit=Options.limit if limit is None else limit,
+        limit=(site.MOST_IN_A_SITE if is_site else Options.limit) if limit is None else limit,
         private=private,
     )
     names, answers = genres_from(genres), labels_from(truth)
@@ -120,5 +127,5 @@ def report(
             evaluations.append(accuracy.audio_accuracy(scored))
         if answers and not names:
             names = [(label,) for label in sorted({row.label for row in answers})]
-        write_report(Findings(evidence, names), path, replace(options, evaluations=evaluations))
-    return path
+        write = site.write_site if is_site else write_report
+        return write(Findings(evidence, names), path, replace(options, evaluations=evaluations))

@@ -45,10 +45,22 @@ def export(
 def report(
     context: typer.Context,
     output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="The page to write.", show_default="report.html"),
+        str | None,  # a Path would lose the closing slash
+        typer.Option(
+            "--output",
+            "-o",
+            help="The page to write, or a folder for a site.",
+            metavar="FILE.html|FOLDER/",
+            show_default="report.html",
+        ),
     ] = None,
     title: Annotated[str | None, typer.Option(help="The page's heading.")] = None,
+    description: Annotated[
+        str | None, typer.Option(help="A sentence for search engines and shared links.")
+    ] = None,
+    url: Annotated[
+        str | None, typer.Option(help="Where the site will stand, for the picture in shared links.")
+    ] = None,
     genres: Annotated[
         Path | None, typer.Option(help="The genres to choose from, one a line.", metavar="FILE")
     ] = None,
@@ -65,19 +77,23 @@ def report(
     ] = None,
     limit: Annotated[
         int | None,
-        typer.Option(help="Show only this many, the most prominent.", show_default="20000"),
+        typer.Option(
+            help="Show only this many, the most prominent.", show_default="20000; a site 200000"
+        ),
     ] = None,
     private: Annotated[
         bool, typer.Option("--private", help="Include raw rows that may not be passed on.")
     ] = False,
 ) -> None:
-    """Write one web page with a map of the artists, their neighbours, genres and sources.
+    """Write a web page or site with a map of the artists, their neighbours, genres and sources.
 
     Example: bandkin report -o report.html --title "My records"
     """
     path = bandkin.report(
         output,
         title=title,
+        description=description,
+        url=url,
         genres=genres,
         truth=truth,
         audio_truth=audio_truth,

@@ -2,6 +2,7 @@ import os
 import random
 import urllib.request
 import uuid
+from itertools import product
 from pathlib import Path
 
 import orjson
@@ -9,6 +10,8 @@ import pytest
 
 import bandkin
 from bandkin.sandbox import Document
+from crawler.hits.search import quoted
+from tests.support.browser import CHROMIUM, chromium
 from tests.support.counts import (
     LABELS,
     PROFILES,
@@ -117,3 +120,23 @@ def test_the_commands(config, cli):
         "Loaded 1 document as the site 'notes'" in cli("index", "note.txt", "--as", "notes").stderr
     )
     assert "ok" in cli("check", "--source", "opensearch").stdout
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
+def test_each_count_reaches_the_report_with_its_query(config):
+    documents = random_documents()
+    bandkin.index_documents(write("pages.jsonl", documents), config=config)
+    found = count(config, terms=TERMS, against=LABELS, score="conditional").scores
+    assert bandkin.export("counts", config=config).to_dict() == found.to_dict()
+    report = bandkin.report(config=config).absolute()
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto(f"{report.as_uri()}#view=counts")
+        page.wait_for_selector(".best")
+        shown = iter(page.locator("tbody td").all())
+        expected = brute_force(documents, TERMS, LABELS)
+        for term, label in product(TERMS, LABELS):
+            next(shown).hover()
+            query, number, *_ = page.get_by_role("status").text_content().split(" · ")
+            assert all(quoted(name) in query for name in (*term, *label))
+            assert number == f"documents: {expected[term[0], label[0]]}"

@@ -1,4 +1,4 @@
-"""The report: one HTML file that holds its data, script and styles, and works offline."""
+"""The report: one HTML file that works offline, or a folder for a static host."""
 
 from analysis.publish.report.content import Options
 from analysis.publish.report.html import write_report

@@ -1,7 +1,7 @@
-"""What the page says of each artist: its genre, cluster, place on the map and tags."""
+"""What the page says of each artist: its genre, styles, cluster, place, facts and tags."""
 
-from collections import defaultdict
-from itertools import count, pairwise
+from dataclasses import dataclass, field
+from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -9,60 +9,81 @@ from numpy.typing import NDArray
 
 from analysis.clusters import Taxonomy
 from analysis.evidence import Evidence
+from analysis.evidence.facts import artist_facts
 from analysis.publish.findings import Findings
+from analysis.publish.report.parts import Columns, Numbering, Shown
+from analysis.table import Table
 from analysis.tags import Kind, clean_tags
+from crawler.store.facts import articles
 
-TAGS_PER_ARTIST = 12
+MOST_TAGS = 8
 FEWEST_TAGS = 3
 PLACES_OF_A_POSITION = 5
+PLACES_OF_A_CONFIDENCE = 2
+DEBUT_AGE = 18  # chosen: MusicBrainz begins a person at birth
 
 
-def artist_content(findings: Findings, shown: NDArray[np.intp], tagged: Evidence) -> dict[str, Any]:
-    """Columns in the order of `shown`. Tags come from `tagged`, which may withhold some."""
-    artists, rows = findings.evidence.artists, shown.tolist()
-    columns: dict[str, Any] = {
-        "name": [artists.names[row] for row in rows],
-        "id": [artists.ids[row] for row in rows],
-        "mbid": [artists.mbids[row] for row in rows],
-    }
-    columns |= dict.fromkeys(
-        ("genre", "subgenre", "confidence", "cluster", "x", "y"), [None] * len(rows)
-    )
-    columns["tags"], tags = _tags(tagged, shown)
-    namesakes = [rank for rank, row in enumerate(rows) if row in artists.namesakes]
-    content = {"artists": columns, "tags": tags, "namesakes": namesakes}
-    content |= {"genres": [], "clusters": []}
+@dataclass
+class ArtistContent:
+    """`index` is what the map, the filters and the search need of everyone at once."""
 
+    index: Columns = field(default_factory=dict)
+    details: Columns = field(default_factory=dict)
+    summary: dict[str, Any] = field(default_factory=dict)
+
+
+def artist_content(findings: Findings, shown: Shown, quotable: Evidence) -> ArtistContent:
+    """Tags come from `quotable`, which may withhold some."""
+    content = ArtistContent(summary={"genres": [], "styles": [], "clusters": []})
+    _add_identities(content, findings.evidence, shown)
+    _add_facts(content, findings.evidence, shown)
+    content.details["tags"] = strongest_tags(quotable, shown)
+    content.details["kinds"] = _kinds(findings.items_per_artist, shown)
     if (genres := findings.if_possible(lambda: findings.genres)) is not None:
-        genres = genres.take(shown)
-        columns["genre"], content["genres"] = genres.coded("genre")
-        columns |= {
-            name: genres[name] for name in genres.columns if name in ("subgenre", "confidence")
-        }
+        _add_genres(content, genres.take(shown))
     if (taxonomy := findings.if_possible(lambda: findings.taxonomy)) is not None:
-        columns["cluster"], content["clusters"] = _tree(taxonomy, shown)
-        columns["x"], columns["y"] = _positions(taxonomy.positions[shown])
+        _add_clusters(content, taxonomy, shown)
     return content
 
 
-def _tags(evidence: Evidence, shown: NDArray[np.intp]) -> tuple[list[list[int]], list[str]]:
-    """Each artist's strongest tags, as numbers into a list of only those that are used."""
-    cleaned = clean_tags(evidence)
-    weights, names = cleaned.weights[shown], cleaned.tags
-    # Tags of no known kind are often private jokes or a fan's own name.
-    is_other = np.array([kind is Kind.OTHER for kind in cleaned.kinds], bool)
-    strength = weights.data - is_other[weights.indices]
-    number_of: defaultdict[int, int] = defaultdict(count().__next__)
-    strongest = []
-    for start, stop in pairwise(weights.indptr.tolist()):
-        order = np.argsort(-strength[start:stop], kind="stable")
-        order = order[: np.clip((strength[start:stop] > 0).sum(), FEWEST_TAGS, TAGS_PER_ARTIST)]
-        strongest.append([number_of[tag] for tag in weights.indices[start + order].tolist()])
-    return strongest, [names[tag] for tag in number_of]
+def _add_identities(content: ArtistContent, evidence: Evidence, shown: Shown) -> None:
+    artists, rows = evidence.artists, shown.tolist()
+    language = evidence.config.source("wikidata").model_dump()["language"]
+    titles = articles(evidence.db, language)
+    content.summary["wikipedia"] = language
+    content.index["name"] = [artists.names[row] for row in rows]
+    content.index["id"] = [artists.ids[row] for row in rows]
+    content.details["mbid"] = [artists.mbids[row] for row in rows]
+    content.details["article"] = [titles.get(artists.mbids[row], "") for row in rows]
+    content.details["possiblyMixed"] = [int(row in artists.namesakes) for row in rows]
 
 
-def _tree(taxonomy: Taxonomy, shown: NDArray[np.intp]) -> tuple[list[int], list[dict[str, Any]]]:
-    """The smallest cluster of each artist, or -1; and every cluster after its parent."""
+def _add_facts(content: ArtistContent, evidence: Evidence, shown: Shown) -> None:
+    facts = artist_facts(evidence)
+    kind, begin, end = facts.type[shown], facts.begin[shown], facts.end[shown]
+    active_from = np.where(kind == "Person", np.fmin(begin + DEBUT_AGE, end), begin)
+    index = {
+        "country": facts.country[shown].tolist(),
+        "activeFrom": _whole(np.where(np.isnan(begin), np.nan, active_from)),
+        "activeUntil": _whole(end),
+        "listeners": _whole(facts.listeners[shown]),
+    }
+    content.index |= {name: column for name, column in index.items() if any(column)}
+    content.details |= {"type": kind.tolist(), "begin": _whole(begin), "end": _whole(end)}
+
+
+def _add_genres(content: ArtistContent, genres: Table) -> None:
+    content.index["genre"], content.summary["genres"] = genres.coded("genre")
+    content.details["status"] = genres["status"]
+    content.details["confidence"] = _rounded(genres["confidence"])
+    numbered = Numbering()
+    content.index["styles"] = [numbered(filter(None, [style])) for style in genres["subgenre"]]
+    content.details["styleConfidences"] = [[] for _ in genres["subgenre"]]
+    content.summary["styles"] = numbered.texts()
+
+
+def _add_clusters(content: ArtistContent, taxonomy: Taxonomy, shown: Shown) -> None:
+    """Every cluster after its parent. An artist has the smallest that it is in, or -1."""
     nodes: list[dict[str, Any]] = [
         {"id": f"b{number}", "label": label, "parent": None}
         for number, label in enumerate(taxonomy.broad.labels, 1)
@@ -74,9 +95,36 @@ def _tree(taxonomy: Taxonomy, shown: NDArray[np.intp]) -> tuple[list[int], list[
         if parts[parent] > 1:  # an only part would just repeat its parent
             nodes.append({"id": str(number), "label": label, "parent": parent})
         node_of.append(len(nodes) - 1 if parts[parent] > 1 else parent)
-    return np.array([*node_of, -1])[taxonomy.fine.of_artist[shown]].tolist(), nodes
+    content.summary["clusters"] = nodes
+    content.index["cluster"] = np.array([*node_of, -1])[taxonomy.fine.of_artist[shown]]
+    x, y = taxonomy.positions[shown].T.astype(np.float64)
+    content.index["x"] = x.round(PLACES_OF_A_POSITION).tolist()
+    content.index["y"] = (1 - y).round(PLACES_OF_A_POSITION).tolist()  # downwards, as on a screen
 
 
-def _positions(places: NDArray[np.floating[Any]]) -> NDArray[np.float64]:
-    """x and y within the unit square, with y growing downwards as on a screen."""
-    return np.array([places[:, 0], 1 - places[:, 1]], np.float64).round(PLACES_OF_A_POSITION)
+def strongest_tags(evidence: Evidence, rows: NDArray[np.intp]) -> list[list[str]]:
+    cleaned = clean_tags(evidence)
+    weights, names = cleaned.weights[rows], cleaned.tags
+    # Tags of no known kind are often private jokes or a fan's own name.
+    is_other = np.array([kind is Kind.OTHER for kind in cleaned.kinds], bool)
+    strength = weights.data - is_other[weights.indices]
+    strongest = []
+    for start, stop in pairwise(weights.indptr.tolist()):
+        order = np.argsort(-strength[start:stop], kind="stable")
+        order = order[: min(max((strength[start:stop] > 0).sum(), FEWEST_TAGS), MOST_TAGS)]
+        strongest.append([names[tag] for tag in weights.indices[start + order].tolist()])
+    return strongest
+
+
+def _kinds(items: dict[str, NDArray[Any]], shown: Shown) -> list[list[str]]:
+    """The kinds of evidence that each artist has."""
+    has = np.array([counts[shown] > 0 for counts in items.values()]).reshape(len(items), len(shown))
+    return [list(compress(items, row)) for row in has.T.tolist()]
+
+
+def _whole(numbers: NDArray[np.float64]) -> list[int | None]:
+    return [None if number != number else int(number) for number in numbers.tolist()]
+
+
+def _rounded(confidences: list[float | None]) -> list[float]:
+    return list(np.array(confidences, np.float64).round(PLACES_OF_A_CONFIDENCE).tolist())

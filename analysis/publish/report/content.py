@@ -1,4 +1,4 @@
-"""Everything that the page shows, as the JSON that `page/data.js` reads."""
+"""Everything that the page shows, as the JSON that its script reads."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -8,62 +8,101 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.evidence import Evidence
+from analysis.evidence.facts import artist_facts
 from analysis.publish.findings import Findings
 from analysis.publish.provenance import provenance, shareable, withheld_note
+from analysis.publish.report.accuracy import Accuracy
 from analysis.publish.report.artists import artist_content
 from analysis.publish.report.counts import count_content
 from analysis.publish.report.measures import measure_content
+from analysis.publish.report.parts import ARTISTS_IN_A_PART, Content, Shown, detail_parts, ranks_of
+from analysis.publish.report.terms import linked_terms, publishing_terms
 from crawler import VERSION
 from crawler.errors import UsageError
-from crawler.store.facts import listeners
 from crawler.store.queries import State
-from crawler.wording import counted
+from crawler.wording import counted, listed
 
 TITLE = "A map of artists"
-MOST_ARTISTS = 20_000
+MOST_IN_A_FILE = 20_000
 # The number of items of these kinds says how well known an artist is.
 PROMINENCE_KINDS = ("tags", "playlists", "listens", "text")
+# The page repeats rows of these tables. Of the others it gives only totals.
+QUOTED_TABLES = ("tags", "similar", "hit_counts")
+NAMED_IN_THE_DESCRIPTION = 3
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
     title: str = TITLE
+    description: str = ""  # for search engines and shared links
+    url: str = ""  # where a site will stand
     measures: Sequence[str] = ()  # none means the default beside the published ones
-    evaluations: Sequence[dict[str, Any]] = ()  # from `analysis.publish.report.accuracy`
-    limit: int = MOST_ARTISTS
+    evaluations: Sequence[Accuracy] = ()
+    limit: int = MOST_IN_A_FILE
     private: bool = False  # whether to show raw rows that may not be passed on
     notice: str = ""  # stands at the foot of every view
 
     def __post_init__(self) -> None:
         if self.limit < 1:
             raise UsageError(f"--limit must be at least 1, not {self.limit}.")
+        if self.url and not self.url.startswith(("https://", "http://")):
+            raise UsageError(f"--url must start with https:// or http://, unlike {self.url!r}.")
 
 
-def report_content(findings: Findings, options: Options) -> dict[str, Any]:
-    evidence = findings.evidence
-    items = findings.items_per_artist
+def report_content(findings: Findings, options: Options) -> Content:
+    evidence, items = findings.evidence, findings.items_per_artist
     shown = _by_prominence(evidence, items)[: options.limit]
-    content = {
+    quotable = evidence if options.private else _quotable(evidence)
+    measures, neighbours = measure_content(findings, shown, options.measures, quotable)
+    artists = artist_content(findings, shown, quotable)
+    counts = count_content(evidence, private=options.private)
+    ranks = ranks_of(shown, evidence.artists.size)
+    sources = provenance(evidence)
+    summary = {
         "version": VERSION,
         "title": options.title,
+        "description": options.description or _description(artists.index["name"]),
         "total": evidence.artists.size,
-        **measure_content(findings, shown, options.measures, list(items)),
-        **artist_content(findings, shown, evidence if options.private else shareable(evidence)),
-        "counts": count_content(evidence, private=options.private),
-        "evaluations": options.evaluations,
+        "artistsInAPart": ARTISTS_IN_A_PART,
+        **artists.summary,
+        "measures": measures,
+        "countTables": len(counts),
+        "evaluations": len(options.evaluations),
         "coverage": {kind: int(np.count_nonzero(counts)) for kind, counts in items.items()},
-        "sources": [asdict(source) for source in provenance(evidence)],
+        "sources": [asdict(s) | {"terms": linked_terms(s.licence)} for s in sources],
+        "publishing": publishing_terms(sources, private=options.private),
+        **_remarks(findings, options),
     }
-    return content | _remarks(findings, options)
+    parts: dict[str, Any] = {
+        "artists": artists.index,
+        **dict(detail_parts(artists.details | {"neighbours": neighbours}, len(shown))),
+        **{f"counts-{number}": table for number, table in enumerate(counts)},
+    }
+    if options.evaluations:
+        parts["accuracy"] = [e.content(evidence.artists.names, ranks) for e in options.evaluations]
+    return Content(summary, parts)
 
 
-def _by_prominence(evidence: Evidence, items: dict[str, NDArray[Any]]) -> NDArray[np.intp]:
+def _quotable(evidence: Evidence) -> Evidence:
+    """The evidence whose tags and lists the page may repeat: all of it, if none is withheld."""
+    public = shareable(evidence)
+    same = (len(public.origins(table)) == len(evidence.origins(table)) for table in QUOTED_TABLES)
+    return evidence if all(same) else public
+
+
+def _by_prominence(evidence: Evidence, items: dict[str, NDArray[Any]]) -> Shown:
     """The collection's artists, the best known first: Σ log(1 + items) over the evidence."""
-    artists, audience = evidence.artists, listeners(evidence.db)
-    prominence = np.log1p([audience.get(mbid, 0) for mbid in artists.mbids[: artists.size]])
+    prominence = np.log1p(np.nan_to_num(artist_facts(evidence).listeners[: evidence.artists.size]))
     for kind, counts in items.items():
         prominence += np.log1p(counts if kind in PROMINENCE_KINDS else counts > 0)
     return np.argsort(-prominence, kind="stable")
+
+
+def _description(names: Sequence[str]) -> str:
+    named = list(names[:NAMED_IN_THE_DESCRIPTION])
+    if rest := len(names) - len(named):
+        named.append(counted(rest, "other artist"))
+    return f"Who is like whom, and in what genre: {listed(named)}." if named else "No artists yet."
 
 
 def _remarks(findings: Findings, options: Options) -> dict[str, Any]:
@@ -71,23 +110,22 @@ def _remarks(findings: Findings, options: Options) -> dict[str, Any]:
     evidence = findings.evidence
     states = [s for source in provenance(evidence) for s in source.queries.values()]
     pending = sum(counts[State.PENDING] for counts in states)
-    withheld = withheld_note(evidence)
     remarks = []
     if options.notice:
         remarks.append((options.notice, options.notice))
     if evidence.artists.size > options.limit:
         part = f"the {options.limit:,} most prominent of {evidence.artists.size:,} artists"
-        remarks.append((f"Shows {part}", f"This page shows {part}. The exports hold them all."))
+        note = f"This page shows {part}. The exports hold them all, and a site can show more."
+        remarks.append((f"Shows {part}", note))
     if pending:
         queries = counted(pending, "query")
         note = f"The harvest is not finished: {queries} to go. `bandkin harvest` goes on with it."
         remarks.append((f"{queries} pending", note))
-    if withheld and options.private:
-        note = "This page holds raw rows whose terms forbid passing them on. Do not publish it."
-        remarks.append(("Not for publishing", note))
-    elif withheld:
+    if options.private:
+        remarks.append(("Not for publishing", ""))
+    elif withheld := withheld_note(evidence):
         remarks.append(("", withheld))
     return {
         "banner": " · ".join(brief for brief, _ in remarks if brief),
-        "notes": [note for _, note in remarks] + findings.missing,
+        "notes": [note for _, note in remarks if note] + findings.missing,
     }

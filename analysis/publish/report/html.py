@@ -17,43 +17,56 @@ from crawler.atomic import replacing
 from crawler.outputs import with_checksum
 
 STYLES = ("base.css", "map.css", "views.css")
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";\n', re.MULTILINE)
+_IMPORT = re.compile(r'^import (?:\{[^}]*\} from )?"\./(.+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
-def write_report(findings: Findings, path: Path, options: Options | None = None) -> None:
-    page = render(report_content(findings, options or Options()))
+def write_report(findings: Findings, path: Path, options: Options | None = None) -> Path:
+    options = options or Options()
+    page = render(*report_content(findings, options), url=options.url)
     with replacing(path) as file:
-        file.write(with_checksum(page.encode()))
+        file.write(with_checksum(page))
+    return path
 
 
-def render(content: dict[str, Any]) -> str:
+def render(
+    summary: dict[str, Any], parts: dict[str, Any], *, url: str = "", preview: str = ""
+) -> bytes:
+    """Without `parts` the page loads them from the site that it stands in."""
     script = "\n".join(_modules("main.js", {}).values())
-    style = "\n".join(map(_page_file, STYLES))
-    template: jinja2.Template = jinja2.Template(_page_file("page.html"), autoescape=True)
+    style = "\n".join(map(page_file, STYLES))
+    template: jinja2.Template = jinja2.Template(page_file("page.html"), autoescape=True)
     return template.render(
-        title=content["title"],
+        title=summary["title"],
+        description=summary["description"],
+        url=url,
+        preview=preview,
         version=VERSION,
-        # With no "<" in the data, no name can end its element or open a comment.
-        data=as_json(content).decode().replace("<", r"\u003c"),
+        data=_inline_json(summary),
+        parts={name: _inline_json(part) for name, part in parts.items()},
         script=script,
         script_digest=_digest(script),
         style=style,
         style_digest=_digest(style),
-    )
+    ).encode()
+
+
+def _inline_json(value: object) -> str:
+    """With no "<" in the data, no name can end its element or open a comment."""
+    return as_json(value).decode().replace("<", r"\u003c")
 
 
 def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
     """A module after those it imports. Joined they share one scope, so top-level names differ."""
     if name not in found:
-        source = _page_file(name)
+        source = page_file(name)
         for imported in _IMPORT.findall(source):
             _modules(imported, found)
         found[name] = _EXPORT.sub("", _IMPORT.sub("", source))
     return found
 
 
-def _page_file(name: str) -> str:
+def page_file(name: str) -> str:
     return (files("analysis.publish.report") / "page" / name).read_text("utf-8")
 
 

@@ -1,83 +1,104 @@
 """Each shown artist's neighbours under several measures, and what each pair shares."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analysis.evidence import Evidence
+from analysis.features import KINDS
 from analysis.publish.findings import Findings
+from analysis.publish.report.parts import Shown, ranks_of, split_by_sizes
 from analysis.similarity import neighbours
 from analysis.similarity.measures import DEFAULT_MEASURE, KEPT_TOP, MEASURES
 from analysis.similarity.reasons import reasons
 from analysis.similarity.search import kinds_for
 
+Neighbour: TypeAlias = tuple[int, float, Sequence[str]]  # its rank, score and lines of reason
+
 NEIGHBOURS_SHOWN = 10
 SIGNIFICANT_DIGITS = 3
 MOST_FOR_COSINE = 20_000  # nearly all pairs share some tag, so its cost grows with their number
-# The measures shown by default, each where its evidence is stored: a title and a line about it.
-USUAL = {
+USUAL = (DEFAULT_MEASURE, "cosine", "pachet", "baccigalupo")  # each where its evidence is stored
+WITHHELD_REASON = "from evidence that this page may not show"
+DESCRIPTIONS = {
     DEFAULT_MEASURE: ("All evidence", "The default: every kind of evidence weighed together."),
     "cosine": ("Cosine", "The angle between two artists' rows of evidence."),
     "pachet": (
         "Pachet",
         "How often two artists occur together, as a share of how often each does.",
     ),
+    "pachet-adjacent": (
+        "Pachet, adjacent",
+        "How often one is played right after the other, as a share of how often each is played.",
+    ),
+    "pachet-indirect": (
+        "Pachet, indirect",
+        "How far two artists occur with the same others, even if never with each other.",
+    ),
     "baccigalupo": ("Baccigalupo", "How often one is played within three songs of the other."),
+    "baccigalupo-normalised": (
+        "Baccigalupo, normalised",
+        "How much more often than usual one is played within three songs of the other.",
+    ),
+    "conditional": ("Conditional", "The share of the lists with this artist that hold the other."),
+    "jaccard": ("Jaccard", "The lists that hold both artists, as a share of those with either."),
+    "overlap": ("Overlap", "The lists that hold both, as a share of those with the rarer artist."),
+    "ppmi": ("PPMI", "How much more often two artists occur together than by chance, in bits."),
+    "bm25": ("BM25", "What two artists share, weighted as in a search engine: rare things count."),
 }
 
 
 def measure_content(
-    findings: Findings, shown: NDArray[np.intp], asked: Sequence[str], kinds: Sequence[str]
-) -> dict[str, Any]:
-    """Neighbours are numbered by their place in `shown`; those not shown are left out."""
-    evidence = findings.evidence
-    possible = [name for name in USUAL if set(kinds).intersection(MEASURES[name].kinds)]
-    if evidence.artists.size > MOST_FOR_COSINE and "cosine" in possible:
-        possible.remove("cosine")
-    measures = [_measure(evidence, shown, name) for name in dict.fromkeys(asked or possible)]
-    measures = [measure for measure in measures if any(measure["others"])]
-    shared = _shared(evidence, shown, measures[0]["others"], kinds) if measures else {}
-    return {"measures": measures, "shared": shared}
+    findings: Findings, shown: Shown, asked: Sequence[str], quotable: Evidence
+) -> tuple[list[dict[str, Any]], list[list[list[Neighbour]]]]:
+    """The measures, and for each artist its neighbours under each. Reasons come from `quotable`."""
+    evidence, stored = findings.evidence, set(findings.items_per_artist)
+    usual = [name for name in USUAL if stored.intersection(MEASURES[name].kinds)]
+    if evidence.artists.size > MOST_FOR_COSINE and "cosine" in usual:
+        usual.remove("cosine")
+    measures, lists = [], []
+    for name in dict.fromkeys(asked or usual):
+        kinds = kinds_for(evidence, name, None)
+        title, about = DESCRIPTIONS.get(name, (name, ""))
+        found = _neighbours(evidence, shown, name, kinds, quotable)
+        if any(found):
+            about = f"{about} From {', '.join(kinds)}.".lstrip()
+            measures.append({"name": name, "title": title, "about": about, "kinds": kinds})
+            lists.append(found)
+        else:
+            findings.missing.append(
+                f"The measure “{title}” is left out: its evidence ({', '.join(kinds)}) links no"
+                " two of these artists."
+            )
+    return measures, [[found[rank] for found in lists] for rank in range(len(shown))]
 
 
-def _measure(evidence: Evidence, shown: NDArray[np.intp], name: str) -> dict[str, Any]:
-    found = neighbours(evidence, measure=name, top=KEPT_TOP)
-    place_of = np.full(evidence.artists.size + 1, -1)  # the last is where the padding points
-    place_of[shown] = np.arange(len(shown))
-    others = place_of[found.others[shown]]
-    kept = (others >= 0) & (np.cumsum(others >= 0, axis=1) <= NEIGHBOURS_SHOWN)
-    sizes = kept.sum(axis=1).tolist()
+def _neighbours(
+    evidence: Evidence, shown: Shown, measure: str, kinds: Sequence[str], quotable: Evidence
+) -> list[list[Neighbour]]:
+    """Those that are not shown are left out."""
+    found = neighbours(evidence, measure=measure, top=KEPT_TOP)
+    ranks = ranks_of(shown, evidence.artists.size)[found.others[shown]]
+    kept = (ranks >= 0) & (np.cumsum(ranks >= 0, axis=1) <= NEIGHBOURS_SHOWN)
+    sizes, ranks = kept.sum(axis=1), ranks[kept]
     scores = found.scores[shown][kept].astype(np.float64)
     scale = 10 ** (SIGNIFICANT_DIGITS - 1 - np.floor(np.log10(scores)))
-    title, about = USUAL.get(name, (name, ""))
-    return {
-        "name": name,
-        "title": title,
-        "about": f"{about} From {', '.join(kinds_for(evidence, name, None))}.".lstrip(),
-        "others": _rows(others[kept].tolist(), sizes),
-        "scores": _rows((np.round(scores * scale) / scale).tolist(), sizes),
-    }
+    rounded = np.round(scores * scale) / scale
+    why = _reasons(np.repeat(shown, sizes), shown[ranks], kinds, quotable, quotable is evidence)
+    pairs = zip(ranks.tolist(), rounded.tolist(), why, strict=True)
+    return split_by_sizes(list(pairs), sizes.tolist())
 
 
-def _shared(
-    evidence: Evidence, shown: NDArray[np.intp], others: list[list[int]], kinds: Sequence[str]
-) -> dict[str, list[list[int]]]:
-    """The playlists, listeners and documents of each pair. The page finds shared tags itself."""
-    counted = [kind for kind in kinds if kind in ("playlists", "listens", "text")]
-    if not counted:
-        return {}
-    sizes = list(map(len, others))
-    flat = shown[[other for row in others for other in row]]
-    counts: defaultdict[str, list[int]] = defaultdict(lambda: [0] * len(flat))
-    for pair, reason in enumerate(reasons(evidence, np.repeat(shown, sizes), flat, kinds=counted)):
-        for noun, number in reason.shared.items():
-            counts[noun][pair] = number
-    return {noun: _rows(numbers, sizes) for noun, numbers in counts.items()}
-
-
-def _rows(values: list[Any], sizes: list[int]) -> list[list[Any]]:
-    end = 0
-    return [values[end : (end := end + size)] for size in sizes]
+def _reasons(
+    artists: Shown, others: Shown, kinds: Sequence[str], quotable: Evidence, is_whole: bool
+) -> list[Sequence[str]]:
+    kinds = [kind for kind in kinds if KINDS[kind].is_stored(quotable)]
+    if not kinds:
+        return [[WITHHELD_REASON]] * len(artists)
+    return [
+        str(reason).split("; ")
+        if is_whole or reason.tags or reason.shared or reason.remarks
+        else [WITHHELD_REASON]
+        for reason in reasons(quotable, artists, others, kinds=kinds)
+    ]

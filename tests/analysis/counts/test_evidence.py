@@ -15,7 +15,7 @@ def test_nothing_stored():
     with open_evidence() as evidence:
         assert not has_hits(evidence)
         assert hit_pairs(evidence) is hits_against(evidence, [("rock",)]) is None
-        assert stored_tables(evidence) == []
+        assert list(stored_tables(evidence)) == []
 
 
 def test_counts_follow_the_collection_as_it_grows(stock):
@@ -59,3 +59,33 @@ def test_namesakes_keep_their_ids_and_are_no_pair_and_wordless_names_are_unknown
     assert ("Nirvana", "Nirvana") not in cells(found)
     assert [row.other_id for row in found if row.term == "Blur" and row.count == 1] == ids
     assert {row.count for row in found if "!!!" in row[:2]} == {None}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"pairs": True, "sources": ["corpus"], "score": "overlap", "top": 1},
+        {"against": ["rock", "jazz"], "sources": ["corpus"], "method": "dm"},
+        {"against": ["rock", "jazz"], "score": "conditional", "normalise": "rows"},
+        {"pairs": True, "sources": ["wikipedia", "corpus"], "weights": {"corpus": 3}},
+        {"pairs": True, "terms": ["rock", "jazz"], "sources": ["corpus"], "literal": True},
+    ],
+)
+def test_the_export_is_what_the_latest_count_gave(stock, options):
+    texts = ["Abba met Blur over rock.", "Abba played jazz and rock.", "Blur and Cream"]
+    stock(["Abba", "Blur", "Cream"], documents=[Document(t, "", t) for t in texts])
+    with Sandbox(world_of(*texts[:2])) as sandbox:
+        config = sandbox_config(sandbox, "wikipedia")
+        bandkin.counts(against=["rock", "jazz"], config=config)
+        given = bandkin.counts(**options, config=config).scores
+    assert bandkin.export("counts").to_dict() == given.to_dict()
+
+
+def test_a_count_of_the_corpus_follows_the_collection_and_goes_with_the_documents(stock):
+    stock(["Abba", "Blur", "Cream"], documents=[Document("1", "", "Abba met Blur and Cream.")])
+    bandkin.counts(pairs=True, sources=["corpus"])
+    bandkin.remove("Cream")
+    assert cells(bandkin.export("counts")) == {("Abba", "Blur"): 1, ("Blur", "Abba"): 1}
+    bandkin.purge("test")
+    with pytest.raises(bandkin.BandkinError, match="No hit counts"):
+        bandkin.export("counts")

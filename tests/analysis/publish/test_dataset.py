@@ -13,6 +13,7 @@ from analysis.publish.folder import DATA_SET, refuse_overwriting
 from bandkin.sandbox import Artist, Fan, Playlist, Sandbox, World
 from tests.support.exports import scenes
 from tests.support.harvesting import configure
+from tests.support.page import part_of
 
 SECRET = "0123secretkey4567"
 
@@ -127,9 +128,8 @@ def test_withheld_rows_keys_and_people_stay_out(tmp_path):
     assert b"Raw rows from Last.fm are left out" in files["report.html"]
 
     def page_tags(path):
-        return json.loads(path.read_text("utf-8").split('"application/json">')[1].split("<")[0])[
-            "tags"
-        ]
+        part = part_of(path, "details-0")
+        return sorted({part["phrases"][tag] for tags in part["tags"] for tag in tags})
 
     assert page_tags(dataset.report) == ["jazz"]
     assert page_tags(bandkin.report(private=True)) == ["jazz", "vaporwave"]

@@ -30,6 +30,7 @@ def published():
     with open_evidence() as evidence:
         write_dataset(evidence, Path("out/data"))
     bandkin.report("out/page.html")
+    bandkin.report("out/site/")
     files = [path for path in Path("out").rglob("*") if path.is_file()]
     unpack = {".gz": gzip.decompress}
     return {str(p): unpack.get(p.suffix, bytes)(p.read_bytes()).lower() for p in files}

@@ -1,23 +1,75 @@
-import { report } from "./data.js";
-import { el, grid, percent, sheet, svg, whole } from "./dom.js";
+import { artistLink } from "./bars.js";
+import { artists } from "./data.js";
+import { counted, el, fill, grid, percent, sheet, svg, whole, withCode } from "./dom.js";
+import { Pager } from "./pager.js";
+import { loadPart } from "./parts.js";
+import { state, watch } from "./state.js";
 
 const PLOT = { width: 460, height: 230, left: 44, right: 20, top: 22, bottom: 40 };
+const CONFUSIONS_NAMED = 5;
+const OUTCOMES_AT_ONCE = 120;
 
-function confusionMatrix({ labels, answers, confusion }) {
-  const rows = labels.map((label, row) => {
-    const total = confusion[row].reduce((sum, count) => sum + count, 0);
-    const cells = confusion[row].map((count, column) => {
-      const title = `${label}, answered as ${answers[column]}: ${whole(count)} of ${whole(total)}`;
-      const style = answers[column] === label ? "td.heat" : "td.heat.wrong";
-      return el(
-        style,
-        { "--heat": Math.sqrt(count / (total || 1)), title },
-        count > 0 && whole(count),
-      );
-    });
-    return [label, ...cells];
-  });
+/** The cells of the confusion matrix, row by row. `members` are its artists, where it has such. */
+function cellsOf({ labels, answers, confusion, outcomes }) {
+  const members = Map.groupBy(outcomes, ({ row, column }) => row * answers.length + column);
+  return labels.map((label, row) =>
+    answers.map((answer, column) => ({
+      label,
+      answer,
+      count: confusion[row][column],
+      total: confusion[row].reduce((sum, count) => sum + count, 0),
+      members: members.get(row * answers.length + column),
+    })),
+  );
+}
+
+const cellTitle = ({ label, answer, count, total }) =>
+  `${label}, answered as ${answer}: ${whole(count)} of ${whole(total)}`;
+
+function cellButton(cell, text, open) {
+  return cell.members ? el("button", { type: "button", onclick: () => open(cell) }, text) : text;
+}
+
+function confusionMatrix({ labels, answers }, cells, open) {
+  const tableCell = (cell) =>
+    el(
+      cell.answer === cell.label ? "td.heat" : "td.heat.wrong",
+      { "--heat": Math.sqrt(cell.count / cell.total), title: cellTitle(cell) },
+      cell.count > 0 && cellButton(cell, whole(cell.count), open),
+    );
+  const rows = labels.map((label, row) => [label, ...cells[row].map(tableCell)]);
   return grid("Confusion matrix", ["", ...answers], rows, "matrix");
+}
+
+function commonestConfusions({ noAnswer }, cells, open) {
+  const worst = cells
+    .flat()
+    .filter(({ label, answer, count }) => count && answer !== label && answer !== noAnswer)
+    .sort((a, b) => b.count - a.count)
+    .slice(0, CONFUSIONS_NAMED);
+  const item = (cell) => {
+    const text = `${cell.label} taken for ${cell.answer}: ${whole(cell.count)}`;
+    return el("li", {}, cellButton(cell, text, open));
+  };
+  const list = el("ul.chips", { "aria-label": "Most confused" }, worst.map(item));
+  return worst.length > 0 && el("div.confusions", {}, el("h4", {}, "Most confused"), list);
+}
+
+/** The artists of one cell, each with its true labels. */
+function cellArtists() {
+  const render = ({ rank, name, truth }) =>
+    el("li", {}, artists[rank] ? artistLink(artists[rank]) : name, el("span.quiet", {}, truth));
+  const [heading, list] = [el("h4"), new Pager(el("ul.names"), { size: OUTCOMES_AT_ONCE, render })];
+  const node = el("div.cell-artists", { hidden: "", tabindex: -1 }, heading, list.node);
+  async function open(cell, wanted) {
+    node.hidden = false;
+    fill(heading, `${cell.label}, answered as ${cell.answer}: ${counted(cell.count, "artist")}`);
+    await list.show(cell.members, wanted);
+    if (wanted) return;
+    node.focus({ preventScroll: true });
+    node.scrollIntoView({ block: "nearest" });
+  }
+  return { node, open };
 }
 
 function rateTable({ rates }) {
@@ -39,7 +91,7 @@ function rateTable({ rates }) {
     "Rates by genre",
     ["Genre", "Labelled", "Precision", "Recall", "F1"],
     rows,
-    "numbers",
+    "numbers rates",
   );
 }
 
@@ -75,7 +127,7 @@ function curve({ points, axis }) {
   );
 }
 
-function evaluation(result) {
+function evaluationSection(result, holder) {
   const figure = (title, content, note) =>
     el(
       "figure",
@@ -86,27 +138,34 @@ function evaluation(result) {
   const tiles = Object.entries(result.figures).map(([name, share]) =>
     el("div", {}, el("dt", {}, name), el("dd", {}, share === null ? "–" : percent(share, 1))),
   );
+  const [cells, { node: members, open }] = [cellsOf(result), cellArtists()];
+  watch(["view", "found"], holder, () => {
+    const outcome = state.artist && result.outcomes.find(({ rank }) => rank === state.artist.rank);
+    if (outcome) open(cells[outcome.row][outcome.column], outcome);
+  });
+  const howToRead = `A row for each label, a column for each answer.${result.outcomes.length ? " A cell leads to its artists." : ""}`;
   return el(
     "section",
     {},
     el("h3", {}, result.title),
     el("p.quiet", {}, result.about),
+    result.note && el("p.notice", {}, withCode(result.note)),
     el("dl.tiles", {}, tiles),
+    commonestConfusions(result, cells, open),
     el(
       "div.figures",
       {},
-      figure(
-        "Confusion matrix",
-        confusionMatrix(result),
-        "A row for each label, a column for each answer.",
-      ),
+      figure("Confusion matrix", confusionMatrix(result, cells, open), howToRead),
+      members,
       figure("Rates by genre", rateTable(result)),
       result.curve && figure("Accuracy against k", curve(result.curve)),
     ),
   );
 }
 
-export function accuracyView() {
+export async function accuracyView(holder) {
+  const results = await loadPart("accuracy");
   const lede = "How the answers compare with known labels. A missing answer is a wrong answer.";
-  return el("div.scrolls", {}, sheet("Accuracy", lede, report.evaluations.map(evaluation)));
+  const sections = results.map((result) => evaluationSection(result, holder));
+  fill(holder, el("div.scrolls", {}, sheet("Accuracy", lede, sections)));
 }

@@ -1,10 +1,9 @@
+import { STRETCH } from "./data.js";
 import { clamp } from "./dom.js";
 
 const FLIGHT_MS = 450;
-const DEEPEST_ZOOM = 120;
-const CLICK_SLACK = 6;
-const KEY_STEP = 70;
-export const ZOOM_STEP = 1.7;
+const [LEAST_ZOOM, MOST_ZOOM] = [0.7, 120];
+const EDGE = 60; // pixels, within which a point is not comfortably in view
 
 /** A point of the map is at `x * scale + left` on the canvas. */
 export class Camera {
@@ -15,9 +14,9 @@ export class Camera {
   top = 0;
   #flight = 0;
 
-  constructor(world, onMove) {
-    this.world = world;
-    this.onMove = onMove;
+  /** `onAim` hears of each view that is set out for, and `onMove` of every step there. */
+  constructor(world, { onAim, onMove }) {
+    Object.assign(this, { world, onAim, onMove });
   }
 
   /** 1 when the whole map fits. */
@@ -49,7 +48,7 @@ export class Camera {
 
   /** The view after zooming about a point of the canvas. */
   zoomed(factor, x = this.width / 2, y = this.height / 2) {
-    const change = clamp(this.zoom * factor, 0.7, DEEPEST_ZOOM) / this.zoom;
+    const change = clamp(this.zoom * factor, LEAST_ZOOM, MOST_ZOOM) / this.zoom;
     const [left, top] = [x - (x - this.left) * change, y - (y - this.top) * change];
     return { scale: this.scale * change, left, top };
   }
@@ -62,86 +61,61 @@ export class Camera {
     return { scale, left, top };
   }
 
+  /** The view after the shortest pan that brings a point clear of the edges. */
+  including(point) {
+    const shift = (at, room) => {
+      const edge = Math.min(EDGE, room / 4);
+      return clamp(at, edge, room - edge) - at;
+    };
+    const left = this.left + shift(this.across(point), this.width);
+    return { scale: this.scale, left, top: this.top + shift(this.down(point), this.height) };
+  }
+
+  isAt({ scale, left, top }) {
+    return Math.hypot(scale - this.scale, left - this.left, top - this.top) < 1;
+  }
+
+  /** A view as text that suits any window: the centre's x and y, and the zoom. */
+  positionOf({ scale, left, top }) {
+    const x = (this.width / 2 - left) / scale / STRETCH.x;
+    const y = (this.height / 2 - top) / scale / STRETCH.y;
+    const zoom = scale / this.framing(this.world).scale;
+    return [x, y, zoom].map((value) => Number(value.toFixed(5))).join("_");
+  }
+
+  /** The inverse of `positionOf`; null for any other text. */
+  viewAt(position) {
+    const [x, y, zoom] = position.split("_").map(Number);
+    if (!Number.isFinite(x + y + zoom)) return null;
+    const scale = clamp(zoom, LEAST_ZOOM / 2, 2 * MOST_ZOOM) * this.framing(this.world).scale;
+    const left = this.width / 2 - clamp(x, -1, 2) * STRETCH.x * scale;
+    return { scale, left, top: this.height / 2 - clamp(y, -1, 2) * STRETCH.y * scale };
+  }
+
   jump(view) {
-    cancelAnimationFrame(this.#flight);
-    Object.assign(this, view);
-    this.onMove();
+    this.onAim(view);
+    this.set(view);
   }
 
   fly(view) {
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return this.jump(view);
+    this.onAim(view);
     const from = { scale: this.scale, left: this.left, top: this.top };
     const start = performance.now();
     const step = () => {
       const time = Math.min((performance.now() - start) / FLIGHT_MS, 1);
       const eased = time * time * (3 - 2 * time);
       const between = (key) => [key, from[key] + (view[key] - from[key]) * eased];
-      this.jump(Object.fromEntries(Object.keys(from).map(between)));
+      this.set(Object.fromEntries(Object.keys(from).map(between)));
       if (time < 1) this.#flight = requestAnimationFrame(step);
     };
     step();
   }
-}
 
-/** Drag, pinch, wheel and keys move the camera; `point` and `pick` get places on the canvas. */
-export function steer(frame, camera, { point, pick }) {
-  const fingers = new Map();
-  let travelled = 0;
-  const placeOf = (event) => {
-    const { left, top } = frame.getBoundingClientRect();
-    return { x: event.clientX - left, y: event.clientY - top };
-  };
-  const zoomedAt = (event, factor) => camera.zoomed(factor, ...Object.values(placeOf(event)));
-  // The frame listens, because the canvas may have slid away from under the pointer.
-  const on = (type, listener) => {
-    const unlessOnButton = (event) => event.target.closest("button") || listener(event);
-    frame.addEventListener(type, unlessOnButton, { passive: false });
-  };
-
-  on("pointerdown", (event) => {
-    frame.setPointerCapture(event.pointerId);
-    travelled = fingers.size ? Infinity : 0;
-    fingers.set(event.pointerId, placeOf(event));
-  });
-  on("pointermove", (event) => {
-    const [was, now] = [fingers.get(event.pointerId), placeOf(event)];
-    if (!was) return point(now);
-    const [, other] = [...fingers].find(([id]) => id !== event.pointerId) ?? [];
-    fingers.set(event.pointerId, now);
-    travelled += Math.hypot(now.x - was.x, now.y - was.y);
-    camera.jump(camera.panned((now.x - was.x) / fingers.size, (now.y - was.y) / fingers.size));
-    if (other) {
-      const gap = (finger) => Math.hypot(finger.x - other.x, finger.y - other.y) || 1;
-      camera.jump(camera.zoomed(gap(now) / gap(was), (now.x + other.x) / 2, (now.y + other.y) / 2));
-    }
-  });
-  for (const type of ["pointerup", "pointercancel"]) {
-    on(type, (event) => fingers.delete(event.pointerId));
+  /** Take a view without telling `onAim`. */
+  set(view) {
+    cancelAnimationFrame(this.#flight);
+    Object.assign(this, view);
+    this.onMove();
   }
-  on("pointerleave", () => point(null));
-  on("click", (event) => travelled < CLICK_SLACK && pick(placeOf(event)));
-  on("dblclick", (event) => camera.fly(zoomedAt(event, ZOOM_STEP)));
-  on("wheel", (event) => {
-    event.preventDefault();
-    // A pinch on a trackpad arrives as small turns of the wheel with Ctrl held.
-    const speed = event.deltaMode ? 0.05 : event.ctrlKey ? 0.01 : 0.002;
-    camera.jump(zoomedAt(event, Math.exp(-event.deltaY * speed)));
-  });
-
-  const keys = {
-    ArrowLeft: () => camera.jump(camera.panned(KEY_STEP, 0)),
-    ArrowRight: () => camera.jump(camera.panned(-KEY_STEP, 0)),
-    ArrowUp: () => camera.jump(camera.panned(0, KEY_STEP)),
-    ArrowDown: () => camera.jump(camera.panned(0, -KEY_STEP)),
-    "+": () => camera.fly(camera.zoomed(ZOOM_STEP)),
-    "=": () => camera.fly(camera.zoomed(ZOOM_STEP)),
-    "-": () => camera.fly(camera.zoomed(1 / ZOOM_STEP)),
-    0: () => camera.fly(camera.framing(camera.world)),
-    Enter: () => pick({ x: camera.width / 2, y: camera.height / 2 }, Infinity),
-  };
-  on("keydown", (event) => {
-    if (!(event.key in keys) || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    keys[event.key]();
-  });
 }

@@ -1,40 +1,49 @@
 import { barChart } from "./bars.js";
-import { artists, neighboursOf, report } from "./data.js";
+import { artists, loadDetails, neighboursOf } from "./data.js";
 import { el, fill, sheet } from "./dom.js";
+import { report } from "./parts.js";
 import { state, watch } from "./state.js";
 
+function measureCard(artist, measure) {
+  const [usual] = report.measures;
+  const [own, others] = [measure, usual].map((m) => neighboursOf(artist, m).map((n) => n.artist));
+  const agreed = own.filter((neighbour) => others.includes(neighbour)).length;
+  const agreement = `${agreed} of ${own.length} also under “${usual.title}”`;
+  return el(
+    "article.card",
+    {},
+    el("h3", {}, measure.title),
+    el("p.about", {}, measure.about),
+    barChart(artist, measure),
+    measure !== usual && own.length > 0 && el("p.quiet", {}, agreement),
+  );
+}
+
 /** One artist's neighbours under every measure. Pointing at a name marks it in all of them. */
-export function compareView() {
+export function compareView(holder) {
   const mark = ({ target }) => {
     const rank = target.closest("[data-rank]")?.dataset.rank;
-    for (const bar of view.querySelectorAll("[data-rank]")) {
+    for (const bar of holder.querySelectorAll("[data-rank]")) {
       bar.classList.toggle("marked", bar.dataset.rank === rank);
     }
   };
-  const view = el("div.scrolls", { onpointerover: mark, onfocusin: mark });
+  const compared = () => state.artist ?? artists[0];
 
-  watch(["artist", "colouring"], () => {
-    const artist = state.artist ?? artists[0];
-    const lists = report.measures.map((measure) => neighboursOf(artist, measure));
-    const first = new Set(lists[0].map((neighbour) => neighbour.artist));
-    const columns = report.measures.map((measure, place) => {
-      const agreed = lists[place].filter((neighbour) => first.has(neighbour.artist)).length;
-      const agreement = `${agreed} of ${lists[place].length} also under “${report.measures[0].title}”`;
-      return el(
-        "article.card",
+  watch(["artist", "colouring"], holder, async () => {
+    const artist = compared();
+    await loadDetails([artist]);
+    if (artist !== compared()) return;
+    const hadFocus = holder.contains(document.activeElement);
+    const content = sheet(
+      [el("bdi", {}, artist.name), `, by ${report.measures.length} measures`],
+      "Each measure has its own scale. Follow a name, or search, to compare another artist.",
+      el(
+        "div.cards.wide",
         {},
-        el("h3", {}, measure.title),
-        el("p.about", {}, measure.about),
-        barChart(lists[place]),
-        place > 0 && lists[place].length > 0 && el("p.quiet", {}, agreement),
-      );
-    });
-    const hadFocus = view.contains(document.activeElement);
-    const title = [el("bdi", {}, artist.name), `, by ${lists.length} measures`];
-    const lede =
-      "Each measure has its own scale. Follow a name, or search, to compare another artist.";
-    fill(view, sheet(title, lede, el("div.wall.wide", {}, columns)));
-    if (hadFocus) view.parentElement.focus();
+        report.measures.map((measure) => measureCard(artist, measure)),
+      ),
+    );
+    fill(holder, el("div.scrolls", { onpointerover: mark, onfocusin: mark }, content));
+    if (hadFocus) holder.focus();
   });
-  return view;
 }

@@ -1,34 +1,86 @@
-import { report } from "./data.js";
-import { decimal, el, fill, grid, sheet, switcher, whole, withCode } from "./dom.js";
+import { decimal, el, fill, grid, reveal, sheet, switcher, whole, withCode } from "./dom.js";
+import { loadPart, report } from "./parts.js";
+import { state, watch } from "./state.js";
 
 const UNKNOWN = "–";
 
-/** Shaded by how near each score is to the row's best. A row of equal scores has no best. */
-function scoreCells(scores, best, isDistance) {
-  const known = scores.filter((score) => score !== null);
-  const worst = isDistance ? Math.max(...known) : Math.min(0, ...known);
-  return scores.map((score) => {
-    if (score === null) return UNKNOWN;
-    const heat = best === worst ? 0 : (score - worst) / (best - worst);
-    if (score === 0 && heat !== 1) return el("td.nought", {}, 0);
-    const text = decimal(score);
-    return el("td.heat", { "--heat": heat }, heat === 1 ? el("strong.best", {}, text) : text);
+const ringed = (score) => el("strong.best", {}, decimal(score));
+
+/** Shaded by how near each score is to the row's best. */
+function scoreCells({ scores, best, distance }, row) {
+  const known = scores[row].filter((score) => score !== null);
+  const [low, high] = [Math.min(...known), Math.max(...known)];
+  const top = best[row]?.score ?? (distance ? low : high);
+  const bottom = distance ? high : Math.min(0, low);
+  return scores[row].map((score) => {
+    if (score === null) return el("td", {}, UNKNOWN);
+    if (score === best[row]?.score) return el("td.heat", { "--heat": 1 }, ringed(score));
+    if (score === 0) return el("td.nought", {}, 0);
+    return el("td.heat", { "--heat": (score - bottom) / (top - bottom) || 0 }, decimal(score));
   });
 }
 
-function termGrid(table, name, cellsOf) {
-  const rows = table.terms.map((term, row) => [term, ...cellsOf(row)]);
-  return [
-    grid(`${table.title}: ${name}`, ["", ...table.others], rows, "numbers"),
-    table.note && el("p.quiet", {}, withCode(table.note)),
-  ];
+/** For a table cut short: each row's best among all the columns, ringed unless it is shown too. */
+function bestCell({ best, scores, unfinished }, row) {
+  if (!best[row]) return el("td.nought", {}, unfinished[row] ? "not finished" : UNKNOWN);
+  const { other, score } = best[row];
+  return el("td", {}, `${other} `, scores[row].includes(score) ? decimal(score) : ringed(score));
 }
 
-const FACES = {
-  scores: (table) =>
-    termGrid(table, "scores", (row) =>
-      scoreCells(table.scores[row], table.best[row], table.distance),
-    ),
+function describeCell({ terms, others, scores, counts, cellQueries, unit }, row, column) {
+  const [score, count] = [scores[row][column], counts?.[row][column]];
+  const facts = [
+    count === undefined
+      ? "count withheld"
+      : count === null
+        ? "count not known"
+        : `${unit}: ${whole(count)}`,
+    score !== null && `score: ${decimal(score)}`,
+  ];
+  const query = cellQueries?.[row][column];
+  return `${query ? `\`${query}\`` : `${terms[row]} × ${others[column]}`} · ${facts.filter(Boolean).join(" · ")}`;
+}
+
+/** Terms × others. Pointing at a cell, or reaching it with the arrow keys, shows its query. */
+function termGrid(table, name, cellsOf) {
+  const extra = name === "scores" && table.isNarrower ? 1 : 0;
+  const rows = table.terms.map((term, row) => [
+    term,
+    ...(extra ? [bestCell(table, row)] : []),
+    ...cellsOf(row),
+  ]);
+  const headings = ["", ...(extra ? ["Best of all"] : []), ...table.others];
+  const scroller = grid(`${table.title}: ${name}`, headings, rows, "numbers");
+  const detail = el(
+    "p.cell-detail",
+    { role: "status" },
+    "Point at a cell for its query and count.",
+  );
+  let current = null;
+  const describe = (cell) => {
+    if (!cell || cell.cellIndex <= extra) return;
+    current?.classList.remove("current");
+    current = cell;
+    cell.classList.add("current");
+    const row = cell.parentElement.sectionRowIndex;
+    fill(detail, withCode(describeCell(table, row, cell.cellIndex - 1 - extra)));
+  };
+  scroller.addEventListener("pointerover", ({ target }) => describe(target.closest("td")));
+  scroller.addEventListener("keydown", (event) => {
+    const step = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+    if (!(event.key in step)) return;
+    event.preventDefault();
+    const [down, across] = current ? step[event.key] : [0, 0];
+    const row =
+      scroller.querySelector("tbody").rows[(current?.parentElement.sectionRowIndex ?? 0) + down];
+    describe(row?.cells[(current?.cellIndex ?? extra + 1) + across]);
+    current?.scrollIntoView({ block: "nearest", inline: "center" });
+  });
+  return [detail, scroller, table.note && el("p.quiet", {}, withCode(table.note))];
+}
+
+const COUNT_GRIDS = {
+  scores: (table) => termGrid(table, "scores", (row) => scoreCells(table, row)),
   counts: (table) =>
     termGrid(table, "counts", (row) =>
       table.counts[row].map((count) => (count === null ? UNKNOWN : whole(count))),
@@ -41,19 +93,31 @@ const FACES = {
     grid(`${title}: settings`, ["setting", "value"], Object.entries(settings)),
 };
 
-function countTable(table) {
-  const holder = el("div");
-  const show = (face) => fill(holder, FACES[face](table));
-  const faces = Object.keys(FACES).filter((face) => table[face]);
+function countSection(table) {
+  const shown = el("div");
+  const show = (name) => fill(shown, COUNT_GRIDS[name](table));
+  const names = Object.keys(COUNT_GRIDS).filter((name) => table[name]);
   const choices = Object.fromEntries(
-    faces.map((face) => [face, face[0].toUpperCase() + face.slice(1)]),
+    names.map((name) => [name, name[0].toUpperCase() + name.slice(1)]),
   );
   show("scores");
-  const toolbar = el("div.toolbar", {}, switcher("Show", choices, "scores", show));
-  return el("section", {}, el("h3", {}, table.title), toolbar, holder);
+  const toolbar = el(
+    "div.toolbar",
+    {},
+    switcher("Show", choices, "scores", show),
+    el("span.about", {}, `Scored by ${table.settings.score}.`),
+  );
+  return el("section", {}, el("h3", {}, table.title), toolbar, shown);
 }
 
-export function countsView() {
-  const lede = "How often two terms occur together. Each row's best is ringed; a dash is unknown.";
-  return el("div.scrolls", {}, sheet("Hit counts", lede, report.counts.map(countTable)));
+export async function countsView(holder) {
+  const names = Array.from({ length: report.countTables }, (_, number) => `counts-${number}`);
+  const tables = await Promise.all(names.map(loadPart));
+  const lede =
+    "How often two terms occur together. A dash is unknown. Each row's best is ringed, once all its counts are in.";
+  fill(holder, el("div.scrolls", {}, sheet("Hit counts", lede, tables.map(countSection))));
+  watch(["view", "found"], holder, () => {
+    const headings = [...holder.querySelectorAll("tbody th")];
+    reveal(headings.find(({ textContent }) => textContent === state.artist?.name));
+  });
 }

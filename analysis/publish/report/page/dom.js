@@ -36,6 +36,7 @@ export const byId = (id) => document.getElementById(id);
 export const whole = (number) => number.toLocaleString("en");
 export const counted = (number, noun) => `${whole(number)}\u00a0${noun}${number === 1 ? "" : "s"}`;
 export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
+export const listed = (words, type) => new Intl.ListFormat("en-GB", { type }).format(words);
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export function decimal(number) {
@@ -48,6 +49,12 @@ export function decimal(number) {
 /** A message whose `commands` are set as code. */
 export function withCode(message) {
   return message.split("`").map((part, place) => (place % 2 ? el("code", {}, part) : part));
+}
+
+export const CROSS = "M5 5l10 10M15 5L5 15";
+
+export function outsideLink(href, text) {
+  return el("a.outside", { href, rel: "noreferrer" }, text);
 }
 
 export function iconButton(label, outline, onclick) {
@@ -75,6 +82,13 @@ export function switcher(label, choices, current, choose) {
   return el("div.switcher", { role: "group", "aria-label": label }, buttons);
 }
 
+/** Scroll to what a search has found, and mark it in place of the last find. */
+export function reveal(node) {
+  for (const marked of document.querySelectorAll(".found")) marked.classList.remove("found");
+  node?.classList.add("found");
+  node?.scrollIntoView({ block: "center", inline: "nearest" });
+}
+
 export function sheet(title, lede, ...children) {
   return el("div.sheet", {}, el("h2", {}, title), el("p.lede", {}, lede), children);
 }
@@ -89,7 +103,7 @@ export function grid(name, headings, rows, style = "") {
     headings.map((text) => el("th", { scope: "col" }, el("span", {}, text))),
   );
   const body = rows.map(([first, ...rest]) =>
-    el("tr", {}, el("th", { scope: "row" }, first), rest.map(cell)),
+    el("tr", {}, el("th", { scope: "row" }, el("span", {}, first)), rest.map(cell)),
   );
   const table = el("table", { class: style }, el("thead", {}, head), el("tbody", {}, body));
   return el("div.scroller", { role: "region", "aria-label": name, tabindex: 0 }, table);

@@ -6,8 +6,8 @@ export class Labels {
   #widths = new Map();
   written = [];
 
-  constructor(pen) {
-    this.pen = pen;
+  constructor(context) {
+    this.context = context;
   }
 
   clear(width, height) {
@@ -32,19 +32,19 @@ export class Labels {
   /**
    * Write `lines` at whichever of `places(width, height)` is free and hides the fewest dots.
    * A place is a centre and, if it is second best, a cost. The style gives `font`, `size`,
-   * `colour`, `halo`, the `air` to keep round the text, and the share of it that `mayHide` dots.
+   * `colour`, `halo`, the `padding` to keep round the text, and the share of it that `mayHide` dots.
    */
   write(owner, lines, style, places) {
     const shown = lines.map(shortened);
     const width = Math.max(...shown.map((line) => this.#measure(line, style.font)));
     const height = style.size * 1.15 * lines.length;
     let best = { cost: Infinity };
-    for (const [x, y, detour = 0] of places(width, height)) {
-      const box = boxAround(x, y, width / 2 + style.air, height / 2 + style.air / 2);
+    for (const [x, y, penalty = 0] of places(width, height)) {
+      const box = boxAround(x, y, width / 2 + style.padding, height / 2 + style.padding / 2);
       if (!this.#isFree(box)) continue;
       const hidden = this.#dottedShare(boxAround(x, y, width / 2 - 2, height / 2 - 3));
-      if (hidden <= style.mayHide && hidden + detour < best.cost) {
-        best = { cost: hidden + detour, box, x, y };
+      if (hidden <= style.mayHide && hidden + penalty < best.cost) {
+        best = { cost: hidden + penalty, box, x, y };
       }
     }
     if (!best.box) return false;
@@ -89,22 +89,22 @@ export class Labels {
   #measure(text, font) {
     const key = font + text;
     if (!this.#widths.has(key)) {
-      this.pen.font = font;
-      this.#widths.set(key, this.pen.measureText(text).width);
+      this.context.font = font;
+      this.#widths.set(key, this.context.measureText(text).width);
     }
     return this.#widths.get(key);
   }
 
   #paint(lines, { font, size, colour, halo }, x, y) {
     const settings = { textAlign: "center", textBaseline: "middle", lineJoin: "round" };
-    const inks = { font, fillStyle: colour, strokeStyle: halo, lineWidth: 2 + size / 8 };
-    const pen = Object.assign(this.pen, settings, inks);
+    const colours = { font, fillStyle: colour, strokeStyle: halo, lineWidth: 2 + size / 8 };
+    const context = Object.assign(this.context, settings, colours);
     lines.forEach((line, row) => {
       const baseline = y + (row - (lines.length - 1) / 2) * size * 1.15;
-      pen.globalAlpha = 0.85;
-      pen.strokeText(line, x, baseline);
-      pen.globalAlpha = 1;
-      pen.fillText(line, x, baseline);
+      context.globalAlpha = 0.85;
+      context.strokeText(line, x, baseline);
+      context.globalAlpha = 1;
+      context.fillText(line, x, baseline);
     });
   }
 }

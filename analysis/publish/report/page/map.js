@@ -1,75 +1,46 @@
-import { Camera, steer, ZOOM_STEP } from "./camera.js";
-import { artists, bounds, isPlaced, neighboursOf, placed, report } from "./data.js";
+import { Camera } from "./camera.js";
+import { artists, bounds, isPlaced, loadDetails, neighboursOf, placed } from "./data.js";
 import { counted, el, fill, iconButton, perFrame, whole } from "./dom.js";
-import { shoreWidth } from "./land.js";
+import { FILTER_NAMES } from "./filters.js";
+import { attachKeys, attachPointer, ZOOM_STEP } from "./gestures.js";
 import { legend } from "./legend.js";
-import { Painter } from "./painter.js";
-import { go, state, watch } from "./state.js";
+import { narrowingNote } from "./narrowing.js";
+import { report } from "./parts.js";
+import { regionMargin } from "./regions.js";
+import { Renderer } from "./renderer.js";
+import { go, rememberPosition, showingGroup, state, watch } from "./state.js";
 
-const REACH = 12; // pixels from a dot within which the pointer means it
-const SLOW_FRAME_MS = 12;
-const SETTLED_MS = 120;
+const REACH = 14; // pixels from a dot within which the pointer means it
 const CLOSE_UP_ROOM = 150; // pixels between dots, at which flying to an artist stops
 const HELP =
   "Map of the artists. Arrow keys move, plus and minus zoom, Enter selects at the centre.";
 
-export function mapView() {
+export function mapView(holder) {
   const canvas = el("canvas", { tabindex: 0, role: "application", "aria-label": HELP });
-  const tip = el("div.tip", { hidden: "" });
-  const camera = new Camera(widened(bounds(placed), shoreWidth(placed.length)), perFrame(follow));
-  const painter = new Painter(canvas, camera);
-  const controls = el(
-    "div.zoom",
-    {},
-    iconButton("Zoom in", "M10 4v12M4 10h12", () => camera.fly(camera.zoomed(ZOOM_STEP))),
-    iconButton("Zoom out", "M4 10h12", () => camera.fly(camera.zoomed(1 / ZOOM_STEP))),
-    iconButton("Show the whole map", "M4 8V4h4M12 4h4v4M16 12v4h-4M8 16H4v-4", () =>
-      camera.fly(camera.framing(camera.world)),
-    ),
-  );
-  const caption = el("p.caption", {}, mapCaption());
+  const [tip, caption] = [el("div.tip", { hidden: "" }), el("p.caption")];
+  const redraw = perFrame(draw);
+  const camera = new Camera(widened(bounds(placed), regionMargin(placed.length)), {
+    onAim: notePosition,
+    onMove: redraw,
+  });
+  const renderer = new Renderer(canvas, camera);
+  const controls = zoomButtons(camera, canvas);
   const frame = el("div.frame", {}, canvas, tip, controls, caption);
-  let painted = { cost: 0 };
-  let settling = 0;
-  let pickedHere = null;
-  let flownTo = state.group;
+  let ownPosition; // the last that the camera put in the address
+  let lastFrame = {};
 
-  function paint() {
-    clearTimeout(settling);
-    if (!camera.width) return;
-    canvas.style.transform = "";
-    const { scale, left, top, width, height } = camera;
-    const theme = document.documentElement.dataset.theme;
-    const scene = { ...state, scale, left, top, width, height, theme };
-    if (Object.keys(scene).every((key) => scene[key] === painted[key])) return;
-    const start = performance.now();
-    painter.paint([controls, caption].map(boxOf));
-    painted = { ...scene, cost: performance.now() - start };
-  }
-
-  /** Where painting is too slow to keep up, the last picture moves until the camera rests. */
-  function follow() {
+  function draw() {
     tip.hidden = true;
-    if (painted.cost < SLOW_FRAME_MS) return paint();
-    const growth = camera.scale / painted.scale;
-    const [x, y] = [camera.left - painted.left * growth, camera.top - painted.top * growth];
-    canvas.style.transform = `matrix(${growth}, 0, 0, ${growth}, ${x}, ${y})`;
-    clearTimeout(settling);
-    settling = setTimeout(paint, SETTLED_MS);
+    if (camera.width && !holder.hidden) renderer.draw([controls, caption].map(boxOf));
   }
 
-  /** The artist or cluster at a place: the one named there, or else the nearest dot. */
-  function thingAt(place, reach = REACH) {
-    let [nearest, least] = [null, reach];
-    for (const artist of placed) {
-      const distance = Math.hypot(camera.across(artist) - place.x, camera.down(artist) - place.y);
-      if (distance < least) [nearest, least] = [artist, distance];
-    }
-    return (reach === REACH && painter.labels.at(place)) || nearest;
+  function notePosition(view) {
+    ownPosition = camera.positionOf(view);
+    rememberPosition(ownPosition);
   }
 
   function point(place) {
-    const thing = place && thingAt(place);
+    const thing = place && renderer.thingAt(place, REACH);
     tip.hidden = !thing;
     frame.classList.toggle("pointing", Boolean(thing));
     if (!thing) return;
@@ -80,64 +51,116 @@ export function mapView() {
     tip.style.translate = `${left}px ${top}px`;
   }
 
-  function pick(place, reach) {
-    const thing = thingAt(place, reach);
-    pickedHere = thing;
-    if (thing?.members) go({ group: thing.key, artist: null });
-    else go(thing ? { artist: thing.id } : { artist: null, group: null });
+  /** Change the selection, and leave the camera where it is. */
+  function selectInPlace(artist, group) {
+    notePosition(camera);
+    go({ artist: artist?.id ?? null, group: group?.key ?? null, at: ownPosition });
   }
 
-  /** The view of the selection, if there is one on the map. */
-  function viewOfSelection() {
-    const closest = Math.max(
-      CLOSE_UP_ROOM * Math.sqrt(placed.length),
-      camera.framing(camera.world).scale,
-    );
-    if (state.artist && isPlaced(state.artist)) {
-      const { x, y } = state.artist;
-      const near = neighboursOf(state.artist, state.measure).map(({ artist }) => artist);
-      const box = bounds([state.artist, ...near], 0.2);
-      const across = Math.max(x - box.left, box.right - x);
-      const down = Math.max(y - box.top, box.bottom - y);
-      const round = { left: x - across, right: x + across, top: y - down, bottom: y + down };
-      return camera.framing(round, closest);
-    }
-    return (
-      state.group?.members.some(isPlaced) &&
-      camera.framing(bounds(state.group.members, 0.04), closest)
-    );
+  function pick(place, reach = REACH) {
+    const thing = renderer.thingAt(place, reach);
+    return () => {
+      const { artist, group } = state;
+      if (thing?.members) go(showingGroup(thing));
+      else selectInPlace(thing, thing && group);
+      return () => selectInPlace(artist, group);
+    };
   }
 
-  function measureFrame() {
+  /** Fit the canvas to the frame. When only the panel has come or gone, no dot moves. */
+  function resize() {
+    const { left, top } = frame.getBoundingClientRect();
     const { clientWidth: width, clientHeight: height } = frame;
     if (!width || !height || (width === camera.width && height === camera.height)) return;
-    const first = !camera.width;
-    const showedAll = !first && Math.abs(camera.zoom - 1) < 0.01;
+    const now = { left, top, width, height, window: `${innerWidth} ${innerHeight}` };
+    const [was, showedAll] = [lastFrame, camera.isAt(camera.framing(camera.world))];
+    const resized = now.window !== was.window;
+    lastFrame = now;
     Object.assign(camera, { width, height });
     canvas.width = Math.round(width * devicePixelRatio);
     canvas.height = Math.round(height * devicePixelRatio);
-    if (first) camera.jump(viewOfSelection() || camera.framing(camera.world));
-    else if (showedAll && !state.artist) camera.jump(camera.framing(camera.world));
-    paint();
+    if (!was.window || (showedAll && (resized || !state.artist))) {
+      camera.set(camera.framing(camera.world));
+    } else if (resized) {
+      camera.set(camera.panned((width - was.width) / 2, (height - was.height) / 2));
+    } else {
+      camera.set(camera.panned(was.left - left, was.top - top));
+    }
+    if (resized && state.artist && isPlaced(state.artist)) {
+      camera.set(camera.including(state.artist));
+    }
+    if (state.at === ownPosition) notePosition(camera);
+    draw();
   }
 
-  // The panel opens or closes with the selection, so the frame is measured before the flight.
-  const showSelection = perFrame(() => {
-    measureFrame();
-    if (!frame.clientWidth) return;
-    const stays = state.artist && state.artist === pickedHere && camera.sees(state.artist, 60);
-    const view = !stays && (state.artist || state.group !== flownTo) && viewOfSelection();
-    flownTo = state.group;
-    paint();
-    if (view) camera.fly(view);
-  });
+  /** Go to the position in the address or, without one, to the selection. */
+  async function aim(changed) {
+    const { artist, group, at } = state;
+    const stays = at === ownPosition;
+    const opening = changed.has("view");
+    if (!stays) ownPosition = undefined;
+    resize();
+    const moveTo = (view) => (opening ? camera.jump(view) : camera.fly(view));
+    const linked = at && !stays && camera.viewAt(at);
+    if (linked) moveTo(linked);
+    else if (stays && artist && isPlaced(artist) && changed.has("artist")) {
+      moveTo(camera.including(artist));
+    }
+    if (artist && !artist.details) await loadDetails([artist]);
+    redraw();
+    if (linked || stays || artist !== state.artist || group !== state.group) return;
+    const view = viewOfSelection(camera);
+    if (view) moveTo(view);
+    else if (!artist) camera.set(camera.framing(camera.world));
+  }
 
-  steer(frame, camera, { point, pick });
-  new ResizeObserver(measureFrame).observe(frame);
-  watch(["artist", "group", "view"], showSelection);
-  watch(["colouring", "measure"], paint);
-  addEventListener("themechange", paint);
-  return el("div.with-legend", {}, legend(), frame);
+  fill(holder, el("div.with-legend", {}, legend(holder), frame));
+  attachPointer(canvas, camera, { point, pick });
+  attachKeys(canvas, camera, () => pick({ x: camera.width / 2, y: camera.height / 2 }, Infinity)());
+  watch(["group", ...FILTER_NAMES], holder, () => {
+    renderer.chooseArtists();
+    fill(caption, narrowingNote(artists) || mapCaption());
+    redraw();
+  });
+  watch(["artist", "group", "at", "view", "found"], holder, aim);
+  watch(["colouring", "measure"], holder, redraw);
+  addEventListener("themechange", redraw);
+  new ResizeObserver(resize).observe(frame);
+}
+
+/** The view of the selected artist among its neighbours, or of the selected group, if any. */
+function viewOfSelection(camera) {
+  const { artist, group, measure } = state;
+  const closest = Math.max(
+    CLOSE_UP_ROOM * Math.sqrt(placed.length),
+    camera.framing(camera.world).scale,
+  );
+  if (artist && isPlaced(artist)) {
+    const { x, y } = artist;
+    const box = bounds([artist, ...neighboursOf(artist, measure).map((n) => n.artist)], 0.2);
+    const across = Math.max(x - box.left, box.right - x);
+    const down = Math.max(y - box.top, box.bottom - y);
+    const round = { left: x - across, right: x + across, top: y - down, bottom: y + down };
+    return camera.framing(round, closest);
+  }
+  return group?.members.some(isPlaced) && camera.framing(bounds(group.members, 0.04), closest);
+}
+
+function zoomButtons(camera, canvas) {
+  const button = (label, outline, view) =>
+    iconButton(label, outline, ({ detail }) => {
+      camera.fly(view());
+      if (detail) canvas.focus({ focusVisible: false }); // after a click, Enter is the map's again
+    });
+  return el(
+    "div.zoom",
+    {},
+    button("Zoom in", "M10 4v12M4 10h12", () => camera.zoomed(ZOOM_STEP)),
+    button("Zoom out", "M4 10h12", () => camera.zoomed(1 / ZOOM_STEP)),
+    button("Show the whole map", "M4 8V4h4M12 4h4v4M16 12v4h-4M8 16H4v-4", () =>
+      camera.framing(camera.world),
+    ),
+  );
 }
 
 function widened({ left, top, right, bottom }, margin) {

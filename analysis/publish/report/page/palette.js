@@ -28,58 +28,59 @@ export const PLAIN = { colour: "--plain", corners: null };
 const COLOUR_NAMES = Array.from({ length: COLOURS }, (_, place) => `--colour-${place + 1}`);
 
 /**
- * Give each group a look of its own, with a shape for every eight in order. The first eight get
- * the colours they wish for, if free; the rest, one whose other wearers lie farthest away.
+ * Give each group a mark of its own, with a shape for every eight in order. The first eight get
+ * their preferred colour, if it is free; the rest, the one whose other uses lie farthest away.
  */
-export function dress(groups, wishOf = () => null) {
+export function assignMarks(groups, preferredColour = () => null) {
   SHAPES.forEach((corners, round) => {
     const batch = groups.slice(round * COLOURS, (round + 1) * COLOURS);
     const free = new Set(COLOUR_NAMES);
     for (const group of batch) {
-      const colour = round === 0 && wishOf(group);
-      if (free.delete(colour)) group.look = { colour, corners };
+      const colour = round === 0 && preferredColour(group);
+      if (free.delete(colour)) group.mark = { colour, corners };
     }
-    for (const group of batch.filter(({ look }) => look === PLAIN)) {
+    for (const group of batch.filter(({ mark }) => mark === PLAIN)) {
       const apart = (other) => Math.hypot(other.x - group.x, other.y - group.y) || 0;
       const room = [...free].map((colour) =>
-        Math.min(...groups.filter(({ look }) => look.colour === colour).map(apart)),
+        Math.min(...groups.filter(({ mark }) => mark.colour === colour).map(apart)),
       );
-      group.look = { colour: [...free][room.indexOf(Math.max(...room))], corners };
-      free.delete(group.look.colour);
+      group.mark = { colour: [...free][room.indexOf(Math.max(...room))], corners };
+      free.delete(group.mark.colour);
     }
   });
 }
 
-export const tinted = (look) => ({ "--tint": `var(${look.colour})` });
+export const tinted = (mark) => ({ "--tint": `var(${mark.colour})` });
 
-export function swatch(look) {
-  const mark = look.corners
-    ? svg("polygon", { points: look.corners.join(" ") })
+export function swatch(mark) {
+  const shape = mark.corners
+    ? svg("polygon", { points: mark.corners.join(" ") })
     : svg("circle", { r: 1 });
   const box = { class: "swatch", viewBox: "-1.4 -1.4 2.8 2.8", "aria-hidden": true };
-  return svg("svg", { ...box, ...tinted(look) }, mark);
+  return svg("svg", { ...box, ...tinted(mark) }, shape);
 }
 
-export function traceMark(pen, look, x, y, radius) {
-  pen.beginPath();
-  if (look.corners) {
-    for (const [across, down] of look.corners) pen.lineTo(x + across * radius, y + down * radius);
-    pen.closePath();
+export function traceMark(context, mark, x, y, radius) {
+  context.beginPath();
+  if (mark.corners) {
+    for (const [across, down] of mark.corners)
+      context.lineTo(x + across * radius, y + down * radius);
+    context.closePath();
   } else {
-    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    context.arc(x, y, radius, 0, 2 * Math.PI);
   }
 }
 
 /** A function from a CSS variable to its colour in the present theme, for drawing on a canvas. */
-export function inkwell() {
+export function colourReader() {
   const probe = document.body.appendChild(document.createElement("i"));
-  const inks = new Map();
+  const colours = new Map();
   return (variable) => {
     const key = `${document.documentElement.dataset.theme} ${variable}`;
-    if (!inks.has(key)) {
+    if (!colours.has(key)) {
       probe.style.color = `var(${variable})`;
-      inks.set(key, getComputedStyle(probe).color);
+      colours.set(key, getComputedStyle(probe).color);
     }
-    return inks.get(key);
+    return colours.get(key);
   };
 }

@@ -1,44 +1,30 @@
-import { artists, clusters, lookOf } from "./data.js";
+import { artists, groups, markOf } from "./data.js";
 import { byId, counted, el, fill } from "./dom.js";
+import { FILTER_NAMES } from "./filters.js";
+import { bestMatches, searchKeys } from "./matching.js";
+import { narrowed } from "./narrowing.js";
 import { swatch } from "./palette.js";
-import { go, state } from "./state.js";
+import { go, showingGroup, state } from "./state.js";
 
 const MATCHES_SHOWN = 8;
-const PLAIN_LETTERS = {
-  ø: "o",
-  ł: "l",
-  đ: "d",
-  ð: "d",
-  ß: "ss",
-  æ: "ae",
-  œ: "oe",
-  ı: "i",
-  "’": "'",
-};
 
-const folded = (text) =>
-  text
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/\p{M}/gu, "")
-    .replace(/[^ -~]/g, (letter) => PLAIN_LETTERS[letter] ?? letter)
-    .trim();
-
-/** Whole names first, then those with a word that starts so, then the rest; each by prominence. */
-function matching(entries, query) {
-  const closeness = ({ key }) => {
-    if (key === query || key === `the ${query}`) return 0;
-    return ` ${key}`.includes(` ${query}`) ? 1 : 2;
-  };
-  const found = entries.filter(({ key }) => key.includes(query));
-  return found
-    .sort((a, b) => closeness(a) - closeness(b))
-    .slice(0, MATCHES_SHOWN)
-    .map(({ thing }) => thing);
+/** A group that holds a tenth of the artists counts as much as the tenth artist. */
+function searchEntries() {
+  const rank = (thing) => thing.rank ?? artists.length / thing.members.length;
+  return [...groups, ...artists]
+    .sort((a, b) => rank(a) - rank(b))
+    .map((thing) => Object.assign(searchKeys(thing.name), { thing }));
 }
 
-/** `showsArtists()` says whether the present view can show the artist that is chosen. */
-export function startSearch(showsArtists) {
+/** The changes that select an artist, and lift whatever would hide it. */
+function showingArtist(artist) {
+  const lifted = narrowed([artist]).length ? [] : [...FILTER_NAMES];
+  if (!state.group?.members.includes(artist)) lifted.push("group");
+  return { artist: artist.id, ...Object.fromEntries(lifted.map((key) => [key, null])) };
+}
+
+/** `viewFor(thing)` names the view in which to show an artist or a group. */
+export function startSearch(viewFor) {
   const [input, list] = [byId("search"), byId("matches")];
   let entries;
   let found = [];
@@ -54,31 +40,29 @@ export function startSearch(showsArtists) {
   }
 
   function choose(thing) {
-    if (thing.members) go({ view: "map", colour: "cluster", group: thing.key, artist: null });
-    else go({ artist: thing.id, ...(showsArtists() ? {} : { view: null }) });
+    const view = viewFor(thing);
     input.value = "";
-    suggest();
-    if (matchMedia("(pointer: coarse)").matches) input.blur(); // puts the keyboard away
+    go({ view, ...(thing.members ? showingGroup(thing) : showingArtist(thing)) }, "found");
+    byId(`view-${view}`).focus(); // puts a phone's keyboard away, and gives the view the keys
   }
 
   function option(thing, place) {
     const detail = thing.members
-      ? `cluster of ${counted(thing.members.length, "artist")}`
+      ? `${thing.kind} of ${counted(thing.members.length, "artist")}`
       : thing.genre?.name;
     return el(
       "div",
       { role: "option", id: `match-${place}`, onclick: () => choose(thing) },
-      swatch(thing.look ?? lookOf(thing, state.colouring)),
+      swatch(thing.mark ?? markOf(thing, state.colouring)),
       el("bdi.name", {}, thing.name),
       el("span.quiet", {}, detail),
     );
   }
 
   function suggest() {
-    const things = () => [...artists, ...clusters.filter(({ members }) => members.length)];
-    entries ??= things().map((thing) => ({ thing, key: folded(thing.name) }));
-    const query = folded(input.value);
-    found = query ? matching(entries, query) : [];
+    const query = input.value.trim();
+    if (query) entries ??= searchEntries();
+    found = query ? bestMatches(entries, query, MATCHES_SHOWN) : [];
     active = 0;
     fill(list, found.length ? found.map(option) : el("p.quiet", {}, "Nothing here has that name."));
     open(Boolean(query));
@@ -106,4 +90,5 @@ export function startSearch(showsArtists) {
       input.focus();
     }
   });
+  if (input.value) suggest(); // typed while the data was loading
 }

@@ -1,16 +1,26 @@
-import { report } from "./data.js";
-import { el, percent, sheet, whole, withCode } from "./dom.js";
-
-const EVIDENCE_NAMES = {
-  similar: "similar artists",
-  tracks: "audio",
-  hit_counts: "hit counts",
-  hits: "hit counts",
-};
-const evidenceName = (kind) => EVIDENCE_NAMES[kind] ?? kind;
+import { evidenceName } from "./bars.js";
+import { el, fill, outsideLink, percent, sheet, whole, withCode } from "./dom.js";
+import { report } from "./parts.js";
 
 function creditLine({ credit, homepage }) {
-  return homepage ? el("a", { href: homepage, rel: "noreferrer" }, credit) : credit;
+  return homepage ? outsideLink(homepage, credit) : credit;
+}
+
+/** A source's terms, as runs of text of which those that name a licence have its address. */
+function linkedTerms(runs) {
+  return runs.map(([text, address]) => (address ? outsideLink(address, text) : text));
+}
+
+function publishingTerms() {
+  const credited = report.sources.filter(({ credit, updated }) => credit && updated);
+  const item = (source) =>
+    el("li", {}, creditLine(source), source.licence && [" (", linkedTerms(source.terms), ")"]);
+  return el(
+    "div.terms",
+    {},
+    el("p", {}, el("strong", {}, withCode(report.publishing))),
+    credited.length > 0 && el("ul", { "aria-label": "Credits" }, credited.map(item)),
+  );
 }
 
 function queryProgress(kind, states) {
@@ -41,14 +51,14 @@ function sourceCard(source) {
       fact("Gave", source.gave.map(evidenceName).join(", ")),
       fact("When", source.updated),
       fact("From", !source.official && standIn),
-      fact("Terms", source.licence || "Not stated"),
+      fact("Terms", source.licence ? linkedTerms(source.terms) : "Not stated"),
       fact("Credit", source.credit && creditLine(source)),
     ),
     queries.length > 0 && el("ul.queries", { "aria-label": "Queries" }, queries),
   );
 }
 
-export function sourcesView() {
+export function sourcesView(holder) {
   const tiles = Object.entries(report.coverage).map(([name, count]) =>
     el(
       "div",
@@ -57,15 +67,13 @@ export function sourcesView() {
       el("dd", {}, percent(count / report.total)),
     ),
   );
-  return el(
-    "div.scrolls",
-    {},
-    sheet(
-      "Sources",
-      `What is known about the artists, where it came from, and on what terms.`,
-      report.notes.map((note) => el("p.notice", {}, withCode(note))),
-      report.total > 0 && el("dl.tiles", {}, tiles),
-      el("div.wall.wide", {}, report.sources.map(sourceCard)),
-    ),
+  const content = sheet(
+    "Sources",
+    "What is known about the artists, where it came from, and on what terms.",
+    publishingTerms(),
+    report.notes.map((note) => el("p.notice", {}, withCode(note))),
+    report.total > 0 && el("dl.tiles", {}, tiles),
+    el("div.cards.wide", {}, report.sources.map(sourceCard)),
   );
+  fill(holder, el("div.scrolls", {}, content));
 }

@@ -6,6 +6,7 @@ import pytest
 import bandkin
 from analysis.audio.evaluation import AudioEvaluation, ModelScores
 from analysis.publish.report.accuracy import audio_accuracy
+from analysis.publish.report.terms import linked_terms
 from tests.support.exports import scenes
 
 
@@ -22,6 +23,7 @@ def test_the_command_writes_one_file(stock, cli):
     ("options", "message"),
     [
         ({"output": "report.pdf"}, "ends in .html"),
+        ({"output": "report.d/", "url": "example.org"}, "must start with https://"),
         ({"limit": 0}, "at least 1"),
         ({"measures": ["pachett"]}, "Did you mean 'pachet'"),
     ],
@@ -39,8 +41,24 @@ def test_an_audio_evaluation_has_the_same_charts():
         return ModelScores.of(method, "ab", *answers, training_accuracy=1, accuracy_by_k=by_k)
 
     methods = [scores("linear", {}), scores("classic", {1: 0.5, 3: 0.6})]
-    content = audio_accuracy(AudioEvaluation(["a", "b"], "b", 0.6, methods, 10, {}, "5 folds"))
+    result = AudioEvaluation(["a", "b"], "b", 0.6, methods, 10, {}, "5 folds")
+    content = audio_accuracy(result).content([], np.array([-1]))
     assert (content["figures"]["accuracy"], content["figures"]["always saying b"]) == (0.7, 0.6)
     assert content["confusion"] == [[4, 0], [3, 3]]
     assert [rates["recall"] for rates in content["rates"]] == [1, 0.5]
     assert content["curve"]["points"] == [(1, 0.5), (3, 0.6)]
+
+
+@pytest.mark.parametrize(
+    ("licence", "links"),
+    [
+        ("cc-by-sa-4.0", ["https://creativecommons.org/licenses/by-sa/4.0/"]),
+        ("CC0, see https://example.org/terms.", ["publicdomain/zero/1.0/", "example.org/terms"]),
+        ("javascript:alert(1) ACC0UNT", []),
+    ],
+)
+def test_the_licences_in_a_text_get_their_addresses(licence, links):
+    runs = linked_terms(licence)
+    assert "".join(text for text, _ in runs) == licence
+    found = [address for _, address in runs if address]
+    assert all(address.endswith(end) for address, end in zip(found, links, strict=True))

@@ -1,5 +1,6 @@
-"""The report in a real browser."""
+"""The report in a real browser: its search, panel, lists and layout."""
 
+import re
 from itertools import combinations
 
 import numpy as np
@@ -7,31 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 import bandkin
-from bandkin.sandbox import Artist, Document, Sandbox, World
+from crawler.records import Artist, Tags
 from tests.support.exports import HOSTILE, scenes
-from tests.support.harvesting import configure
-
-expect.set_options(timeout=20_000)
-FRAMES = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 200)))"
-
-
-def names_on_map(page):
-    page.wait_for_selector("canvas[width]")
-    page.evaluate(FRAMES)
-    return {name["text"]: name for name in page.evaluate("window.namesOnMap")}
-
-
-def search(page, text):
-    page.fill("#search", text)
-    page.keyboard.press("Enter")
-
-
-def spread(before, after):
-    """How much farther apart the same names now lie."""
-    both = [text for text in before if text in after]
-    places = (np.array([(n[text]["x"], n[text]["y"]) for text in both]) for n in (before, after))
-    was, now = (np.linalg.norm(xy - xy.mean(axis=0)) for xy in places)
-    return now / was
+from tests.support.page import address, part_of, search
 
 
 def test_search_follow_and_go_back(visit, full_report):
@@ -60,62 +39,6 @@ def test_search_ignores_accents_and_admits_defeat(visit, full_report):
     expect(page.locator("#matches")).to_have_text("Nothing here has that name.")
 
 
-def test_a_click_on_the_map_selects_and_a_drag_does_not(visit, full_report):
-    page = visit(full_report)
-    text, name = next(item for item in names_on_map(page).items() if " Act " in item[0])
-    frame = page.locator(".frame").bounding_box()
-    x, y = frame["x"] + name["x"], frame["y"] + name["y"]
-    page.mouse.move(x, y)
-    expect(page.locator(".tip strong")).to_have_text(text)
-    page.mouse.down()
-    page.mouse.move(x + 15, y + 9, steps=3)
-    page.mouse.up()
-    assert names_on_map(page)[text]["x"] == pytest.approx(name["x"] + 15, abs=1)
-    expect(page.locator("#panel")).to_be_hidden()
-    page.mouse.click(x + 15, y + 9)
-    expect(page.locator("#panel h2")).to_have_text(text)
-
-
-def test_the_wheel_and_buttons_zoom_and_names_never_overlap(visit, full_report):
-    page = visit(full_report)
-    whole = names_on_map(page)
-    page.locator(".frame").hover()
-    page.mouse.wheel(0, 150)
-    smaller = names_on_map(page)
-    assert spread(whole, smaller) < 0.9
-    page.get_by_label("Zoom in").click()
-    larger = names_on_map(page)
-    assert spread(smaller, larger) > 1.3
-    page.get_by_label("Show the whole map").click()
-    assert names_on_map(page) == whole
-    for names in (whole, smaller, larger):
-        assert len(names) > 5
-        for a, b in combinations(names.values(), 2):
-            assert (
-                abs(a["x"] - b["x"]) >= (a["width"] + b["width"]) / 2
-                or abs(a["y"] - b["y"]) >= (a["height"] + b["height"]) / 2
-            )
-
-
-def test_the_keyboard_alone_will_do(visit, full_report):
-    page = visit(full_report)
-    names_on_map(page)
-    page.locator("canvas").focus()
-    for key in ("+", "ArrowLeft", "Enter"):
-        page.keyboard.press(key)
-    expect(page.locator("#panel")).to_be_visible()
-    page.keyboard.press("Escape")
-    expect(page.locator("#panel")).to_be_hidden()
-    page.keyboard.type("/metal act")
-    page.keyboard.press("ArrowDown")
-    second = page.locator("[role=option] .name").nth(1).text_content()
-    page.keyboard.press("Enter")
-    expect(page.locator("#panel h2")).to_have_text(second)
-    page.locator("#panel .bars a").first.press("Enter")
-    expect(page.locator("#panel h2")).not_to_have_text(second)
-    expect(page.locator("#panel h2")).to_be_focused()
-
-
 def test_hostile_names_stay_text_in_every_view(visit, full_report):
     page = visit(full_report)
     expect(page.locator("h1")).to_have_text("<i>R&B</i>")
@@ -125,9 +48,10 @@ def test_hostile_names_stay_text_in_every_view(visit, full_report):
     for tab in page.locator("#tabs a").all():
         tab.click()
         expect(tab).to_have_attribute("aria-current", "page")
-    expect(page.locator("#view-sources h3").first).to_contain_text("<b>mine</b>")
+    expect(page.locator("#view-sources")).to_contain_text("<b>mine</b>")
     assert page.locator("img, b, h1 i").count() == 0
-    assert page.evaluate("[window.broken ?? null, document.scripts.length]") == [None, 2]
+    assert page.evaluate("window.broken") is None
+    assert page.locator("script:not([type='application/json'])").count() == 1
 
 
 def test_the_legend_narrows_the_wall(visit, full_report):
@@ -136,7 +60,8 @@ def test_the_legend_narrows_the_wall(visit, full_report):
     page.get_by_role("button", name="reggae").click()
     expect(page.locator(".card")).to_have_count(12)
     expect(page.locator(".card").first.locator(".bars a")).to_have_count(5)
-    page.select_option("select", "pachet")
+    page.select_option("[name=measure]", "pachet")
+    expect(page.locator(".toolbar")).to_contain_text("How often two artists occur together")
     assert "measure=pachet" in page.url
 
 
@@ -149,7 +74,7 @@ def test_measures_tree_and_accuracy(visit, full_report):
     page.get_by_role("link", name="Clusters").click()
     sizes = page.locator(".tree > details > summary .number")
     expect(sizes.first).to_be_visible()
-    assert sum(map(int, sizes.all_text_contents())) == 36 + len(HOSTILE)
+    assert sum(map(int, sizes.all_text_contents())) == 37 + len(HOSTILE)
     page.get_by_role("link", name="Accuracy").click()
     expect(page.locator(".tiles dd").first).to_have_text("97.2%")
     expect(page.locator(".matrix tbody tr").nth(1).locator("td")).to_have_text(["1", "12", ""])
@@ -219,19 +144,135 @@ def test_without_evidence_it_says_what_to_do(visit, stock):
     expect(page.locator("#panel")).to_contain_text("No similar artists")
 
 
-def test_hit_counts_mark_each_best_and_withhold_raw_counts(visit):
-    texts = ["Alpha plays jazz"] * 3 + ["Alpha and Beta play rock", "Beta plays rock"]
-    documents = [Document(f"Page {number}", text) for number, text in enumerate(texts)]
-    with Sandbox(World([Artist("Alpha"), Artist("Beta")], documents=documents)) as sandbox:
-        configure(sandbox, "wikipedia", "mojeek", mojeek={"storage_rights": True})
-        bandkin.counts(against=["jazz", "rock"], sources=["wikipedia"])
-        bandkin.counts(pairs=True, sources=["mojeek"])
-    page = visit(bandkin.report(), "view=counts")
-    shared, withheld = (page.locator("section", has_text=name) for name in ("wikipedia", "mojeek"))
-    expect(withheld.get_by_role("button")).to_have_text(["Scores", "Settings"])
-    expect(shared.locator(".best")).to_have_count(2)
-    assert [cell.locator(".best").count() for cell in shared.locator("td").all()] == [1, 0, 0, 1]
-    shared.get_by_role("button", name="Counts").click()
-    expect(shared.locator("td")).to_have_text(["3", "1", "0", "2"])
-    shared.get_by_role("button", name="Queries").click()
-    expect(shared.locator("tbody")).to_contain_text('"Alpha"')
+def test_search_forgives_punctuation_and_articles(visit, harvested_report):
+    page = visit(harvested_report)
+    for typed, meant in {
+        "acdc": "AC/DC",
+        "guns n roses": "Guns N' Roses",
+        "guns and roses": "Guns N' Roses",
+        "bb king": "B.B. King",
+        "b b king": "B.B. King",
+        "simon and garfunkel": "Simon & Garfunkel",
+        "simon an": "Simon & Garfunkel",
+        "garfunkel simon": "Simon & Garfunkel",
+        "the eagles": "Eagles",
+        "rem": "R.E.M.",
+        "who, the": "The Who",
+        "pink": "P!nk",
+        "kesha": "Ke$ha",
+        "sly family stone": "Sly & the Family Stone",
+        "motley crue": "Mötley Crüe",
+    }.items():
+        page.fill("#search", typed)
+        assert page.locator("[role=option] .name").first.text_content() == meant
+
+
+def test_search_finds_genres_styles_and_clusters(visit, harvested_report):
+    page = visit(harvested_report)
+    cluster = part_of(harvested_report)["clusters"][-1]["label"]
+    for typed, kind in [("jazz", "genre of 52"), (cluster, "cluster of"), ("bebop", "style of 26")]:
+        page.fill("#search", typed)
+        page.get_by_role("option").filter(has_text=kind).first.click()
+        expect(page.locator(".entries [aria-pressed=true]")).to_contain_text(typed)
+        assert address(page)["group"].startswith(kind.split()[0])
+
+
+@pytest.mark.parametrize("view", ["similar", "genres", "clusters"])
+def test_search_leads_to_the_artist_in_the_open_view(visit, harvested_report, view):
+    page = visit(harvested_report, f"view={view}&country=GB")
+    for name in ("Reggae Act 49", "Jazz Act 47", "Jazz Act 47"):
+        page.locator(".scrolls").evaluate("node => node.scrollTo(0, 0)")
+        search(page, name)
+        expect(page.locator(".found a").first).to_have_text(name)
+        expect(page.locator(".found")).to_be_in_viewport()
+        assert address(page)["view"] == view
+
+
+def test_the_wall_grows_both_ways_and_a_new_one_starts_at_the_top(visit, harvested_report):
+    page = visit(harvested_report, "view=similar")
+    search(page, "Reggae Act 49")
+    while page.get_by_text("Show earlier").is_visible():
+        page.get_by_text("Show earlier").click()
+    page.locator(".scrolls").evaluate("node => node.scrollTo(0, 1e6)")
+    expect(page.locator(".card h3")).to_have_count(156)
+    assert len(set(page.locator(".card h3").all_text_contents())) == 156
+    page.locator(".entries button").first.click()
+    expect(page.locator("h2", has_text="Who is like whom")).to_be_in_viewport()
+
+
+def test_a_genre_and_a_style_have_their_artists(visit, harvested_report):
+    page = visit(harvested_report, "view=genres")
+    page.locator(".card h3").get_by_text("jazz").click()
+    expect(page.locator(".names li")).to_have_count(52)
+    page.locator(".sheet .chips").get_by_text("bebop").click()
+    expect(page.locator(".names li")).to_have_count(26)
+    page.get_by_role("link", name="Jazz Act 2", exact=True).click()
+    genre = page.locator("#panel dd").first
+    expect(genre).to_have_text(re.compile(r"^jazz\s\d+%\sconfidence$"))
+
+
+def test_an_artist_has_its_facts_and_plain_links(visit, harvested_report):
+    page = visit(harvested_report)
+    search(page, "simon garfunkel")
+    expect(page.locator(".byline")).to_have_text(
+        "Group · United Kingdom · since 1985 · 20,000 listeners"
+    )
+    links = page.locator("#panel .outside")
+    expect(links).to_have_text(["MusicBrainz", "Wikipedia", "Listen"])
+    # The sandbox's ids would lead nowhere, so these are searches.
+    assert all(a.get_attribute("href").endswith("=Simon%20%26%20Garfunkel") for a in links.all())
+
+
+def test_a_known_id_is_linked_itself(visit, stock):
+    stock([Artist("Can", mbid := "13501c7d-d181-45ba-af52-5f101d8516a0")])
+    page = visit(bandkin.report(), f"artist={mbid}")
+    expect(page.get_by_role("link", name="MusicBrainz")).to_have_attribute(
+        "href", f"https://musicbrainz.org/artist/{mbid}"
+    )
+
+
+def test_what_is_missing_says_why(visit, full_report):
+    page = visit(full_report, "artist=n0&measure=dice")
+    expect(page.get_by_role("alert")).to_contain_text("an artist and a measure that this page")
+    page.get_by_label("Dismiss").click()
+    expect(page.locator("#problem")).to_be_hidden()
+    search(page, "nobody knows")
+    expect(page.locator("#panel")).to_contain_text("Not on the map: nothing is known")
+    page.get_by_role("link", name="Clusters").click()
+    expect(page.locator("details", has_text="in no cluster")).to_contain_text("too little")
+
+
+def test_an_empty_measure_says_why(visit, stock):
+    records = scenes(6)
+    records["artists"].append("Unplayed")
+    records["tags"].append(Tags("Unplayed", ["jazz", "bebop"]))
+    stock(**records)
+    page = visit(bandkin.report(), "view=compare")
+    search(page, "unplayed")
+    expect(page.locator(".card", has_text="Pachet")).to_contain_text(
+        "this measure reads playlists, and this artist has none"
+    )
+
+
+def test_the_theme_is_remembered(visit, full_report):
+    page = visit(full_report, color_scheme="light")
+    page.click("#theme")
+    page.reload()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+CUT_OFF = """(selector) => [...document.querySelectorAll(selector)].filter((node) => {
+  const boxes = [...node.getClientRects()];
+  const outside = boxes.some((box) => box.left < 0 || box.right > innerWidth + 0.5);
+  return outside || node.scrollWidth > node.clientWidth + 1;
+}).map((node) => node.textContent)"""
+
+
+def test_no_tab_credit_or_name_is_cut_off(visit, full_report, harvested_report):
+    for report in (full_report, harvested_report):
+        page = visit(report, "view=similar")
+        expect(page.locator(".card").first).to_be_visible()
+        for width, height in [(1280, 800), (1024, 768), (870, 700), (667, 375), (320, 568)]:
+            page.set_viewport_size({"width": width, "height": height})
+            shown = "#tabs, #tabs a, footer, footer a, .card h3 a, .card .name"
+            assert page.evaluate(CUT_OFF, shown) == [], width

@@ -1,0 +1,94 @@
+import { bySize, clusters, colourings, placed } from "./data.js";
+import { clamp } from "./dom.js";
+import { wrapped } from "./labels.js";
+import { state } from "./state.js";
+
+const PIXELS_PER_NAME = 6000; // of the canvas, for each artist's name
+const PIXELS_PER_CLUSTER = 18_000; // with this much for each, all the smallest are named at once
+const NAMES_TRIED = { sparse: 600, dense: 120 };
+const OPENS_AT = 330; // pixels across, from which a cluster's parts are named instead of it
+
+/** Chooses which artists and clusters to name on the map, in what order and type. */
+export class MapNames {
+  #sans = getComputedStyle(document.body).getPropertyValue("--sans");
+  #serif = getComputedStyle(document.body).getPropertyValue("--serif");
+
+  constructor(labels, camera, colourOf, radiusOf) {
+    Object.assign(this, { labels, camera, colourOf, radiusOf });
+  }
+
+  /** `linked` are the selected artist and its neighbours. On a `sparse` map names spare the dots. */
+  write(linked, lit, sparse) {
+    const { camera } = this;
+    for (const artist of sparse ? lit : linked) {
+      this.labels.avoid(camera.across(artist), camera.down(artist), 0.85 * this.radiusOf(artist));
+    }
+    for (const artist of linked) {
+      this.#nameArtist(artist, { weight: 600, colour: "--ink", mayHide: 1, padding: 2 });
+    }
+    this.#nameClusters(colourings.cluster);
+    // First the most prominent artist of each cluster, which spreads the names over the map.
+    const firsts = new Set(clusters.map(({ members }) => members[0]));
+    const tried = NAMES_TRIED[sparse ? "sparse" : "dense"];
+    const candidates = new Set([...lit.filter((a) => firsts.has(a)), ...lit.slice(0, tried)]);
+    const colour = linked.length ? "--faint" : "--soft";
+    const style = { weight: 450, colour, padding: sparse ? 2 : 12 };
+    let room = (camera.width * camera.height) / PIXELS_PER_NAME / (sparse ? 1 : 2);
+    for (const artist of candidates) {
+      if (room <= 0) break;
+      if (linked.includes(artist)) continue;
+      room -= this.#nameArtist(artist, { ...style, mayHide: firsts.has(artist) ? 1 : 0.035 });
+    }
+  }
+
+  #style(font, size, colour, rest) {
+    return { font, size, colour: this.colourOf(colour), halo: this.colourOf("--paper"), ...rest };
+  }
+
+  #nameArtist(artist, { weight, colour, ...placing }) {
+    const selected = artist === state.artist;
+    const size = selected ? 14.5 : 11.5;
+    const font = `${weight} ${size}px ${this.#sans}`;
+    const [x, y] = [this.camera.across(artist), this.camera.down(artist)];
+    const gap = this.radiusOf(artist) + (selected ? 14 : 4);
+    const style = this.#style(font, size, colour, placing);
+    return this.labels.write(artist, [artist.name], style, (width, height) => [
+      [x + gap + width / 2, y],
+      [x - gap - width / 2, y],
+      [x, y - gap - height / 2 + 2, 0.01],
+      [x, y + gap + height / 2 - 2, 0.01],
+    ]);
+  }
+
+  /** Name the clusters that are small on the screen, and the parts of those that are large. */
+  #nameClusters(siblings) {
+    const { camera } = this;
+    const roomForAll = clusters.length * PIXELS_PER_CLUSTER < camera.width * camera.height;
+    const opens = ({ span, children }) =>
+      children.length > 1 && (roomForAll || (camera.zoom > 1.6 && span * camera.scale > OPENS_AT));
+    for (const cluster of siblings) {
+      if (!opens(cluster) && camera.sees(cluster)) this.#nameCluster(cluster);
+    }
+    const parts = siblings.filter(opens).flatMap(({ children }) => children);
+    if (parts.length) this.#nameClusters(bySize(parts));
+  }
+
+  #nameCluster(cluster) {
+    const { camera } = this;
+    const bulk = Math.sqrt((cluster.members.length / placed.length) * camera.zoom);
+    const size = Math.round(clamp(13 + 22 * bulk, 14, 23) * clamp(camera.width / 640, 0.78, 1));
+    const faded = state.artist || (state.group && state.group.top !== cluster.top);
+    const font = `italic 700 ${size}px ${this.#serif}`;
+    const style = this.#style(font, size, faded ? "--faint" : "--ink", { padding: 5, mayHide: 1 });
+    this.labels.write(cluster, wrapped(cluster.name, 16), style, (width, height) => {
+      const x = clamp(camera.across(cluster), width / 2 + 6, camera.width - width / 2 - 6);
+      const reach = Math.max(0.7 * cluster.span * camera.scale + height / 2, height);
+      const shifts = [0, -0.2, 0.2, -0.4, 0.4, -0.6, 0.6, -0.8, 0.8, -1, 1];
+      return shifts.map((shift) => [
+        x,
+        camera.down(cluster) + shift * reach,
+        Math.abs(shift) / 100,
+      ]);
+    });
+  }
+}

@@ -1,0 +1,179 @@
+import { artists, colourings, isPlaced, markOf, neighboursOf, placed } from "./data.js";
+import { clamp } from "./dom.js";
+import { boxAround, Labels } from "./labels.js";
+import { MapNames } from "./names.js";
+import { narrowed } from "./narrowing.js";
+import { colourReader, PLAIN, traceMark } from "./palette.js";
+import { DotRaster } from "./raster.js";
+import { regionOutlines } from "./regions.js";
+import { state } from "./state.js";
+
+const DIMMED = 0.16;
+const OUTLINED_FROM = 3; // smaller dots have no room for an outline
+const RASTER_FROM = 2000; // dots in sight
+const FEW_ARTISTS = 400;
+const SPARSE_FROM = 2.8; // the usual radius, from which names keep clear of dots
+const AIM_SLACK = 1.5; // pixels beyond a dot's edge that still count as the dot
+
+// How much larger than usual each artist's dot is, by rank.
+const DOT_SIZES = Float32Array.from(
+  artists,
+  ({ rank }) => 0.85 + 0.7 / Math.sqrt(1 + (rank * 60) / placed.length),
+);
+
+/** Draws the map: regions, dots, the links of the selected artist, then names. */
+export class Renderer {
+  #colourOf = colourReader();
+  #regions = {};
+  #usualRadius = 1;
+  #lit = [];
+  #dimmed = [];
+  #drawn = [];
+
+  constructor(canvas, camera) {
+    this.context = canvas.getContext("2d", { alpha: false });
+    this.camera = camera;
+    this.labels = new Labels(this.context);
+    this.raster = new DotRaster(this.context, this.#colourOf);
+    this.names = new MapNames(this.labels, camera, this.#colourOf, this.radius);
+  }
+
+  radius = (artist) => this.#usualRadius * DOT_SIZES[artist.rank];
+
+  /** Work out who is shown and who is lit, after the filters or the group have changed. */
+  chooseArtists() {
+    const shown = narrowed(placed);
+    const members = new Set(state.group?.members);
+    this.#lit = state.group ? shown.filter((artist) => members.has(artist)) : shown;
+    this.#dimmed = state.group ? shown.filter((artist) => !members.has(artist)) : [];
+  }
+
+  /** `covered` are the boxes of the controls that lie over the canvas. */
+  draw(covered) {
+    const { context, camera } = this;
+    const population = this.#lit.length + this.#dimmed.length;
+    const room = camera.scale / Math.sqrt(Math.max(population, placed.length / 16) + 30);
+    this.#usualRadius = clamp(0.4 * room ** 0.6, 0.75, 5.5);
+    const sparse = population < FEW_ARTISTS || this.#usualRadius >= SPARSE_FROM;
+    const [lit, dimmed] = [this.#lit, this.#dimmed].map((some) => this.#inSight(some));
+    const selected = state.artist && isPlaced(state.artist) ? state.artist : null;
+    const links = selected
+      ? neighboursOf(selected, state.measure).filter(({ artist }) => isPlaced(artist))
+      : [];
+    const linked = selected ? [selected, ...links.map(({ artist }) => artist)] : [];
+    this.#drawn = [linked, lit, dimmed];
+
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    this.labels.clear(camera.width, camera.height);
+    for (const box of covered) this.labels.claim(box);
+    this.#drawRegionsAndDots([
+      [dimmed, DIMMED],
+      [lit, selected ? 0.62 : sparse ? 0.92 : 0.66],
+    ]);
+    if (selected) this.#drawLinks(selected, links);
+    this.names.write(linked, lit, sparse);
+  }
+
+  /** What a place on the canvas means: the dot there, else the name there, else a dot nearby. */
+  thingAt({ x, y }, reach) {
+    const { scale, left, top } = this.camera;
+    let [nearest, least] = [null, reach];
+    let [hit, deepest] = [null, 1];
+    for (const some of this.#drawn) {
+      for (const artist of some) {
+        const across = artist.x * scale + left - x;
+        const down = artist.y * scale + top - y;
+        const distance = Math.sqrt(across * across + down * down);
+        if (distance >= reach) continue;
+        const depth = distance / (this.radius(artist) + AIM_SLACK);
+        if (distance < least) [nearest, least] = [artist, distance];
+        if (depth < deepest) [hit, deepest] = [artist, depth];
+      }
+    }
+    return hit ?? (Number.isFinite(reach) ? this.labels.at({ x, y }) : null) ?? nearest;
+  }
+
+  #inSight(some) {
+    const { scale, left, top, width, height } = this.camera;
+    const [x0, x1] = [(-10 - left) / scale, (width + 10 - left) / scale];
+    const [y0, y1] = [(-10 - top) / scale, (height + 10 - top) / scale];
+    return some.filter(({ x, y }) => x > x0 && x < x1 && y > y0 && y < y1);
+  }
+
+  /** `layers` are lists of artists, each with its opacity. */
+  #drawRegionsAndDots(layers) {
+    const { context, camera, raster } = this;
+    if (layers.reduce((sum, [some]) => sum + some.length, 0) < RASTER_FROM) {
+      context.fillStyle = this.#colourOf("--paper");
+      context.fillRect(0, 0, camera.width, camera.height);
+      this.#drawRegions();
+      for (const [some, opacity] of layers) this.#drawDots(some, opacity);
+    } else {
+      const { colouring } = state;
+      raster.clear();
+      for (const [some, opacity] of layers) {
+        raster.add(some, camera, (artist) => markOf(artist, colouring), this.radius, opacity);
+      }
+      raster.show();
+      this.#drawRegions(); // pixels replace what is under them, so here the tint comes last
+    }
+  }
+
+  #drawRegions() {
+    const { context, camera } = this;
+    const { colouring, group: chosen } = state;
+    const marked = colourings[colouring].filter(({ mark }) => mark !== PLAIN);
+    this.#regions[colouring] ??= regionOutlines(marked, placed.length);
+    context.save();
+    context.transform(camera.scale, 0, 0, camera.scale, camera.left, camera.top);
+    context.globalAlpha = 0.14;
+    marked.forEach((group, place) => {
+      const faded = chosen && (chosen.top ?? chosen) !== group;
+      context.fillStyle = this.#colourOf(faded ? PLAIN.colour : group.mark.colour);
+      context.fill(this.#regions[colouring][place], "evenodd");
+    });
+    context.restore();
+  }
+
+  #drawDots(some, opacity, growth = 0) {
+    const { context, camera } = this;
+    const strokeStyle = this.#colourOf("--paper");
+    Object.assign(context, { globalAlpha: opacity, strokeStyle, lineWidth: 1 });
+    const byMark = Map.groupBy(some.toReversed(), (artist) => markOf(artist, state.colouring));
+    for (const [mark, group] of byMark) {
+      context.fillStyle = this.#colourOf(mark.colour);
+      for (const artist of group) {
+        const radius = this.radius(artist) + growth;
+        traceMark(context, mark, camera.across(artist), camera.down(artist), radius);
+        context.fill();
+        if (radius >= OUTLINED_FROM) context.stroke();
+      }
+    }
+    context.globalAlpha = 1;
+  }
+
+  #drawLinks(selected, links) {
+    const { context, camera } = this;
+    const [x, y] = [camera.across(selected), camera.down(selected)];
+    context.strokeStyle = this.#colourOf("--ink");
+    for (const { artist, score } of links) {
+      const [toX, toY] = [camera.across(artist), camera.down(artist)];
+      const strength = score / links[0].score;
+      const bend = [(x + toX) / 2 + (toY - y) / 7, (y + toY) / 2 - (toX - x) / 7];
+      context.lineWidth = 0.5 + 1.2 * strength;
+      context.globalAlpha = 0.15 + 0.35 * strength;
+      context.beginPath();
+      context.moveTo(x, y);
+      context.quadraticCurveTo(...bend, toX, toY);
+      context.stroke();
+    }
+    const neighbours = links.map(({ artist }) => artist);
+    this.#drawDots(neighbours, 1, 1.5);
+    this.#drawDots([selected], 1, 2.5);
+    const ring = this.radius(selected) + 6;
+    Object.assign(context, { strokeStyle: this.#colourOf("--ink"), lineWidth: 1.5 });
+    traceMark(context, PLAIN, x, y, ring);
+    context.stroke();
+    this.labels.claim(boxAround(x, y, ring, ring));
+  }
+}
