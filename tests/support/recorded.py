@@ -23,3 +23,12 @@ def recorded(shared, service, name):
     # Where only the body was recorded, ListenBrainz's errors still name their status.
     status = file.get("status") or (body.get("code", 200) if isinstance(body, dict) else 200)
     return reply(body, status, **file.get("headers") or {})
+
+
+def shape(value, path=""):
+    """The path and type of every value that is not null."""
+    if isinstance(value, dict):
+        return {leaf for key, item in value.items() for leaf in shape(item, f"{path}/{key}")}
+    if isinstance(value, list):
+        return {leaf for item in value for leaf in shape(item, f"{path}[]")}
+    return set() if value is None else {(path, type(value).__name__)}

@@ -5,16 +5,8 @@ import json
 import pytest
 
 from bandkin.sandbox import Sandbox, sample_world
+from tests.support.recorded import shape
 from tests.support.sandbox import ALGORITHM, lastfm, listenbrainz, musicbrainz, search, wikipedia
-
-
-def shape(value, path=""):
-    """The path and type of every value that is not null."""
-    if isinstance(value, dict):
-        return {leaf for key, item in value.items() for leaf in shape(item, f"{path}/{key}")}
-    if isinstance(value, list):
-        return {leaf for item in value for leaf in shape(item, f"{path}[]")}
-    return set() if value is None else {(path, type(value).__name__)}
 
 
 def mbid(sandbox):
