@@ -18,6 +18,7 @@ from .api.export import report as report
 from .api.files import add as add
 from .api.files import import_listens as import_listens
 from .api.files import import_playlists as import_playlists
+from .api.files import import_similar as import_similar
 from .api.files import import_tags as import_tags
 from .api.files import imports as imports
 from .api.genres import classify as classify

@@ -26,7 +26,7 @@ _GUEST_MARK = re.compile(
 )
 # "10 Ft. Ganja Plant": after a small or round number that stands alone, "ft." means feet.
 _FEET = re.compile(r"(?:^|\bthe )(?:\d\d?|\d[\d,]*0) ft\b", re.IGNORECASE)
-_CHANNEL_SUFFIX = " - Topic"  # of the channels that YouTube makes for artists
+CHANNEL_SUFFIX = " - Topic"  # of the channels that YouTube makes for artists
 _WORD = r"[^\W\d_][\w.'’-]*"
 _SORT_NAME = re.compile(
     rf"(?P<last>{_WORD}(?: {_WORD})?), (?!(?i:the|and|jr|sr|inc)\b)"
@@ -114,7 +114,7 @@ def is_placeholder(key: str) -> bool:
 def split_guests(credit: str) -> list[str]:
     """The main artist, then the guests. Only "feat.", "ft." and "featuring" split a credit,
     with or without the dot. YouTube's "Low - Topic" is Low."""
-    credit = credit.removesuffix(_CHANNEL_SUFFIX) or credit
+    credit = credit.removesuffix(CHANNEL_SUFFIX) or credit
     if "f" not in credit and "F" not in credit:  # most names, at a fifth of the cost
         return [credit]
     main, *guests = _GUEST_MARK.split(credit)
@@ -130,6 +130,11 @@ def find_mbid(text: str) -> str:
     """The MusicBrainz id in a bare id or an address; empty if there is none."""
     found = _MBID.search(text.lower())
     return found.group() if found else ""
+
+
+def find_mbids(text: str) -> list[str]:
+    """The distinct ids in a text, in order, whatever stands between them."""
+    return list(dict.fromkeys(_MBID.findall(text.lower())))
 
 
 def find_artist_id(text: str) -> str:

@@ -4,15 +4,16 @@ import os
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from crawler.config import ConfigLike, load_config
 from crawler.errors import BandkinError, UsageError, choose
-from crawler.files import listens, playlists, tags
+from crawler.files import listens, playlists, similar, tags
 from crawler.files.artists import FIELDS
+from crawler.files.collector import ArtistCollector, is_file_name
+from crawler.files.finding import in_memory
 from crawler.files.inputs import Options, PathLike
 from crawler.files.overlaps import Terms
-from crawler.files.roster import Roster, is_file_name
 from crawler.files.sets import Imported, Reader, import_sets
 from crawler.progress import log
 from crawler.records import Artist
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from analysis.table import Table
 
 Columns = Mapping[str, str | int] | None
+PathOrTable: TypeAlias = PathLike | Any  # or a data frame, a mapping of columns, a list of dicts
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Added:
 
 
 def add(
-    *files_or_names: PathLike | Iterable[PathLike],
+    *files_or_names: PathOrTable,
     field: str = "artist",
     keep: Iterable[str] = (),
     columns: Columns = None,
@@ -51,8 +53,9 @@ def add(
         bandkin.add("artists.txt", "AC/DC", ["Low", "Can"])
 
     A string is a file if it exists or looks like a file's name, "-" is standard input, and the
-    strings in a list are always names. A file is a list, a table, a playlist, an iTunes library,
-    ARFF, ACE XML or a folder of music; `field` may name its "album-artist", "composer", "album",
+    strings in a list are always names. A file is a list, a table, a playlist, a library, a
+    listening history or a folder of music; a data frame is read as a table.
+    `field` may name its "album-artist", "composer", "album",
     "genre" or "title" instead.
 
     Placeholders such as "Various Artists" are skipped, and "A feat. B" adds both. The names in
@@ -63,36 +66,37 @@ def add(
     if not files_or_names and not keep:
         raise UsageError("Give at least one file or name.")
     field, options = choose("field", field, FIELDS), Options(columns or {}, sheet, encoding)
-    roster = Roster(keep)
+    collector = ArtistCollector(keep)
     for given in (*files_or_names, keep):
-        if isinstance(given, Mapping):
-            raise UsageError("Give files or names, not a mapping: say, its column of artists.")
+        if table := in_memory(given, options):
+            collector.add_path(table, field, options)
+            continue
         alone = isinstance(given, str | os.PathLike)
         for item in [given] if isinstance(given, str | os.PathLike) else given:
             if isinstance(item, os.PathLike) or (alone and is_file_name(item)):
-                roster.add_path(item, field, options)
+                collector.add_path(item, field, options)
             elif isinstance(item, str):
-                roster.add_name(item)
+                collector.add_name(item, typed=alone)
             else:
                 raise UsageError(f"A name must be a string, not {item!r}.")
-    artists = list(roster)
+    artists = list(collector)
     if not artists:
-        raise BandkinError(" ".join(["There is no artist to add.", *roster.tally.lines()]))
+        raise BandkinError(" ".join(["There is no artist to add.", *collector.tally.lines()]))
     with writing(state) as db:
         new = add_members(db, artists)
         total = sum(count_statuses(db).values())
-    added = Added(new, len(artists) - new, total, dict(roster.tally.skipped), artists)
+    added = Added(new, len(artists) - new, total, dict(collector.tally.skipped), artists)
     known = f" ({added.known:,} already there)" if added.known else ""
     log.info(
         "Added %s%s; the collection has %s.", counted(new, "artist"), known, f"{added.total:,}"
     )
-    for line in roster.tally.lines():
+    for line in collector.tally.lines():
         log.info("  %s", line)
     return added
 
 
 def import_tags(
-    *paths: PathLike,
+    *paths: PathOrTable,
     name: str | None = None,
     licence: str = "",
     credit: str = "",
@@ -106,7 +110,7 @@ def import_tags(
 
         bandkin.import_tags("tags.csv", columns={"weight": "Votes"})
 
-    Each path, a file or a folder, becomes a set named after it; with `name`, all form one set.
+    Each file, folder or data frame becomes a set of its own; with `name`, all form one set.
     A set is stored whole or not at all, and replaces an earlier import of the same path or name.
     `licence` and `credit` are kept with it, and a `private` set is never published.
     `columns` maps a role to a heading, or to a number from 1. `sheet` chooses in a workbook.
@@ -116,7 +120,7 @@ def import_tags(
 
 
 def import_playlists(
-    *paths: PathLike,
+    *paths: PathOrTable,
     name: str | None = None,
     licence: str = "",
     credit: str = "",
@@ -136,7 +140,7 @@ def import_playlists(
 
 
 def import_listens(
-    *paths: PathLike,
+    *paths: PathOrTable,
     name: str | None = None,
     licence: str = "",
     credit: str = "",
@@ -153,6 +157,26 @@ def import_listens(
     options, terms = Options(columns or {}, sheet, encoding), Terms(licence, credit, private)
     read, suffixes = listens.read_listens, listens.SUFFIXES
     return _import("listens", read, suffixes, paths, name, terms, options, config)
+
+
+def import_similar(
+    *paths: PathOrTable,
+    name: str | None = None,
+    licence: str = "",
+    credit: str = "",
+    private: bool | None = None,
+    columns: Columns = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    config: ConfigLike = None,
+) -> list[Imported]:
+    """Import tables of artist and similar artist, with a score, a rank or neither.
+
+    A set counts like a service's similar lists. Options: see `import_tags`.
+    """
+    options, terms = Options(columns or {}, sheet, encoding), Terms(licence, credit, private)
+    read, suffixes = similar.read_similar, similar.SUFFIXES
+    return _import("similar", read, suffixes, paths, name, terms, options, config)
 
 
 def imports(*, config: ConfigLike = None) -> "Table":
@@ -181,11 +205,14 @@ def _import(
     kind: str,
     read: Reader,
     suffixes: Collection[str],
-    paths: Sequence[PathLike],
+    paths: Sequence[PathOrTable],
     name: str | None,
     terms: Terms,
     options: Options,
     config: ConfigLike,
 ) -> list[Imported]:
     state = load_config(config).state
-    return import_sets(state, kind, paths, read, suffixes, name=name, terms=terms, options=options)
+    set_of = listens.set_of if kind == "listens" else str
+    return import_sets(
+        state, kind, paths, read, suffixes, name=name, terms=terms, options=options, set_of=set_of
+    )

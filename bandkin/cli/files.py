@@ -1,4 +1,4 @@
-"""`add`, `import tags|playlists|listens` and `imports`."""
+"""`add`, `import tags|playlists|listens|similar` and `imports`."""
 
 import re
 from pathlib import Path
@@ -118,11 +118,16 @@ def _import_command(kind: str, summary: str, example: str) -> None:
 _import_command("tags", "Import tables of artist and tag, with weights or ranks.", "tags.csv")
 _import_command(
     "playlists",
-    "Import playlists: M3U, XSPF, JSPF, JSON, tables, iTunes libraries and music folders.",
+    "Import playlist files, tables, the libraries of players and DJ programs, and music folders.",
     "mixes/*.m3u --as mixes",
 )
 _import_command(
-    "listens", "Import tables of user, artist and plays, or a row for each play.", "plays.tsv.gz"
+    "listens",
+    "Import listening histories, libraries, or tables of user, artist and plays.",
+    "plays.tsv.gz",
+)
+_import_command(
+    "similar", "Import tables of artist and similar artist, with scores or ranks.", "related.csv"
 )
 
 

@@ -70,6 +70,9 @@ def resolve(
     mbid: Annotated[
         str | None, typer.Argument(help="…as this MusicBrainz id, none or auto.")
     ] = None,
+    same_as: Annotated[
+        str | None, typer.Option(metavar="NAME", help="…or as another spelling of this artist.")
+    ] = None,
     edited: Annotated[
         Path | None,
         typer.Option("--from", metavar="FILE", help="Take the marks in an edited table."),
@@ -81,10 +84,13 @@ def resolve(
     Example: bandkin resolve -o review.csv, mark your choices, bandkin resolve --from review.csv
     """
     config = config_of(context)
-    if (artist is None) != (mbid is None) or (artist and edited):
-        raise UsageError("Give a name and its MusicBrainz id, or an edited table with --from FILE.")
-    choices = {artist: mbid} if artist and mbid else edited
-    review = bandkin.resolve(choices, output=output, config=config)
+    if (artist is not None) != (mbid is not None) + (same_as is not None) or (artist and edited):
+        raise UsageError(
+            "Give a name and either its MusicBrainz id or --same-as NAME, or an edited table with"
+            " --from FILE."
+        )
+    choices = {artist: mbid} if artist and mbid else artist or edited
+    review = bandkin.resolve(choices, same_as=same_as, output=output, config=config)
     if output:
         log_written(review, output)
         log.info("Put an x under `choose`, then run: bandkin resolve --from %s", output)

@@ -1,26 +1,28 @@
 """The artists that a file names, whatever its format."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from crawler.files import itunes, jmir
-from crawler.files.credits import listed_artists, lists_artists
+from crawler.files import jmir
+from crawler.files.credits import CreditTable, discogs_number
+from crawler.files.formats import Format, identify_all
 from crawler.files.headings import ARTIST, plain
 from crawler.files.inputs import Input
 from crawler.files.jsonfiles import is_json
-from crawler.files.layout import NoHeader, passing_over
-from crawler.files.lists import read_list, synonyms
+from crawler.files.layout import NoHeader, skipping_other_kinds
+from crawler.files.lists import read_list, split_enumerations, synonyms
 from crawler.files.markup import is_xml, root_tag
-from crawler.files.music import AUDIO_SUFFIXES, Song, read_songs
+from crawler.files.music import AUDIO_SUFFIXES, read_songs
 from crawler.files.playlists import SUFFIXES as PLAYLIST_SUFFIXES
-from crawler.files.playlists import read_playlists
-from crawler.files.playlists.m3u import is_m3u
-from crawler.files.playlists.nested import holds_playlists
+from crawler.files.playlists.nested import holds_playlists, json_playlists
+from crawler.files.songs import Contents, Song
 from crawler.files.table import TableReader
-from crawler.names import find_mbid
+from crawler.files.values import split_tags, split_values, trimmed
+from crawler.names import uninverted
 from crawler.records import Artist, Credit
 
-SUFFIXES = PLAYLIST_SUFFIXES | jmir.ARFF_SUFFIXES
+SUFFIXES = PLAYLIST_SUFFIXES | jmir.ARFF_SUFFIXES | {".log"}
 FIELDS = {
     "artist": "artist",
     "album-artist": "album_artist",
@@ -30,72 +32,74 @@ FIELDS = {
     "title": "title",
 }
 _ALIAS_SEPARATOR = re.compile(r"[;|\n]")
+_FEWEST_SORT_NAMES = 3  # chosen; with fewer, a list may well hold "Oh, Sleeper"
 
 
 def read_artists(sources: Sequence[Input], field: str = "artist") -> Iterator[Artist]:
-    """Names as the files give them, repeats included. `field` is one of the values of FIELDS.
+    """Names as the files give them, the most used first among those of one id.
 
-    Where a folder holds music, only the music is read.
+    `field` is one of the values of FIELDS. Where a folder holds music, only the music is read.
     """
     if music := [source for source in sources if source.suffix in AUDIO_SUFFIXES]:
         yield from _of_songs(read_songs(music), field)
-    else:
-        for source in sources:
-            with passing_over(source):
-                yield from _of_file(source, field)
+        return
+    for source, form in identify_all(sources):
+        with skipping_other_kinds(source):
+            yield from _namesakes_apart(_upright(list(_of_file(source, form, field))))
 
 
-def _of_file(source: Input, field: str) -> Iterable[Artist]:
+def _of_file(source: Input, form: Format | None, field: str) -> Iterable[Artist]:
+    if form:
+        return _of_songs(_counting_unnamed(form.read(source), source), field)
     if source.suffix in jmir.ARFF_SUFFIXES:
         return map(Artist, jmir.arff_classes(source))
     if is_xml(source):
-        root = root_tag(source)
-        if root == itunes.ROOT:
-            return _of_songs(itunes.read_library(source).songs.values(), field)
-        if root != "playlist":
-            return map(Artist, jmir.ace_classes(source, root))
-    elif not is_m3u(source):
-        if is_json(source) and (names := read_list(source)) is not None:
-            return map(listed_artist, names)
-        if not (is_json(source) and holds_playlists(source)):
-            return _of_table_or_list(source, field)
-    if field != "artist":
-        raise source.error(f"only artists can be read from a playlist, not its {field} field.")
-    return _of_credits(
-        credit for playlist in read_playlists([source]) for credit in playlist.artists
-    )
-
-
-def _of_table_or_list(source: Input, field: str) -> Iterable[Artist]:
-    optional = ("mbid", "aliases", "hint", "artist_uris") if field == "artist" else ()
+        return map(Artist, jmir.ace_classes(source, root_tag(source)))
+    if is_json(source) and (names := read_list(source)) is not None:
+        return map(listed_artist, names)
+    if is_json(source) and holds_playlists(source):
+        if field != "artist":
+            raise source.error(f"only artists can be read from this playlist, not its {field}.")
+        return _of_credits(credit for each in json_playlists(source) for credit in each.artists)
     try:
-        table = TableReader(source, (field,), optional)
+        return _of_table(source) if field == "artist" else _of_column(source, field)
     except NoHeader:
         if source.options.columns or (entries := read_list(source)) is None:
             raise
-        return map(listed_artist, entries)
-    if plain(heading := table.headings[field]) not in (*ARTIST, field, ""):
-        source.tally.note(f"Took {heading!r} in {source} for the heading of the names.")
-    return _of_table(table) if optional else (Artist(name) for (name,) in table)
+        return map(listed_artist, split_enumerations(source, entries))
 
 
-def _of_table(table: TableReader) -> Iterator[Artist]:
-    several = lists_artists(table)
-    seen = set()
-    for row in table:
-        if row in seen:
-            continue
-        seen.add(row)
-        name, id_, aliases, hint, uris = row
-        if several:
-            yield from map(Artist, listed_artists(name, uris))
-            continue
-        mbid = find_mbid(id_)
-        if id_ and not mbid and table.headings["mbid"] != "artist_id":
-            table.skip("ids that are not MusicBrainz ids (the names were added)")
+def _counting_unnamed(contents: Contents, source: Input) -> Iterator[Song]:
+    for song in contents.songs:
+        if not (song.artists or song.album):
+            source.tally.skip(contents.unnamed)
+        yield song
+
+
+def _of_table(source: Input) -> list[Artist]:
+    table = CreditTable(source, (), ("aliases", "hint"))
+    _note_heading(table, "artist")
+    rows = Counter((credit, row) for credits, row in table.credited() for credit in credits)
+    artists = []
+    for (credit, (aliases, hint)), uses in rows.items():
+        name, mbid = (credit, "") if isinstance(credit, str) else credit
         artist = listed_artist(name)
-        others = [alias for part in _ALIAS_SEPARATOR.split(aliases) if (alias := part.strip())]
-        yield Artist(artist.name, mbid, [*artist.aliases, *others], hint)
+        others = [*artist.aliases, *trimmed(_ALIAS_SEPARATOR.split(aliases))]
+        artists.append((Artist(artist.name, mbid, others, hint), uses))
+    return _by_use(artists)
+
+
+def _of_column(source: Input, field: str) -> Iterator[Artist]:
+    table = TableReader(source, (field,))
+    _note_heading(table, field)
+    if field == "genre":
+        return (Artist(genre) for (cell,) in table for genre, _ in split_tags(cell, commas=True))
+    return (Artist(name) for (name,) in table)
+
+
+def _note_heading(table: TableReader, field: str) -> None:
+    if plain(heading := table.headings[field]) not in (*ARTIST, field, ""):
+        table.source.tally.note(f"Took {heading!r} in {table.source} for the heading of the names.")
 
 
 def listed_artist(entry: str) -> Artist:
@@ -104,16 +108,52 @@ def listed_artist(entry: str) -> Artist:
     return Artist(name, aliases=aliases)
 
 
-def _of_songs(songs: Iterable[Song], field: str) -> Iterator[Artist]:
-    for song in songs:
-        if field == "artist":
-            yield from _of_credits(song.credits)
-        elif field == "genre":
-            yield from map(Artist, song.genre.split(itunes.GENRE_JOINT))
-        else:
-            yield Artist(getattr(song, field))
+def _of_songs(songs: Iterable[Song], field: str) -> Iterable[Artist]:
+    if field == "artist":
+        return _of_credits(credit for song in songs for credit in song.artists)
+    texts = dict.fromkeys(getattr(song, field) for song in songs)
+    return map(Artist, texts if field in ("album", "title") else split_values(texts))
 
 
-def _of_credits(credits: Iterable[Credit]) -> Iterator[Artist]:
-    for credit in dict.fromkeys(credits):
-        yield Artist(credit) if isinstance(credit, str) else Artist(*credit)
+def _of_credits(credits: Iterable[Credit]) -> list[Artist]:
+    return _by_use(
+        [
+            (Artist(credit) if isinstance(credit, str) else Artist(*credit), uses)
+            for credit, uses in Counter(credits).items()
+        ]
+    )
+
+
+def _by_use(artists: list[tuple[Artist, int]]) -> list[Artist]:
+    """In order of appearance, but the most used name of an id comes before its others."""
+    places: dict[str | int, int] = {}
+    ranked = [
+        (places.setdefault(artist.mbid or place, place), -uses, len(artist.name), place)
+        for place, (artist, uses) in enumerate(artists)
+    ]
+    return [artists[rank[-1]][0] for rank in sorted(ranked)]
+
+
+def _upright(artists: list[Artist]) -> list[Artist]:
+    """A catalogue that has many names such as "Dylan, Bob" has sort names throughout."""
+    inverted = {a.name: name for a in artists if (name := uninverted(a.name)) != a.name}
+    if len(inverted) < max(_FEWEST_SORT_NAMES, len(artists) / 5):
+        return artists
+    return [
+        a._replace(name=inverted[a.name], aliases=[*a.aliases, a.name]) if a.name in inverted else a
+        for a in artists
+    ]
+
+
+def _namesakes_apart(artists: list[Artist]) -> list[Artist]:
+    """Where a file has both "Nirvana" and "Nirvana (2)", each gets its number as a hint."""
+    numbered = [discogs_number(artist.name) for artist in artists]
+    numbers = defaultdict(set)
+    for name, number in numbered:
+        numbers[name].add(number)
+    return [
+        artist._replace(hint=artist.hint or f"Discogs no. {number or 1}")
+        if len(numbers[name]) > 1
+        else artist
+        for artist, (name, number) in zip(artists, numbered, strict=True)
+    ]

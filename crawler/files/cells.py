@@ -5,11 +5,12 @@ import fnmatch
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple, TypeAlias
 
 from crawler.errors import did_you_mean
+from crawler.files.headings import ARTIST, KNOWN, plain
 from crawler.files.inputs import MAX_LINE, UNPACKING_ERRORS, Input
 
 Rows: TypeAlias = Iterator[tuple[int, list[str]]]  # line number and cells
@@ -19,6 +20,7 @@ RULED_LINES = ("---", "===", "```")
 MAX_CELLS = 50_000_000
 _LAST_CELL = re.compile(r'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 _SHEET_HEAD_BYTES = 4096
+_SPACED_CELL = re.compile(r"\S+(?: \S+)*")
 QUOTED = re.compile(r'\s*"((?:[^"]|"")*+)"\s*')
 # Exports put an apostrophe before what a spreadsheet would take for a formula.
 _FORMULA_GUARD = re.compile(r"'(?='*[=+\-@\t\r\n])")
@@ -30,6 +32,7 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
 class Dialect(NamedTuple):
     separator: str
     quoting: bool  # without it, a quotation mark is part of a name
+    starts: tuple[int, ...] = ()  # of the columns, if they have fixed widths
 
 
 DIALECTS = (
@@ -46,13 +49,39 @@ def one_column(source: Input) -> Dialect:
     return Dialect(_NO_SEPARATOR, quoting=source.suffix == ".csv")
 
 
+def fixed_widths(lines: Sequence[str], by_number: bool) -> list[Dialect]:
+    """The dialect of columns that are lined up with spaces under a header, if these lines are."""
+    for line in lines:
+        cells = list(_SPACED_CELL.finditer(line))
+        known = sum(plain(cell[0]) in KNOWN for cell in cells)
+        if "\t" not in line and len(cells) > 1 and (known > 1 or by_number or _names_artist(cells)):
+            return [Dialect("  ", False, (0, *(cell.start() for cell in cells[1:])))]
+    return []
+
+
+def _names_artist(cells: list[re.Match[str]]) -> bool:
+    return any(plain(cell[0]) in ARTIST for cell in cells)
+
+
+def _fixed_width_cells(line: str, starts: tuple[int, ...]) -> list[str]:
+    """By their places; by the gaps where a long or right-aligned value crosses a border."""
+    crossed = any(
+        line[start - 1 : start + 1].count(" ") == 0 for start in starts[1:] if start < len(line) - 1
+    )
+    if crossed and len(spaced := _SPACED_CELL.findall(line)) == len(starts):
+        return spaced
+    return [line[start:end] for start, end in pairwise((*starts, None))]
+
+
 def split_lines(source: Input, lines: Iterable[str], dialect: Dialect) -> Rows:
     """Cells may keep the white space around them."""
-    separator, quoting = dialect
+    separator, quoting, starts = dialect
     guard = _FORMULA_GUARD if separator in ",;" or source.suffix == ".csv" else _TSV_FORMULA_GUARD
     numbered = enumerate(lines, 1)
     for number, line in numbered:
-        if '"' not in line:
+        if starts:
+            cells = _fixed_width_cells(line, starts)
+        elif '"' not in line:
             cells = line.split(separator)
         elif quoting:
             cells = _quoted_row(source, number, line, numbered, separator)

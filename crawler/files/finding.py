@@ -9,9 +9,10 @@ import zipfile
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path, PurePath
-from typing import IO
+from typing import Any
 
 from crawler.errors import BandkinError, did_you_mean
+from crawler.files.frames import json_lines, rows_in_memory
 from crawler.files.inputs import NO_OPTIONS, UNPACKING_ERRORS, Input, Options, PathLike, shown
 
 STANDARD_INPUT = "-"
@@ -21,6 +22,8 @@ def as_input(path: PathLike | Input, options: Options | None = None) -> Input:
     """One file; "-" is standard input. A zip archive must hold just one file."""
     if isinstance(path, Input):
         return path
+    if table := in_memory(path, options):
+        return table
     if Path(path).expanduser().is_dir():
         raise BandkinError(f"{path} is a folder. Give a file.")
     found = find_inputs(path, None, options)
@@ -30,9 +33,11 @@ def as_input(path: PathLike | Input, options: Options | None = None) -> Input:
 
 
 def find_inputs(
-    path: PathLike, suffixes: Collection[str] | None, options: Options | None = None
+    path: PathLike | Input, suffixes: Collection[str] | None, options: Options | None = None
 ) -> list[Input]:
     """The file at `path`; or, in a folder or zip archive, those with these extensions, sorted."""
+    if isinstance(path, Input):
+        return [path]
     blank = Input(Path(path).expanduser(), shown(path), options=options or NO_OPTIONS)
     if os.fspath(path) == STANDARD_INPUT:
         return [_spooled(sys.stdin.buffer, replace(blank, name="stdin"))]
@@ -61,6 +66,13 @@ def find_inputs(
     return wanted
 
 
+def in_memory(data: Any, options: Options | None = None) -> Input | None:
+    """A data frame, a mapping of columns or a list of dicts as an input. None for anything else."""
+    if isinstance(data, str | os.PathLike) or (rows := rows_in_memory(data)) is None:
+        return None
+    return _spooled(json_lines(rows), Input(Path(), "rows.jsonl", options=options or NO_OPTIONS))
+
+
 def walk(folder: Path) -> list[Path]:
     """Every visible file under `folder`, sorted. Links are followed, but to no folder twice."""
     files, seen = [], set()
@@ -81,7 +93,7 @@ def size_on_disk(sources: Iterable[Input]) -> int:
 
 def _is_visible(name: str) -> bool:
     # "...And Justice for All" is an album; "~$" starts the lock files of Excel.
-    return name.startswith("..") or not name.startswith((".", "~$", "__MACOSX"))
+    return name.startswith(("..", ".scrobbler")) or not name.startswith((".", "~$", "__MACOSX"))
 
 
 def _raise(error: OSError) -> None:
@@ -105,10 +117,10 @@ def _members(source: Input) -> list[Input]:
     ]
 
 
-def _spooled(pipe: IO[bytes], source: Input) -> Input:
+def _spooled(pipe: Iterable[bytes], source: Input) -> Input:
     spool = _Spool()
     with spool.path.open("wb") as copy:
-        shutil.copyfileobj(pipe, copy)
+        copy.writelines(pipe)
     return replace(source, path=spool.path, spool=spool)
 
 

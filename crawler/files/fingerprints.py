@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Collection, Iterable, Sequence
+from io import BufferedIOBase
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import orjson
 
@@ -13,7 +14,7 @@ from crawler.files.cells import WORKBOOK_SUFFIXES
 from crawler.files.finding import find_inputs
 from crawler.files.inputs import Input, Options, PathLike, shown
 from crawler.files.music import AUDIO_SUFFIXES
-from crawler.files.playlists.m3u import linked_files
+from crawler.files.path_lists import linked_files
 from crawler.store.import_files import ImportFile
 
 
@@ -33,9 +34,13 @@ class Selection(NamedTuple):
         return {ImportFile(_path(each), _digest(each), options): each for each in self.sources}
 
 
-def select(paths: Sequence[PathLike], suffixes: Collection[str], options: Options) -> Selection:
+def select(
+    paths: Sequence[PathLike | Input], suffixes: Collection[str], options: Options
+) -> Selection:
     found = {
-        Path(path).expanduser().resolve(): find_inputs(path, suffixes, options) for path in paths
+        path.path if isinstance(path, Input) else Path(path).expanduser().resolve(): inputs
+        for path in paths
+        if (inputs := find_inputs(path, suffixes, options))
     }
     sources = [source for path in sorted(found) for source in found[path]]
     if any(source.spool for source in sources):
@@ -71,7 +76,7 @@ def _digest(source: Input) -> str:
     if source.suffix in AUDIO_SUFFIXES and not source.member:
         return _stamp(source.path)
     with source.open_packed() as file:
-        digest = hashlib.file_digest(file, "sha256")  # type: ignore[arg-type]
+        digest = hashlib.file_digest(cast(BufferedIOBase, file), "sha256")
     for path in linked_files(source):
         digest.update(_stamp(path).encode())
     return digest.hexdigest()

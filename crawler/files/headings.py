@@ -12,8 +12,9 @@ _COUNTS = "count, tag count, votes, frequency, plays, play count, listens, liste
 _NAMES = {
     "artist": f"{_ARTIST}, band, bands, band name, act, acts, performer, performers, musician,"
     " musicians, interpret, artiste, artista,"
-    " künstler, creator, album artist",
-    "mbid": "mbid, artist mbid, musicbrainz id, musicbrainz artist id, mb artist id, artist mbids",
+    " künstler, artiest, artysta, esittäjä, исполнитель, アーティスト, creator, album artist",
+    "mbid": "mbid, artist mbid, musicbrainz id, musicbrainz artist id, mb artist id, artist mbids,"
+    " mb artist ids, musicbrainz artist ids",
     "aliases": "aliases, alias, aka, also known as, synonyms",
     "hint": "hint, disambiguation",
     "album_artist": "album artist, album artist name",
@@ -21,19 +22,24 @@ _NAMES = {
     "album": "album, album name, album title, release, release name",
     "title": "track name, track title, song title, song name, song, songs, title, titles, track",
     "genre": "genre, genres, genre name, main genre, label, class, style, category, tag",
-    "tag": "tag, tags, tag name, tag value, top tags, keyword",
+    "tag": "tag, tags, tag name, tag value, top tags, keyword, keywords",
     "weight": f"weight, weights, tag weight, {_COUNTS}, score, value",
-    "rank": "rank, tag rank, position",
+    "rank": "rank, tag rank, position, order",
     "artist_uris": "artist uris",
+    "uri": "track uri, spotify uri, uri",
     "user": "user id, listener id, user, user name, listener, uid, user sha1, customer id",
-    "plays": f"plays, play count, {_COUNTS}, total plays, streams, weight",
+    "plays": f"plays, play count, {_COUNTS}, total plays, streams, times played, weight",
     "playlist": "playlist id, pid, playlist, playlists, playlist name, playlist title, list id,"
     " list, session id",
     "playlist_title": "playlist name, playlist title, playlist",
     "position": "position, positions, pos, track position, order",
     "length": "length, playlist length",
     "similar": "similar, similar artist, similar artists, neighbour, neighbor, neighbours,"
-    " related, related artist, similar items, target, other, artist 2, artist b",
+    " related, related artist, related artists, neighbors, similar artist name, similar name,"
+    " similar items, target, other, artist 2, artist b",
+    "similar_mbid": "similar mbid, similar artist mbid, neighbour mbid, neighbor mbid,"
+    " neighbour id, neighbor id, similar id",
+    "score": "score, similarity, match, similarity score, weight, strength, value",
     "file": "file, path, file name, file path, location",
     "id": "id, key, url",
     "text": "text, body, content, article, document",

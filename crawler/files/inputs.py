@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path, PurePath
 from typing import IO, Any, TypeAlias
@@ -24,6 +25,7 @@ from crawler.progress import Task
 PathLike: TypeAlias = str | os.PathLike[str]
 
 MB = 1 << 20
+HEAD_BYTES = 16_384  # from which a format is recognised
 MAX_LINE = 64 * MB
 MAX_WHOLE = 512 * MB  # of a file that cannot be streamed: a JSON document or a workbook
 MAX_EXPANSION = 200  # times the compressed size, once past EXPANSION_GRACE
@@ -70,6 +72,7 @@ class Input:
     member: str = ""  # of the zip archive at `path`
     archive: zipfile.ZipFile | None = None  # shared by its members, so its index is read once
     found: bool = False  # in a folder or archive, and not named by the user
+    among_other_data: bool = False  # found in a service's export of a whole account
     options: Options = NO_OPTIONS
     tally: Tally = field(default_factory=Tally)
     task: Task = field(default_factory=lambda: Task(""))  # counts the bytes read from disk
@@ -78,7 +81,7 @@ class Input:
     def __str__(self) -> str:
         return self.name
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         """The format's extension in lower case: ".tsv" for `TAGS.TSV.gz`."""
         return uncompressed(self.name).suffix.lower()
@@ -86,6 +89,22 @@ class Input:
     @property
     def stem(self) -> str:
         return uncompressed(self.name).stem
+
+    @property
+    def folder(self) -> PurePath:
+        """Where it lies, on the disk or in its archive."""
+        return (self.path.absolute() / self.member).parent
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, for recognising its format."""
+        start = self.start(HEAD_BYTES)
+        encoding = self.options.encoding or detect_encoding(start)
+        return start.decode(encoding, "replace").removeprefix("\ufeff")
+
+    def unmetered(self) -> "Input":
+        """The same file for a first look, which counts neither as progress nor in the summary."""
+        return replace(self, tally=Tally(), task=Task(""))
 
     def offer(self, remedy: str) -> str:
         """A remedy that names an option, or nothing if the command has none."""
@@ -121,7 +140,7 @@ class Input:
 
     def start(self, size: int) -> bytes:
         """The first bytes; looking at them does not count as progress."""
-        with replace(self, task=Task("")).open(look_ahead=False) as stream:
+        with self.unmetered().open(look_ahead=False) as stream:
             return stream.read(size)
 
     def read_bytes(self) -> bytes:
@@ -157,17 +176,11 @@ class Input:
                 ) from None
 
     def _encoding(self) -> str:
-        found = chardet.detect(
-            self.start(MB),
-            max_bytes=MB,
-            include_encodings=_UNICODE + _CODE_PAGES,
-            no_match_encoding="utf-8",
-        )
-        encoding = codecs.lookup(found["encoding"] or "utf-8").name
+        encoding = detect_encoding(self.start(MB))
         if encoding in _CODE_PAGES:
             remedy = self.offer("use --encoding") or "save it as UTF-8"
             self.tally.note(f"{self} was read as {encoding}; if names look wrong, {remedy}.")
-        return "utf-8" if encoding == "ascii" else encoding
+        return encoding
 
     def _whole(self, blocks: Iterable[Any]) -> Iterator[Any]:
         size = 0
@@ -215,10 +228,18 @@ class _Metered(io.RawIOBase):
             self.stretch_start = self.packed, self.expanded
             if self.expanded - expanded > MAX_EXPANSION * (self.packed - packed):
                 self.look_ahead = False
-                with replace(self.source, task=Task("")).open(look_ahead=False) as ahead:
+                with self.source.unmetered().open(look_ahead=False) as ahead:
                     while ahead.read(MB):
                         pass
         return size
+
+
+def detect_encoding(start: bytes) -> str:
+    found = chardet.detect(
+        start, max_bytes=MB, include_encodings=_UNICODE + _CODE_PAGES, no_match_encoding="utf-8"
+    )
+    encoding = codecs.lookup(found["encoding"] or "utf-8").name
+    return "utf-8" if encoding == "ascii" else encoding
 
 
 def _near(error: UnicodeError) -> str:

@@ -1,52 +1,50 @@
 """The library XML of iTunes and Apple Music, streamed track by track."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from crawler.files.albums import compilations
+from crawler.files.credits import paired
 from crawler.files.inputs import Input
 from crawler.files.markup import elements
-from crawler.files.music import Song
+from crawler.files.songs import Contents, Song, SongList, whole_number
+from crawler.files.values import split_values
 
 ROOT = "plist"
-GENRE_JOINT = " + "  # between several genres in one field
+UNUSABLE = "entries whose track is absent, not music or has no artist"
+_GENRE_JOINT = " + "  # between several genres in one field
 _NOT_MUSIC = ("Podcast", "Has Video", "Movie", "TV Show", "Music Video", "Audiobook", "iTunesU")
 _BUILT_IN = ("Master", "Distinguished Kind", "Folder")
 _TRACK_PATH = [ROOT, "dict", "dict", "dict"]
 _PLAYLIST_PATH = [ROOT, "dict", "array", "dict"]
 
 
-class LibraryList(NamedTuple):
-    key: str
-    title: str
-    track_ids: list[str]
-    built_in: bool
-
-
-class Library(NamedTuple):
-    songs: dict[str, Song]  # by track id
-    lists: list[LibraryList]
-
-
-def read_library(source: Input) -> Library:
-    library = Library({}, [])
+def read_itunes(source: Input) -> Contents:
+    songs, lists = {}, []
     for path, element in elements(source):
-        if path[0] != ROOT:
-            raise source.error(f"a <{path[0]}> file is not an iTunes library.")
         if path == _TRACK_PATH:
             track = _fields(element)
             if any(map(track.get, _NOT_MUSIC)) or "audiobook" in track.get("Kind", "").lower():
                 source.tally.skip("podcasts, videos and audiobooks")
             else:
-                library.songs[track.get("Track ID", "")] = _song(track)
+                songs[track.get("Track ID", "")] = _song(track)
             element.clear()
         elif path == _PLAYLIST_PATH:
-            fields = _fields(element)
-            title = fields.get("Name", "")
-            key = fields.get("Playlist Persistent ID") or fields.get("Playlist ID") or title
             ids = [_fields(item).get("Track ID", "") for item in element.iterfind("array/dict")]
-            library.lists.append(LibraryList(key, title, ids, any(map(fields.get, _BUILT_IN))))
+            lists.append((_fields(element), ids))
             element.clear()
-    return library
+
+    def own_lists() -> Iterator[SongList]:
+        for fields, ids in lists:
+            title = fields.get("Name", "")
+            if any(map(fields.get, _BUILT_IN)):
+                source.tally.skip("built-in lists and folders", title)
+            else:
+                key = fields.get("Playlist Persistent ID") or fields.get("Playlist ID") or title
+                yield SongList(key, title, [songs.get(id_, Song()) for id_ in ids], UNUSABLE)
+        yield from compilations(songs.values(), source.tally)
+
+    return Contents(songs.values(), own_lists())
 
 
 def _fields(element: Element) -> dict[str, str]:
@@ -59,19 +57,15 @@ def _fields(element: Element) -> dict[str, str]:
 
 
 def _song(track: dict[str, str]) -> Song:
-    def number(key: str) -> int:
-        text = track.get(key, "")
-        return int(text[:9]) if text.isdecimal() else 0
-
     return Song(
-        artist=track.get("Artist") or track.get("Album Artist", ""),
+        artists=paired([track.get("Artist") or track.get("Album Artist", "")]),
         title=track.get("Name", ""),
         album=track.get("Album", ""),
         album_artist=track.get("Album Artist", ""),
         composer=track.get("Composer", ""),
-        genre=track.get("Genre", ""),
-        disc=number("Disc Number"),
-        number=number("Track Number"),
+        genres=split_values(track.get("Genre", "").split(_GENRE_JOINT)),
+        disc=whole_number(track.get("Disc Number", "")),
+        number=whole_number(track.get("Track Number", "")),
         compilation=bool(track.get("Compilation")),
-        plays=number("Play Count"),
+        plays=whole_number(track.get("Play Count", "")),
     )

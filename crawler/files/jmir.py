@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from crawler.files.inputs import Input
+from crawler.files.layout import WrongKind
 from crawler.files.markup import elements
 
 ARFF_SUFFIXES = frozenset({".arff", ".arf"})
@@ -42,9 +43,9 @@ def _tokens(line: str) -> list[str]:
 def ace_classes(source: Input, root: str) -> list[str]:
     """The classes of a labels file, those of sections too, or of a taxonomy."""
     if root not in ACE_CLASS_TAGS:
-        raise source.error(
-            f"a <{root}> file holds no names to read. Give an iTunes library, an XSPF playlist,"
-            " or an ACE labels or taxonomy file."
+        raise WrongKind(
+            f"{source}: a <{root}> file holds no names to read. Give a player's library, an XSPF"
+            " playlist, or an ACE labels or taxonomy file."
         )
     wanted = ACE_CLASS_TAGS[root]
     return [(item.text or "").strip() for _, item in elements(source) if item.tag == wanted]

@@ -9,19 +9,24 @@ from typing import Any
 import orjson
 
 from crawler.errors import BandkinError
+from crawler.files.frames import PARQUET_SUFFIX, parquet_rows
 from crawler.files.inputs import Input
+from crawler.files.layout import WrongKind
 
-JSON_SUFFIXES = frozenset({".json", ".jsonl", ".ndjson", ".jspf"})
-_JSON_START = re.compile(rb'\W{0,3}\s*(\[\s*)?\{\s*"')
-_SNIFFED_BYTES = 256
+JSON_SUFFIXES = frozenset({".json", ".jsonl", ".ndjson", ".jspf", PARQUET_SUFFIX})
+_JSON_START = re.compile(r'\s*(\[\s*)*\{\s*"')
 
 
 def is_json(source: Input) -> bool:
-    return source.suffix in JSON_SUFFIXES or bool(_JSON_START.match(source.start(_SNIFFED_BYTES)))
+    """Whether it is read as objects, as the rows of a Parquet file are too."""
+    return source.suffix in JSON_SUFFIXES or bool(_JSON_START.match(source.head))
 
 
 def json_values(source: Input) -> Iterator[tuple[int, Any]]:
     """Line number and value: one for each line of JSON Lines (streamed), or one for a document."""
+    if source.suffix == PARQUET_SUFFIX:
+        yield from enumerate(parquet_rows(source), 1)
+        return
     blocks = (block.removesuffix("\n").split("\n") for block in source.blocks())
     lines = enumerate(chain.from_iterable(blocks), 1)
     first = next((pair for pair in lines if pair[1].strip()), None)
@@ -57,7 +62,8 @@ def json_objects(source: Input, *wrappers: str) -> Iterator[tuple[int, dict[str,
         several = isinstance(value, list)
         for item in value if several else [value]:
             if not isinstance(item, dict):
-                raise source.error(f"expected a JSON object, not {reprlib.repr(item)}.", line)
+                problem = f"expected a JSON object, not {reprlib.repr(item)}."
+                raise WrongKind(*source.error(problem, line).args)
             yield 0 if several else line, item
 
 

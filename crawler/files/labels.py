@@ -3,15 +3,19 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
-from crawler.files import itunes, jmir
+from crawler.files import jmir
+from crawler.files.credits import CreditTable
 from crawler.files.finding import as_input
-from crawler.files.headings import HEADINGS, headings
+from crawler.files.formats import identify
+from crawler.files.headings import HEADINGS, headings, plain
 from crawler.files.inputs import Input, PathLike
 from crawler.files.layout import NoHeader
-from crawler.files.lists import read_list, synonyms
+from crawler.files.lists import read_list, read_track_list, synonyms
 from crawler.files.markup import is_xml, root_tag
+from crawler.files.songs import name_of
 from crawler.files.table import TableReader
-from crawler.names import find_artist_id, find_mbid, name_key
+from crawler.files.values import split_tags
+from crawler.names import find_artist_id, name_key
 from crawler.progress import log
 
 T = TypeVar("T")
@@ -30,10 +34,20 @@ def read_labels(file: PathLike | Input) -> list[Label]:
     source = as_input(file)
     if is_xml(source) and root_tag(source) == jmir.ACE_LABELS:
         return _distinct(source, "labels", (Label(*pair) for pair in jmir.ace_labels(source)))
-    table = TableReader(source, ("artist", "genre"), ("artist_id", "mbid"))
+    if (form := identify(source)) and form.read is not read_track_list:
+        rows = ((song.artists, song.genres, "") for song in form.read(source).songs)
+    else:
+        table = CreditTable(source, ("genre",), ("artist_id",))
+        commas = plain(table.headings["genre"]).endswith("s")
+        rows = (
+            (credits, [genre for genre, _ in split_tags(cell, commas=commas)], find_artist_id(id_))
+            for credits, (cell, id_) in table.credited()
+        )
     labels = (
-        Label(artist, label, find_artist_id(id_) or find_mbid(mbid))
-        for artist, label, id_, mbid in table
+        Label(name_of(credit), genre, id_ or ("" if isinstance(credit, str) else credit.mbid))
+        for credits, genres, id_ in rows
+        for credit in credits
+        for genre in genres
     )
     return _distinct(source, "labels", labels)
 
@@ -71,19 +85,19 @@ def read_terms(file: PathLike | Input) -> list[tuple[str, ...]]:
 def _entries(source: Input) -> list[str]:
     if source.suffix in jmir.ARFF_SUFFIXES:
         return jmir.arff_classes(source)
+    if (form := identify(source)) and form.read is not read_track_list:
+        return [genre for song in form.read(source).songs for genre in song.genres]
     if is_xml(source):
-        root = root_tag(source)
-        if root != itunes.ROOT:
-            return jmir.ace_classes(source, root)
-        songs = itunes.read_library(source).songs.values()
-        return [genre for song in songs for genre in song.genre.split(itunes.GENRE_JOINT)]
+        return jmir.ace_classes(source, root_tag(source))
     try:
-        return [term for (term,) in TableReader(source, ["genre"], names={"genre": _TERM_HEADINGS})]
+        table = TableReader(source, ["genre"], names={"genre": _TERM_HEADINGS})
+        cells, commas = [term for (term,) in table], plain(table.headings["genre"]).endswith("s")
     except NoHeader:
-        entries = read_list(source)
-        if entries is None:
+        if (lines := read_list(source)) is None:
             raise
-        return entries
+        # Among lines without a comma, "Stage, Screen" is one term.
+        cells, commas = lines, all("," in line or ";" in line for line in lines)
+    return [term for cell in cells for term, _ in split_tags(cell, commas=commas)]
 
 
 def _distinct(source: Input, what: str, items: Iterable[T]) -> list[T]:

@@ -11,6 +11,7 @@ from crawler.files.cells import (
     WORKBOOK_SUFFIXES,
     Dialect,
     Rows,
+    fixed_widths,
     one_column,
     sheets,
     split_lines,
@@ -25,22 +26,26 @@ SAMPLED_LINES = 1_000
 Sample = list[tuple[int, list[str]]]
 
 
-class NoHeader(BandkinError):
+class WrongKind(BandkinError):
+    """The file does not hold what the command reads."""
+
+
+class NoHeader(WrongKind):
     """No row names the columns that are needed."""
 
 
 @contextmanager
-def passing_over(source: Input) -> Iterator[None]:
+def skipping_other_kinds(source: Input) -> Iterator[None]:
     """A folder or archive also holds notes and other tables; only a named file must fit."""
     try:
         yield
-    except NoHeader:
+    except WrongKind:
         if not source.found:
             raise
-        source.tally.pass_over("files without the columns needed", source.name)
+        source.tally.pass_over("files of another kind", source.name)
 
 
-class Wanted(NamedTuple):
+class ColumnSpec(NamedTuple):
     """The columns to find: by their headings, or by the numbers that the user gave."""
 
     required: Sequence[str]
@@ -61,30 +66,30 @@ class Layout(NamedTuple):
 
 
 class _Header(NamedTuple):
-    naming: tuple[int, ...]  # how well the row names the columns
-    splitting: tuple[int, ...]  # how well the separator splits the rows
+    name_fit: tuple[int, ...]  # how well the row names the columns
+    split_fit: tuple[int, ...]  # how well the separator splits the rows
     line: int
     cells: list[str]
 
 
-def find_layout(source: Input, wanted: Wanted) -> Layout:
+def find_layout(source: Input, spec: ColumnSpec) -> Layout:
     best: tuple[_Header, Rows, str] | None = None
     first_rows = []
-    for sheet, sample, rows in _readings(source):
+    for sheet, sample, rows in _parsings(source, by_number=bool(spec.numbers)):
         first_rows += [cells for _, cells in sample[:HEADER_WITHIN]]
-        header = _header(sample, wanted)
+        header = _header(sample, spec)
         if header and sheet:  # of sheets with like headers the first wins, not the longest
-            header = header._replace(splitting=())
+            header = header._replace(split_fit=())
         if header and (best is None or header[:2] > best[0][:2]):
             best = header, rows, sheet
     if best is None:
-        raise no_header(source, wanted, first_rows)
+        raise no_header(source, spec, first_rows)
     header, rows, sheet = best
     if sheet:
         source.tally.note(f"Read the sheet {sheet!r}{source.offer('; --sheet chooses another')}.")
     if header.line:
         _skip_title(source, header, rows)
-    return Layout(header.cells, wanted.match(header.cells), rows)
+    return Layout(header.cells, spec.match(header.cells), rows)
 
 
 def _skip_title(source: Input, header: _Header, rows: Rows) -> None:
@@ -100,11 +105,11 @@ def _skip_title(source: Input, header: _Header, rows: Rows) -> None:
         source.tally.skip("lines above the header", repr(text[:40]))
 
 
-def no_header(source: Input, wanted: Wanted, rows: Sequence[Sequence[str]]) -> NoHeader:
+def no_header(source: Input, spec: ColumnSpec, rows: Sequence[Sequence[str]]) -> NoHeader:
     if not rows:
         return NoHeader(f"{source}: it is empty.")
-    nearest = max(rows, key=lambda cells: (len(wanted.match(cells)), _filled(cells) > 1))
-    role = (wanted.missing(wanted.match(nearest)) or wanted.required)[0]
+    nearest = max(rows, key=lambda cells: (len(spec.match(cells)), _filled(cells) > 1))
+    role = (spec.missing(spec.match(nearest)) or spec.required)[0]
     seen = ", ".join(repr(cell.strip()[:30]) for cell in nearest[:12] if cell.strip())
     choosing = source.offer(
         f", or choose the column: --column {role}=HEADING, or --column {role}=NUMBER if there is"
@@ -112,11 +117,11 @@ def no_header(source: Input, wanted: Wanted, rows: Sequence[Sequence[str]]) -> N
     )
     return NoHeader(
         f"{source}: no column is named {source.options.columns.get(role, role)!r}; found {seen}."
-        f" Give it a header row with {', '.join(wanted.required)}{choosing}."
+        f" Give it a header row with {', '.join(spec.required)}{choosing}."
     )
 
 
-def _readings(source: Input) -> Iterator[tuple[str, Sample, Rows]]:
+def _parsings(source: Input, *, by_number: bool) -> Iterator[tuple[str, Sample, Rows]]:
     """Each way to read the file: a sheet's name if there is a choice, its start, and all of it."""
     if source.suffix in WORKBOOK_SUFFIXES:
         book = list(sheets(source))
@@ -128,7 +133,8 @@ def _readings(source: Input) -> Iterator[tuple[str, Sample, Rows]]:
     lines = source.lines()
     head = list(islice(lines, SAMPLED_LINES))
     text = "".join(head)
-    for dialect in (one_column(source), *(d for d in DIALECTS if d.separator in text)):
+    dialects = [one_column(source), *(d for d in DIALECTS if d.separator in text)]
+    for dialect in (*dialects, *fixed_widths(head[:HEADER_WITHIN], by_number)):
         rows = split_lines(source, chain(head, lines), dialect)
         yield "", sample_rows(source, head, dialect), rows
 
@@ -140,35 +146,35 @@ def sample_rows(source: Input, lines: list[str], dialect: Dialect) -> Sample:
     return sample
 
 
-def _header(sample: Sample, wanted: Wanted) -> _Header | None:
+def _header(sample: Sample, spec: ColumnSpec) -> _Header | None:
     """The row that names the most columns, and the earliest of equals."""
     if not sample:
         return None
-    if all(role in wanted.numbers for role in wanted.required):
-        return _numbered(sample, wanted)
+    if all(role in spec.numbers for role in spec.required):
+        return _numbered(sample, spec)
     headers = []
     for index, (line, cells) in enumerate(sample[:HEADER_WITHIN]):
-        found = wanted.match(cells)
-        if wanted.missing(found):
+        found = spec.match(cells)
+        if spec.missing(found):
             continue
         known = sum(plain(cell) in KNOWN for cell in cells)
-        sure = len(found) > 1 or plain(cells[found[wanted.required[0]]]) in ARTIST
-        if index and not sure and _filled(sample[0][1]) == _filled(cells):
-            continue  # this far down, "Band" or "Name" is a band's name
+        sure = len(found) > 1 or plain(cells[found[spec.required[0]]]) in ARTIST
+        if not sure and any(_filled(row) >= min(_filled(cells), 3) for _, row in sample[:index]):
+            continue  # below what is no title, "Band" or "Name" is a band's name
         fitting = [len(row) == len(cells) for _, row in sample[index:]]
         unquoted = not any(cell.startswith('"') for cell in cells)
-        naming = (len(found), _filled(cells) > 1, sure, known)
-        splitting = (unquoted, len(cells) > 1, sum(fitting), all(fitting))
-        headers.append(_Header(naming, splitting, line, cells))
+        name_fit = (len(found), _filled(cells) > 1, sure, known)
+        split_fit = (unquoted, len(cells) > 1, sum(fitting), all(fitting))
+        headers.append(_Header(name_fit, split_fit, line, cells))
     return max(headers, key=lambda header: header[:2], default=None)
 
 
-def _numbered(sample: Sample, wanted: Wanted) -> _Header | None:
+def _numbered(sample: Sample, spec: ColumnSpec) -> _Header | None:
     line, cells = sample[0]
-    if len(cells) <= max(wanted.numbers.values()):
+    if len(cells) <= max(spec.numbers.values()):
         return None
     score = (sum(_filled(row) > 1 and len(row) == len(cells) for _, row in sample),)
-    if all(plain(cells[wanted.numbers[role]]) in KNOWN for role in wanted.required):
+    if all(plain(cells[spec.numbers[role]]) in KNOWN for role in spec.required):
         return _Header((), score, line, cells)
     return _Header((), score, 0, [""] * max(len(row) for _, row in sample))
 

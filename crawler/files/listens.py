@@ -1,52 +1,84 @@
-"""Who played whom: tables of plays, histories with a row for each play, and iTunes libraries."""
+"""Who played whom: tables of plays, histories with a row for each play, and libraries."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePath
+from typing import TypeAlias
 from unicodedata import normalize
 
-from crawler.files.credits import cell_credit
+from crawler.files.credits import CreditTable
+from crawler.files.formats import LIBRARY_SUFFIXES, Format, identify_all, most_detailed
 from crawler.files.grouping import grouped
-from crawler.files.headings import plain
-from crawler.files.inputs import Input
-from crawler.files.itunes import read_library
-from crawler.files.layout import NoHeader, passing_over
-from crawler.files.markup import is_xml
-from crawler.files.table import TABLE_SUFFIXES, TableReader
-from crawler.records import Listens
+from crawler.files.inputs import Input, uncompressed
+from crawler.files.layout import WrongKind, skipping_other_kinds
+from crawler.files.table import TABLE_SUFFIXES
+from crawler.records import Credit, Identified, Listens
 
-SUFFIXES = TABLE_SUFFIXES | {".txt", ".xml"}
+SUFFIXES = TABLE_SUFFIXES | LIBRARY_SUFFIXES | {".txt", ".log"}
 
-_Play = tuple[str, tuple[str, str, float]]  # listener; artist, MusicBrainz id and plays
+# The paths of the files into which a service deals one person's history. The group is its folder.
+_PARTS_OF_A_HISTORY = {
+    "spotify": re.compile(r"(?i)(.*/|)(?:streaming_?history|endsong)[^/]*"),
+    "listenbrainz": re.compile(r"(.*/|)(?:19|20)\d\d/\d\d?\.jsonl?"),
+}
+
+# Listener; artist (a plain tuple if it has an id, as `grouped` needs) and plays.
+_Play: TypeAlias = tuple[str, tuple[str | tuple[str, ...], float]]
 
 
 def read_listens(sources: Sequence[Input]) -> Iterator[Listens]:
     for listener, rows in grouped(_all_plays(sources)):
-        totals: defaultdict[tuple[str, str], float] = defaultdict(float)
-        for artist, mbid, count in rows:
-            totals[artist, mbid] += count
-        yield Listens(listener, [cell_credit(*artist) for artist in totals], list(totals.values()))
+        totals: defaultdict[str | tuple[str, ...], float] = defaultdict(float)
+        for artist, count in rows:
+            totals[artist] += count
+        credits: list[Credit] = [a if isinstance(a, str) else Identified(*a) for a in totals]
+        yield Listens(listener, credits, list(totals.values()))
+
+
+def history_of(path: PurePath) -> tuple[str, str]:
+    """The folder and the name of the one listener whose file this is, if it names nobody."""
+    path = uncompressed(path)
+    for service, pattern in _PARTS_OF_A_HISTORY.items():
+        if found := pattern.fullmatch(path.as_posix()):
+            return found[1].removesuffix("listens/"), service
+    return f"{path.parent.as_posix()}/", path.stem
 
 
 def _all_plays(sources: Sequence[Input]) -> Iterator[_Play]:
-    for source in sources:
-        with passing_over(source):
-            yield from _plays(source)
+    files = list(most_detailed(identify_all(sources)))
+    histories = [history_of(source.folder / PurePath(source.name).name) for source, _ in files]
+    folders = defaultdict(set)
+    for folder, name in histories:
+        folders[name].add(folder)
+    for (source, form), (folder, name) in zip(files, histories, strict=True):
+        # Files of one name in several folders are several people's.
+        owner = (
+            f"{name} {sorted(folders[name]).index(folder) + 1}" if len(folders[name]) > 1 else name
+        )
+        with skipping_other_kinds(source):
+            rows = _of_songs(source, form) if form else _of_table(source)
+            for listener, credits, count in rows:
+                for credit in credits:
+                    artist = credit if type(credit) is str else tuple(credit)
+                    yield listener or owner, (artist, count)
 
 
-def _plays(source: Input) -> Iterator[_Play]:
-    """A file that names no listener is the history of one, who is named after the file."""
-    # Spotify deals one person's history into numbered files.
-    owner = "spotify" if plain(source.stem).startswith("streaminghistory") else source.stem
-    if is_xml(source):
-        for song in read_library(source).songs.values():
-            if song.artist and song.plays:
-                yield owner, (song.artist, "", song.plays)
-            else:
-                source.tally.skip("tracks with no artist or no plays")
-        return
-    table = TableReader(source, ("artist",), ("user", "plays", "mbid", "tag"))
+def _of_songs(source: Input, form: Format) -> Iterator[tuple[str, Sequence[Credit], float]]:
+    if not form.has_plays:
+        raise form.lacks(source, "plays")
+    source.tally.note(f"Read {form.title}.")
+    for song in form.read(source).songs:
+        if song.artists and song.plays:
+            yield song.listener, song.artists, song.plays
+        else:
+            source.tally.skip(song.no_play or "tracks with no artist or no plays")
+
+
+def _of_table(source: Input) -> Iterator[tuple[str, Sequence[Credit], float]]:
+    table = CreditTable(source, (), ("user", "plays", "tag"))
     if table.headings.get("tag", "").lower() == "tag" and not source.options.columns:
-        raise NoHeader(
+        raise WrongKind(
             f"{source}: this is a table of tags. Use `bandkin import tags`, or choose the"
             " columns, as in --column plays=HEADING."
         )
@@ -57,11 +89,17 @@ def _plays(source: Input) -> Iterator[_Play]:
     if not has_plays:
         source.tally.note("With no plays column, each row counts as one play.")
     number = table.numbers("plays")
-    for artist, user, plays, mbid, _ in table:
+    for credits, (user, plays, _) in table.credited():
         count = number(plays) if has_plays else 1
         if has_users and not user:
             table.skip("rows with no user")
         elif not count:
             table.skip("rows with no plays")
         else:
-            yield normalize("NFC", user) or owner, (artist, mbid, count)
+            yield normalize("NFC", user), credits, count
+
+
+def set_of(path: Path) -> object:
+    """The parts of one person's history form one set, also when they are given one by one."""
+    folder, name = history_of(path.absolute())
+    return (folder, name) if name in _PARTS_OF_A_HISTORY else path

@@ -9,13 +9,12 @@ from defusedxml.ElementTree import iterparse
 
 from crawler.files.inputs import Input
 
-XML_SUFFIXES = frozenset({".xml", ".xspf"})
+XML_SUFFIXES = frozenset({".xml", ".xspf", ".nml"})
 MAX_DEPTH = 100
-_SNIFFED_BYTES = 64
 
 
 def is_xml(source: Input) -> bool:
-    return source.suffix in XML_SUFFIXES or b"<?xml" in source.start(_SNIFFED_BYTES)
+    return source.suffix in XML_SUFFIXES or source.head.lstrip().startswith("<?xml")
 
 
 def elements(source: Input) -> Iterator[tuple[list[str], Element]]:
@@ -45,4 +44,4 @@ def elements(source: Input) -> Iterator[tuple[list[str], Element]]:
 
 
 def root_tag(source: Input) -> str:
-    return next(elements(source))[0][0]
+    return next(elements(source.unmetered()))[0][0]

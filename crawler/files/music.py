@@ -1,47 +1,21 @@
-"""Music files: finding them, and reading their tags."""
+"""Music files: finding them, and reading each into a Song."""
 
-import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-from tinytag import TinyTag, TinyTagException
-
+from crawler.files.credits import paired, split_slashes
 from crawler.files.finding import find_inputs
-from crawler.files.headings import plain
-from crawler.files.inputs import Input, PathLike
-from crawler.names import find_mbid, split_guests
-from crawler.records import Credit, credit
+from crawler.files.inputs import Input, PathLike, detect_encoding
+from crawler.files.music_tags import MusicTags, read_tags
+from crawler.files.songs import Song, whole_number
+from crawler.files.values import split_values
 
 AUDIO_SUFFIXES = frozenset(
-    ".aac .aif .aifc .aiff .ape .au .flac .m4a .mp2 .mp3 .mpc .oga .ogg .opus .wav .wma .wv".split()  # noqa: SIM905
+    ".aac .aif .aifc .aiff .ape .au .dsf .flac .m4a .mka .mp2 .mp3 .mpc .oga .ogg .opus .spx .tak"  # noqa: SIM905
+    " .tta .wav .wma .wv".split()
 )
-
-
-class Song(NamedTuple):
-    """The tags of a music file or of a library's track; what is missing is empty."""
-
-    artist: str = ""
-    title: str = ""
-    album: str = ""
-    album_artist: str = ""
-    composer: str = ""
-    genre: str = ""
-    mbid: str = ""  # of the (first) artist
-    disc: int = 0
-    number: int = 0
-    compilation: bool = False
-    plays: int = 0
-    folder: str = ""
-    partners: tuple[Credit, ...] = ()  # the artists after the first, where the tags list them
-
-    @property
-    def credit(self) -> Credit:
-        return credit(self.artist, self.mbid)
-
-    @property
-    def credits(self) -> list[Credit]:
-        return [self.credit, *self.partners] if self.artist else []
 
 
 def audio_files(*paths: PathLike) -> list[Path]:
@@ -50,52 +24,65 @@ def audio_files(*paths: PathLike) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def read_song(path: Path) -> Song:
-    """A file's tags. They are all empty if it has none, or none that can be read."""
-    try:
-        tags = TinyTag.get(path, duration=False)
-    except TinyTagException:
-        return Song()
-    other = {plain(key): values for key, values in tags.other.items()}
-    flags = (other.get(key, ["0"])[0] for key in ("compilation", "tcmp", "cpil"))
-    texts = (tags.artist, tags.title, tags.album, tags.albumartist, tags.composer, tags.genre)
-    artist, title, album, album_artist, composer, genre = ((text or "").strip() for text in texts)
-    (artist, mbid), *partners = _artists(artist or album_artist, other)
+def read_song(path: Path, source: Input | None = None) -> Song:
+    """A file's tags. They are all empty if it has none, or none that can be read.
+
+    `source` is the input through which it was reached; it has the user's `--encoding`.
+    """
+    return song_of(path, read_tags(path, partial(recoded, source=source)))
+
+
+def song_of(path: Path, tags: MusicTags) -> Song:
+    fields = tags.fields
+
+    def first(field: str) -> str:
+        return fields.get(field, [""])[0].partition("\0")[0]
+
+    artists, owners = fields.get("artist", []), split_values(fields.get("album_artist", []))
+    listed, ids = fields.get("artists", []), fields.get("mbids", [])
+    if not (listed or ids):
+        whole_in = [*owners, *path.absolute().parent.parts[-2:]]
+        artists = [
+            name
+            for value in split_values(artists)
+            for name in split_slashes(value, tight=tags.slashes_join, whole_in=whole_in)
+        ]
     return Song(
-        artist=artist,
-        title=title,
-        album=album,
-        album_artist=album_artist,
-        composer=composer,
-        genre=genre,
-        mbid=mbid,
-        partners=tuple(credit(*partner) for partner in partners),
-        disc=tags.disc or 0,
-        number=tags.track or 0,
-        compilation="1" in flags,
+        artists=paired(artists, listed, ids) or list(owners),
+        title=first("title"),
+        album=first("album"),
+        album_artist="; ".join(owners),
+        composer="; ".join(split_values(fields.get("composer", []))),
+        genres=split_values(fields.get("genre", [])),
+        disc=whole_number(first("disc")),
+        number=whole_number(first("number")),
+        compilation=first("compilation") in ("1", "True"),
         folder=str(path.parent),
     )
-
-
-def _artists(artist: str, other: dict[str, list[str]]) -> list[tuple[str, str]]:
-    """Names and ids. The first of several ids is never given to a joint credit such as "A & B"."""
-    ids = re.split("[/;]", "/".join(other.get("musicbrainzartistid", [])))
-    mbids = [mbid for text in ids if (mbid := find_mbid(text))]
-    listed = other.get("artists") or other.get("artist", [])
-    if not mbids:
-        return [(name, "") for name in (artist, *other.get("artist", []))]
-    for names in ([artist], listed, [artist, *listed], "/".join(listed).split("/")):
-        if len(names) == len(mbids):
-            return list(zip(names, mbids, strict=True))
-    return [(artist, mbids[0] if split_guests(artist)[1:] else "")]
 
 
 def read_songs(sources: Iterable[Input]) -> Iterator[Song]:
     """The tags of those files that name an artist."""
     for source in sources:
-        song = Song() if source.member else read_song(source.path)
-        source.task.done += source.path.stat().st_size
-        if song.artist:
+        song = Song() if source.member else read_song(source.path, source)
+        source.task.done += source.size
+        if song.artists:
             yield song
         else:
             source.tally.skip("music files without an artist tag", source.name)
+
+
+def recoded(text: str, source: Input | None = None) -> str:
+    """Old taggers wrote their system's code page into ID3 fields that claim to be Latin-1."""
+    if text.isascii():
+        return text
+    raw = text.encode("latin-1", "replace")
+    named = source.options.encoding if source else None
+    encoding = named or detect_encoding(raw)
+    with suppress(UnicodeError):
+        meant = raw.decode(encoding)
+        if source and not named and meant != text:
+            remedy = source.offer("; if names look wrong, use --encoding")
+            source.tally.note(f"Some old ID3 tags were read as {encoding}{remedy}.")
+        return meant
+    return text

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import product, zip_longest
 from typing import Any
 
 from crawler.files.cells import cell_text
-from crawler.files.layout import Wanted
+from crawler.files.layout import ColumnSpec
 
-_ENVELOPE = "track_metadata"  # where ListenBrainz keeps the fields of a listen
+_LABELS = ("tag", "genre")  # each of these holds for each artist of the object
 _NAME_KEYS = ("name", "#text")
 _REMEMBERED_SHAPES = 1024
 
@@ -20,14 +20,15 @@ class ObjectReader:
     `{"artist": "A", "tags": {"pop": 3}}`, `{"artist": "A", "tags": [{"name": "pop", "count": 3}]}`.
     """
 
-    def __init__(self, wanted: Wanted, roles: Sequence[str], headings: dict[str, str]) -> None:
-        self.wanted, self.roles = wanted, roles
+    def __init__(
+        self, spec: ColumnSpec, roles: Sequence[str], headings: dict[str, str], nested: set[str]
+    ) -> None:
+        self.spec, self.roles = spec, roles
         self.headings = headings  # filled with the first key that each role is found under
+        self.nested = nested  # filled with the roles whose values are lists
         self._keys = lru_cache(_REMEMBERED_SHAPES)(self._match)
 
     def rows(self, item: dict[str, Any]) -> Iterator[tuple[str, ...]]:
-        if isinstance(item.get(_ENVELOPE), dict):
-            item = item | item[_ENVELOPE]
         fields = {role: item[key] for role, key in self._keys(tuple(item))}
         lists: dict[str, list[Any]] = {}
         for role, value in fields.items():
@@ -36,8 +37,17 @@ class ObjectReader:
         if not lists:
             yield self._row(fields)
             return
-        for values in list(zip_longest(*lists.values())) or [(None,) * len(lists)]:
-            yield self._row(fields | dict(zip(lists, values, strict=True)))
+        self.nested.update(lists)
+        if "mbid" in lists and "artist" not in lists and "similar" not in lists:
+            # The ids of a joint credit stay together, so that it gets none of them.
+            fields["mbid"] = " ".join(map(cell_text, lists.pop("mbid")))
+        if "similar" in lists and "mbid" in lists and "artist" not in lists:
+            lists["similar_mbid"] = lists.pop("mbid")
+        groups = [lists]
+        if "artist" in lists and not lists.keys().isdisjoint(_LABELS):
+            groups.append({role: lists.pop(role) for role in ("artist", "mbid") if role in lists})
+        for parts in product(*map(_transposed, groups)):
+            yield self._row(fields | parts[0] | parts[-1])
 
     def _row(self, fields: dict[str, Any]) -> tuple[str, ...]:
         return tuple([cell_text(fields.get(role)).strip() for role in self.roles])
@@ -50,6 +60,10 @@ class ObjectReader:
             children = value
         elif not value.keys().isdisjoint(_NAME_KEYS):
             children = [value]
+        elif role == "artist" and not all(
+            isinstance(v, dict | int | float) for v in value.values()
+        ):
+            children = []  # an object with no name, and no map of names to numbers
         else:
             children = [
                 {"name": name} | (child if isinstance(child, dict) else {"weight": child})
@@ -69,12 +83,17 @@ class ObjectReader:
     def _match(
         self, keys: tuple[str, ...], parent: str = "", taken: tuple[str, ...] = ()
     ) -> list[tuple[str, str]]:
-        wanted = self.wanted
+        spec = self.spec
         if parent:
-            own = {parent: (*wanted.names.get(parent, ()), "name", "text")}
-            free = {role: names for role, names in wanted.names.items() if role not in taken}
-            wanted = Wanted((), own | free, {})
-        found = [(role, keys[at]) for role, at in wanted.match(keys).items() if at < len(keys)]
+            own = {parent: (*spec.names.get(parent, ()), "name", "text")}
+            free = {role: names for role, names in spec.names.items() if role not in taken}
+            spec = ColumnSpec((), own | free, {})
+        found = [(role, keys[at]) for role, at in spec.match(keys).items() if at < len(keys)]
         for role, key in found:
             self.headings.setdefault(role, key)
         return found
+
+
+def _transposed(lists: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    places = list(zip_longest(*lists.values())) or [(None,) * len(lists)]
+    return [dict(zip(lists, values, strict=True)) for values in places]

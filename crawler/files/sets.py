@@ -4,16 +4,17 @@ A file belongs to one set of each kind, so that it counts once however it is rea
 path, through a folder or an archive, or as a copy.
 """
 
+import os
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count, groupby
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from crawler.errors import BandkinError, UsageError
-from crawler.files.finding import size_on_disk
+from crawler.files.finding import in_memory, size_on_disk
 from crawler.files.fingerprints import Selection, checksum, select, sheet_suffix
 from crawler.files.inputs import Input, Options, PathLike, shown, uncompressed
 from crawler.files.overlaps import (
@@ -64,27 +65,33 @@ class Imported:
 def import_sets(
     state: Path,
     kind: str,
-    paths: Sequence[PathLike],
+    paths: Sequence[Any],
     read: Reader,
     suffixes: Collection[str],
     *,
     name: str | None = None,
     terms: Terms = Terms(),  # noqa: B008
     options: Options | None = None,
+    set_of: Callable[[Path], object] = str,
 ) -> list[Imported]:
-    """Import each path as a set of its own, or all of them as the one set `name`.
+    """Import each path or table in memory as a set of its own, or all as the one set `name`.
+
+    Paths for which `set_of` gives one value are parts of one set.
 
     `read` gets the files of a set (of a folder or archive, those with these `suffixes`) and
     yields their records. It counts what it leaves out in any file's `tally`.
     """
-    paths = [p for given in paths for p in (given if isinstance(given, list | tuple) else [given])]
+    options = options or Options()
+    paths = [source for given in paths for source in _flattened(given, options)]
     if not paths:
         raise UsageError("Give at least one file or folder to import.")
     # `purge NAME` takes the name of a source or of a set, so the two must never meet.
     if name is not None and (not name.strip() or name.strip().casefold() in SOURCES):
         raise UsageError(f"A set cannot be named {name!r}: choose a name that no source has.")
-    groups = [[path] for path in dict.fromkeys(paths)] if name is None else [paths]
-    selections = [select(group, suffixes, options or Options()) for group in groups]
+    groups: defaultdict[object, list[Any]] = defaultdict(list)
+    for path in paths:
+        groups[name or (id(path) if isinstance(path, Input) else set_of(Path(path)))].append(path)
+    selections = [select(group, suffixes, options) for group in groups.values()]
     imported, failures = [], []
     # While one connection stays open, closing the others costs no wait for the disk.
     with writing(state) as db, import_lock(state):
@@ -99,6 +106,18 @@ def import_sets(
     if failures:
         raise BandkinError("\n".join(failures))
     return imported
+
+
+def _flattened(given: Any, options: Options) -> list[PathLike | Input]:
+    if isinstance(given, str | os.PathLike):
+        return [given]
+    if table := in_memory(given, options):
+        return [table]
+    if isinstance(given, Iterator | list | tuple):
+        items = list(given)
+        table = in_memory(items, options)
+        return [table] if table else [each for item in items for each in _flattened(item, options)]
+    raise UsageError(f"Give paths, data frames or lists of dicts, not {given!r:.60}.")
 
 
 @dataclass
@@ -201,7 +220,7 @@ class _Importer:
         """That of the set which it repeats; else the file's, or that with its folder's."""
         if plan.earlier:
             return plan.earlier[0].origin.name
-        names = ["stdin"]
+        names = [selection.sources[0].stem]
         if selection.paths:
             path = Path(shown(selection.paths[0]))
             stem = path.name if selection.paths[0].is_dir() else uncompressed(path).stem

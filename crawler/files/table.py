@@ -9,10 +9,10 @@ from operator import itemgetter
 from crawler.errors import BandkinError, UsageError, did_you_mean
 from crawler.files.cells import RULED_LINES, WORKBOOK_SUFFIXES
 from crawler.files.finding import as_input
-from crawler.files.headings import COUNTS, HEADINGS, plain
+from crawler.files.headings import ARTIST, COUNTS, HEADINGS, plain
 from crawler.files.inputs import Input, PathLike
 from crawler.files.jsonfiles import JSON_SUFFIXES, is_json, json_objects
-from crawler.files.layout import SAMPLED_LINES, Wanted, find_layout, no_header
+from crawler.files.layout import SAMPLED_LINES, ColumnSpec, find_layout, no_header
 from crawler.files.numbers import NumberReader
 from crawler.files.objects import ObjectReader
 
@@ -46,20 +46,21 @@ class TableReader:
         self.source = as_input(file)
         self.roles = (*required, *optional)
         self.headings: dict[str, str] = {}  # of the roles that the file has
+        self.nested: set[str] = set()  # the roles that JSON gives as a list
         self.line = 0  # of the row in hand
         self._json_keys: list[list[str]] = []  # of the first object, to show in an error
-        self._wanted = _wanted(self.source, required, self.roles, names or {})
+        self._spec = _column_spec(self.source, required, self.roles, names or {})
         rows = self._json_rows() if is_json(self.source) else self._cell_rows()
         self._sample = list(islice(rows, SAMPLED_LINES))
         self._rows = chain(self._sample, rows)
-        if self._wanted.missing(self.headings):
-            raise no_header(self.source, self._wanted, self._json_keys)
+        if self._spec.missing(self.headings):
+            raise no_header(self.source, self._spec, self._json_keys)
         for role, chosen in self.source.options.columns.items():
             if role not in self.headings:
                 raise self.source.error(f"no column is named {chosen!r}.")
 
     def __iter__(self) -> Iterator[Row]:
-        return self.rows(self._wanted.required)
+        return self.rows(self._spec.required)
 
     def rows(self, filled: Sequence[str]) -> Iterator[Row]:
         """The rows that have a value for each of the first roles, `filled`."""
@@ -106,7 +107,7 @@ class TableReader:
         return number
 
     def _cell_rows(self) -> Iterator[tuple[int, Row]]:
-        header, columns, rows = find_layout(self.source, self._wanted)
+        header, columns, rows = find_layout(self.source, self._spec)
         self.headings = {role: header[column].strip() for role, column in columns.items()}
         width = len(header)
         # An absent role reads the empty cell that is added to each row; so does the spare index,
@@ -137,16 +138,16 @@ class TableReader:
             self.source.tally.skip("totals", f"line {total[0]}")
 
     def _json_rows(self) -> Iterator[tuple[int, Row]]:
-        objects = ObjectReader(self._wanted, self.roles, self.headings)
+        objects = ObjectReader(self._spec, self.roles, self.headings, self.nested)
         for line, item in json_objects(self.source):
             self._json_keys = self._json_keys or [list(item)]
             for row in objects.rows(item):
                 yield line, row
 
 
-def _wanted(
+def _column_spec(
     source: Input, required: Sequence[str], roles: Sequence[str], names: Mapping[str, Sequence[str]]
-) -> Wanted:
+) -> ColumnSpec:
     chosen = source.options.columns
     for role in chosen:
         if role not in roles:
@@ -158,7 +159,9 @@ def _wanted(
     if min(numbers.values(), default=0) < 0:
         raise UsageError("Columns are numbered from 1.")
     usual = {role: names.get(role) or HEADINGS.get(role) or (role,) for role in roles}
+    if source.among_other_data and "artist" in usual:
+        usual["artist"] = ARTIST
     headings = {role: (str(at),) for role, at in chosen.items() if role not in numbers}
     others = {role: usual[role] for role in roles if role not in chosen}
     plain_names = {role: [*map(plain, found)] for role, found in (headings | others).items()}
-    return Wanted(required, plain_names, numbers)
+    return ColumnSpec(required, plain_names, numbers)

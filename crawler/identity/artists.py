@@ -240,7 +240,7 @@ class _Mapper:
         if (upright := uninverted(name)) != name and self._keys(upright)[1] in self.spellings:
             spelling = self._keys(upright)[1]
         # A bare name belongs to the id that the evidence gives for it, if it gives only one.
-        mbids = self.mbids_of_key.get(key) or self.mbids_of_spelling.get(spelling, ())
+        mbids = self.mbids_of_key.get(key) or self.mbids_of_spelling.get(spelling) or set()
         if not mbid and len(mbids) == 1:
             (mbid,) = mbids
             if mbid in self.by_mbid:

@@ -39,7 +39,7 @@ def load_collection(db: sqlite3.Connection, survivors: dict[str, str]) -> Collec
 
     joins = same_as(db)
     collection = Collection(same_as={name_key(name): main for name, main in joins.items()})
-    joined = defaultdict(list)
+    joined: defaultdict[str, list[str]] = defaultdict(list)
     for name, main in joins.items():
         joined[name_key(main)] += [main, name]
     groups = _joined(_groups(members, survivors), collection.same_as)

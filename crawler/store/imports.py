@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from crawler.records import Credit, Document, Listens, Playlist, Tags, Track
+from crawler.records import Credit, Document, Listens, Playlist, Similar, Tags, Track
 from crawler.store.database import mark_changed, transaction, writing
 from crawler.store.origins import delete_hidden, new_origin
 from crawler.store.packing import PACKERS, Row
@@ -86,7 +86,9 @@ def credit_names(db: sqlite3.Connection, origin: int) -> Iterator[str]:
 def count_records(db: sqlite3.Connection, origin: int) -> int:
     return sum(
         db.execute(f"SELECT count(*) FROM {table} WHERE origin = ?", (origin,)).fetchone()[0]
-        for table in (PACKERS[kind].table for kind in (Tags, Playlist, Listens, Document, Track))
+        for table in (
+            PACKERS[kind].table for kind in (Tags, Similar, Playlist, Listens, Document, Track)
+        )
     )
 
 

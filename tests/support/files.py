@@ -7,12 +7,28 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 
+from crawler.files.collector import ArtistCollector
 from crawler.files.finding import as_input, find_inputs
 from crawler.files.inputs import Options
 from crawler.files.playlists import SUFFIXES, read_playlists
-from crawler.files.roster import Roster
 
 MBIDS = [f"{n:08x}-0000-4000-8000-000000000000" for n in range(1, 4)]
+CODECS = {
+    ".aac": "aac",
+    ".aiff": "pcm_s16be",
+    ".au": "pcm_s16be",
+    ".flac": "flac",
+    ".m4a": "aac",
+    ".mka": "libopus",
+    ".mp2": "mp2",
+    ".mp3": "mp3",
+    ".ogg": "libopus",
+    ".opus": "libopus",
+    ".tta": "tta",
+    ".wav": "pcm_s16le",
+    ".wma": "wmav2",
+    ".wv": "wavpack",
+}
 
 
 def write(name, content, encoding="utf-8"):
@@ -27,9 +43,9 @@ def source(name, content, **options):
 
 
 def artists_in(path, field="artist", **options):
-    roster = Roster()
-    roster.add_path(path, field, Options(**options))
-    return list(roster)
+    collector = ArtistCollector()
+    collector.add_path(path, field, Options(**options))
+    return list(collector)
 
 
 def names_in(path, field="artist", **options):
@@ -71,11 +87,11 @@ def music_file(name, **tags):
     import av
 
     path = write(name, b"")
-    codec = {".flac": "flac", ".mp3": "mp3", ".m4a": "aac"}[path.suffix]
     with av.open(str(path), "w") as file:
-        file.metadata.update(tags)
-        stream = file.add_stream(codec, rate=44_100, layout="mono")
-        frame = av.AudioFrame.from_ndarray(np.zeros((1, 4096), np.int16), "s16", "mono")
-        frame.sample_rate = 44_100
+        stream = file.add_stream(CODECS[path.suffix], rate=48_000, layout="mono")
+        (stream if path.suffix in (".ogg", ".opus") else file).metadata.update(tags)
+        stream.bit_rate = 64_000
+        frame = av.AudioFrame.from_ndarray(np.zeros((1, 8192), np.int16), "s16", "mono")
+        frame.sample_rate = 48_000
         file.mux([*stream.encode(frame), *stream.encode(None)])
     return path

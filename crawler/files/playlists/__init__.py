@@ -1,54 +1,53 @@
 """Playlists from every format, in playing order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from crawler.files import itunes
+from crawler.files.albums import compilations
+from crawler.files.formats import LIBRARY_SUFFIXES, PLAYLIST_SUFFIXES, Format, identify_all
 from crawler.files.inputs import Input
 from crawler.files.jsonfiles import is_json
-from crawler.files.layout import passing_over
-from crawler.files.markup import XML_SUFFIXES, is_xml, root_tag
+from crawler.files.layout import WrongKind, skipping_other_kinds
+from crawler.files.markup import is_xml, root_tag
 from crawler.files.music import AUDIO_SUFFIXES, read_songs
-from crawler.files.playlists.libraries import compilations, library_playlists
-from crawler.files.playlists.m3u import M3U_SUFFIXES, is_m3u, m3u_playlists
+from crawler.files.playlists.entries import of_songs
 from crawler.files.playlists.nested import json_playlists
 from crawler.files.playlists.tables import table_playlists
-from crawler.files.playlists.xspf import xspf_playlists
 from crawler.files.table import TABLE_SUFFIXES
 from crawler.records import Playlist
 
-PLAYLIST_SUFFIXES = M3U_SUFFIXES | {".xspf", ".jspf"}
-SUFFIXES = PLAYLIST_SUFFIXES | TABLE_SUFFIXES | XML_SUFFIXES | AUDIO_SUFFIXES | {".txt"}
-
-_XML_READERS = {itunes.ROOT: library_playlists, "playlist": xspf_playlists}
+SUFFIXES = PLAYLIST_SUFFIXES | LIBRARY_SUFFIXES | TABLE_SUFFIXES | AUDIO_SUFFIXES | {".txt"}
 
 
 def read_playlists(sources: Sequence[Input]) -> Iterator[Playlist]:
     music = [source for source in sources if source.suffix in AUDIO_SUFFIXES]
-    for source in sources:
-        if source.suffix in AUDIO_SUFFIXES:
-            continue
-        if music and source.found and source.suffix not in PLAYLIST_SUFFIXES:
-            source.tally.pass_over("other files among the music", source.name)
-            continue
-        with passing_over(source):
-            for playlist in _reader(source)(source):
+    others = [source for source in sources if source.suffix not in AUDIO_SUFFIXES]
+    if music:
+        notes = {s.name for s in others if s.found and s.suffix not in PLAYLIST_SUFFIXES}
+        others = [source for source in others if source.name not in notes]
+        for name in sorted(notes):
+            music[0].tally.pass_over("other files among the music", name)
+    for source, form in identify_all(others):
+        with skipping_other_kinds(source):
+            for playlist in file_playlists(source, form):
                 if playlist.artists:
                     yield playlist
                 else:
                     name = playlist.title or playlist.key
                     source.tally.skip("playlists that name no artist", name)
     if music:
-        yield from compilations(read_songs(music), music[0].tally)
+        tally = music[0].tally
+        yield from (of_songs(album, tally) for album in compilations(read_songs(music), tally))
 
 
-def _reader(source: Input) -> Callable[[Input], Iterator[Playlist]]:
-    if is_m3u(source):
-        return m3u_playlists
-    if is_json(source):
-        return json_playlists
-    if not is_xml(source):
-        return table_playlists
-    root = root_tag(source)
-    if root not in _XML_READERS:
-        raise source.error(f"a <{root}> file holds no playlists. Give XSPF or an iTunes library.")
-    return _XML_READERS[root]
+def file_playlists(source: Input, form: Format | None) -> Iterable[Playlist]:
+    if form:
+        if form.has_lists:
+            return (of_songs(songs, source.tally) for songs in form.read(source).lists)
+        if not (form.program and source.options.columns):
+            raise form.lacks(source, "playlists")
+    if is_xml(source):
+        raise WrongKind(
+            f"{source}: a <{root_tag(source)}> file holds no playlists. Give XSPF, or a library of"
+            " iTunes, Rekordbox or Traktor."
+        )
+    return json_playlists(source) if is_json(source) else table_playlists(source)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+from crawler.files.songs import SongList
 from crawler.files.tally import Tally
 from crawler.records import Credit, Playlist
 
@@ -45,3 +46,8 @@ def playlist(
         None if in_sequence else positions,
         length,
     )
+
+
+def of_songs(songs: SongList, tally: Tally) -> Playlist:
+    entries = (Entry(place, song.artists, song.title) for place, song in enumerate(songs.songs))
+    return playlist(songs.key, songs.title, entries, tally, unnamed=songs.unnamed)

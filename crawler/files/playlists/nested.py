@@ -34,6 +34,7 @@ _TRACK_KEYS = {
     "position": HEADINGS["position"],
     "mbid": HEADINGS["mbid"],
 }
+_SIGNS_OF_A_TRACK = ("album", "artist")
 _JSPF_EXTENSION = "https://musicbrainz.org/doc/jspf#track"
 _REMEMBERED_SHAPES = 1024
 
@@ -75,15 +76,20 @@ def holds_playlists(source: Input) -> bool:
     return _holds_a_list(next(json_objects(source, "playlists"), (0, {}))[1])
 
 
-def _inside(item: dict[str, Any], envelope: str) -> dict[str, Any]:
-    inner = item.get(envelope)
+def _unwrapped(item: dict[str, Any], wrapper: str) -> dict[str, Any]:
+    inner = item.get(wrapper)
     return inner if isinstance(inner, dict) else item
 
 
 def _holds_a_list(item: dict[str, Any]) -> bool:
-    item = _inside(item, "playlist")
+    item = _unwrapped(item, "playlist")
     keys = _list_keys(tuple(item))
-    return any(isinstance(item.get(key), list) for key in (keys.artists, keys.tracks, keys.songs))
+    if not item.keys().isdisjoint(_SIGNS_OF_A_TRACK) and not isinstance(
+        item.get(keys.tracks), list
+    ):
+        return False
+    lists = (item.get(key) for key in (keys.artists, keys.tracks, keys.songs))
+    return any(isinstance(v.get("items") if isinstance(v, dict) else v, list) for v in lists)
 
 
 @lru_cache(_REMEMBERED_SHAPES)
@@ -99,7 +105,7 @@ def _track_keys(keys: tuple[str, ...]) -> list[str]:
 
 def _playlist(item: dict[str, Any], number: int, tally: Tally) -> Playlist:
     if "playlist" in item:
-        item = _inside(item, "playlist")
+        item = _unwrapped(item, "playlist")
     keys = _list_keys(tuple(item))
     key = item.get(keys.key, number)
     key = str(key) if type(key) in (int, str) else cell_text(key)
@@ -155,7 +161,9 @@ def _regular_tracks(key: str, title: str, tracks: list[Any]) -> Playlist | None:
 def _track(place: int, track: object) -> Entry:
     if not isinstance(track, dict):
         raise _Malformed(f"a track must be an object with an artist, not {reprlib.repr(track)}")
-    fields = _inside(track, "track")
+    fields = _unwrapped(track, "track")
+    if fields.get("type") == "episode":  # Spotify gives a podcast's name as its artist
+        return Entry(place, [], "")
     artist, title, position, mbid = map(fields.get, _track_keys(tuple(fields)))
     return Entry(
         place if position is None else _position(position),

@@ -6,7 +6,7 @@ import pytest
 
 import bandkin
 from crawler.errors import BandkinError
-from crawler.files.roster import is_file_name
+from crawler.files.collector import is_file_name
 from crawler.records import Artist
 from tests.support.files import (
     MBIDS,

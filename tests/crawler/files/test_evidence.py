@@ -63,7 +63,7 @@ def test_a_listeners_plays_add_up_across_rows_and_files():
     ("name", "content"),
     [
         ("me.csv", "artist,track\nA,x\nA,y\n"),
-        ("me.json", '[{"artistName": "A", "msPlayed": 1}, {"artistName": "A", "msPlayed": 2}]'),
+        ("me.json", '[{"artistName": "A", "msPlayed": 3e4}, {"artistName": "A", "msPlayed": 4e4}]'),
         ("me.jsonl", '{"track_metadata": {"artist_name": "A"}}\n' * 2),
         ("me.jsonl", '{"artist": {"mbid": "", "#text": "A"}, "name": "x"}\n' * 2),
         ("me.xml", itunes_library([{"Artist": "A", "Play Count": 2}, {"Artist": "B"}])),

@@ -128,3 +128,38 @@ def test_a_large_map_comes_back_from_the_cache_unchanged_and_is_never_stale(stoc
         stock(newcomers)
         with open_evidence() as evidence:
             assert evidence.artists == load_artists(evidence.db)
+
+
+CREDITS = ["TAFKAP", "Tafkáp", "TAFKAP", Identified("TAFKAP", ONE), "Prince", "The Artist"]
+
+
+@pytest.mark.parametrize(
+    ("members", "shown"),
+    [
+        ([], "Prince"),
+        (["Low"], "Prince*"),
+        (["Prince"], "Prince"),
+        (["TAFKAP"], "TAFKAP"),
+        (["TAFKAP", "Prince", "The Artist"], "Prince"),
+        ([Artist("TAFKAP", ONE), Artist("Prince", TWO)], "Prince"),
+    ],
+)
+def test_the_user_joins_two_spellings_and_parts_them_again(stock, members, shown):
+    before = mapped(stock, members, CREDITS)
+    bandkin.resolve("The Artist", same_as="tafkap")
+    bandkin.resolve("TAFKAP", same_as="Prince")
+    assert mapped(stock, [], CREDITS) == [shown] * len(CREDITS)
+    with open_evidence() as evidence:
+        found = {tuple(evidence.artists.matches(n, everyone=True)) for n in ("TAFKAP", "Prince")}
+        assert [len(rows) for rows in found] == [1]
+    bandkin.resolve({"TAFKAP": "auto", "The Artist": "auto"})
+    assert mapped(stock, [], CREDITS) == before
+
+
+def test_joining_needs_a_name_that_means_one_known_artist(stock, cli):
+    stock(["Prince", Artist("N", ONE), Artist("N", TWO)])
+    with pytest.raises(bandkin.BandkinError, match="can mean 2 artists"):
+        bandkin.resolve("Prince", same_as="N")
+    with pytest.raises(bandkin.BandkinError, match="Did you mean 'Prince'"):
+        bandkin.resolve("TAFKAP", same_as="Prinse")
+    assert "TAFKAP and Prince are one" in cli("resolve", "TAFKAP", "--same-as", "prince").stderr

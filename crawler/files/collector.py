@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from crawler.errors import BandkinError
+from crawler.errors import BandkinError, UsageError
 from crawler.files.artists import SUFFIXES, listed_artist, read_artists
+from crawler.files.credits import discogs_number
 from crawler.files.finding import STANDARD_INPUT, find_inputs, size_on_disk
-from crawler.files.inputs import ARCHIVE_SUFFIXES, Options, PathLike, shown
-from crawler.files.lists import UNREAD_SUFFIXES
+from crawler.files.inputs import ARCHIVE_SUFFIXES, Input, Options, PathLike, shown
+from crawler.files.lists import UNREAD_SUFFIXES, is_enumeration
 from crawler.files.tally import Tally
 from crawler.names import VARIOUS_ARTISTS_MBID, is_placeholder, name_key, split_guests
 from crawler.progress import progress
@@ -37,7 +38,7 @@ def is_file_name(argument: str) -> bool:
     return any(os.path.isfile(path.stem + suffix) for suffix in (".txt", ".csv", ".tsv"))  # noqa: PTH113
 
 
-class Roster:
+class ArtistCollector:
     """Collects artists: placeholders are skipped, and guests become artists of their own.
 
     The names in `keep` are real acts, which are taken as they are.
@@ -47,20 +48,28 @@ class Roster:
         self.tally = Tally()
         self._keep = {name_key(name) for name in keep}
         self._artists: dict[tuple[str, str, str], Artist] = {}  # by name key, id and hint
+        self._named: dict[str, tuple[str, str, str]] = {}  # the first artist of each id
 
-    def add_name(self, name: str) -> None:
+    def add_name(self, name: str, *, typed: bool = False) -> None:
+        """`typed` says that it is an argument of its own, and not an item of a list."""
+        if typed and name_key(name) not in self._keep:
+            if is_enumeration(name):
+                raise UsageError(
+                    f"{name!r} looks like several names. Give each by itself; if it is one"
+                    " artist, use --keep."
+                )
+            name = name.removesuffix(",")
         self.add(listed_artist(shown(name)))
 
-    def add_path(self, path: PathLike, field: str, options: Options) -> None:
+    def add_path(self, path: PathLike | Input, field: str, options: Options) -> None:
         sources = find_inputs(path, SUFFIXES, options)
-        named = False
-        with progress(f"Reading {shown(path)}", size_on_disk(sources)) as task:
+        named, label = False, shown(str(path))
+        with progress(f"Reading {label}", size_on_disk(sources)) as task:
             sources = [replace(source, tally=self.tally, task=task) for source in sources]
             for artist in read_artists(sources, field):
                 named = self.add(artist) or named
         if not named:
-            reasons = self.tally.lines()
-            raise BandkinError(" ".join([f"{shown(path)}: found no artists.", *reasons]))
+            raise BandkinError(" ".join([f"{label}: found no artists.", *self.tally.lines()]))
 
     def add(self, artist: Artist) -> bool:
         """Returns whether it named anyone."""
@@ -75,7 +84,10 @@ class Roster:
         return any(found)
 
     def _put(self, artist: Artist) -> bool:
-        key = name_key(artist.name)
+        name = artist.name
+        if name_key(name) not in self._keep:
+            name = discogs_number(name)[0]
+        key, artist = name_key(name), artist._replace(name=name)
         if not key:
             return False
         # An id of its own shows that "Unknown" or "VA" is a real act.
@@ -86,6 +98,14 @@ class Roster:
             self.tally.skip("placeholders (--keep NAME adds a real act)", repr(artist.name))
             return False
         identity = (key, artist.mbid, "" if artist.mbid else artist.hint)
+        first = self._named.setdefault(artist.mbid, identity) if artist.mbid else identity
+        if first != identity:
+            # Last.fm gives "A & B" the id of A. Any other name of an id is an alias.
+            joint = re.search(rf"(^|[,&] | and | x ){re.escape(first[0])}($|,| & | and | x )", key)
+            identity, artist = (
+                first,
+                artist._replace(aliases=[] if joint else [name, *artist.aliases]),
+            )
         self._artists[identity] = _merged(self._artists.get(identity), artist)
         return True
 

@@ -1,0 +1,182 @@
+"""Playlists that point to files: M3U, PLS, WPL and Serato's crates; and cue sheets.
+
+An entry's artist comes from its file's tags, else from the list, else from "Artist - Title".
+"""
+
+import html
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple, TypeAlias
+from urllib.parse import unquote
+
+from crawler.errors import BandkinError
+from crawler.files.captions import captioned_songs, without_numbers
+from crawler.files.inputs import Input
+from crawler.files.markup import elements
+from crawler.files.music import AUDIO_SUFFIXES, read_song
+from crawler.files.songs import Contents, Song, SongList
+from crawler.files.values import split_values
+from crawler.names import is_placeholder, name_key
+
+_INFO = re.compile(r'(?:[^,"]|"[^"]*")*+,(.*)')  # the duration and attributes, then the caption
+_VIRTUAL_DJ = re.compile(r"<(artist|title)>([^<]*)</")
+_PLS_LINE = re.compile(r"(file|title)(\d{1,9})\s*=(.*)", re.I)
+_CUE_LINE = re.compile(r'(?:REM\s+)?(\w+)\s+"?(.*?)"?')
+_FILE_URI = re.compile(r"file:(?://(?:localhost)?)?(?=/(?!/))(?:/(?=\w:))?", re.I)
+_ESCAPE = re.compile(r"%(20|[2-7][A-F]|[C-F][0-9A-F]%[89AB])", re.I)
+_UNNAMED = 'entries that are not "Artist - Title" and have no tagged file'
+
+
+class _Item(NamedTuple):
+    location: str
+    caption: str = ""
+    artist: str = ""
+
+
+_Parsed: TypeAlias = tuple[str, list[_Item]]  # the list's title, if it has one
+
+
+def _m3u(source: Input) -> _Parsed:
+    title, caption, artist, items = "", "", "", []
+    for line in filter(None, map(str.strip, source.lines())):
+        directive, _, value = line.partition(":")
+        match directive.upper():
+            case "#PLAYLIST":
+                title = value.strip()
+            case "#EXTINF":
+                caption = info[1].strip() if (info := _INFO.match(value)) else ""
+            case "#EXTART":
+                artist = value.strip()
+            case "#EXTVDJ":
+                named = {key: html.unescape(text) for key, text in _VIRTUAL_DJ.findall(value)}
+                artist, caption = named.get("artist", ""), named.get("title", "")
+            case _ if not line.startswith("#"):
+                items.append(_Item(line, caption, artist))
+                caption = artist = ""
+    return title, items
+
+
+def _pls(source: Input) -> _Parsed:
+    lines = filter(None, map(_PLS_LINE.match, map(str.strip, source.lines())))
+    values = {(int(line[2]), line[1].lower()): line[3].strip() for line in lines}
+    numbers = sorted({number for number, _ in values})
+    return "", [_Item(values.get((n, "file"), ""), values.get((n, "title"), "")) for n in numbers]
+
+
+def _wpl(source: Input) -> _Parsed:
+    title, items = "", []
+    for _, element in elements(source):
+        if element.tag == "title":
+            title = (element.text or "").strip()
+        elif element.tag == "media":
+            fields = (element.get(name, "") for name in ("src", "trackTitle", "trackArtist"))
+            items.append(_Item(*fields))
+    return title, items
+
+
+def _crate(source: Input) -> _Parsed:
+    """A run of chunks, each a name, a 32-bit size and data. A track's holds its path in UTF-16."""
+    data, at, items = source.read_bytes(), 0, []
+    if not data.startswith(b"vrsn"):
+        raise source.error("it is not a crate of Serato's.")
+    while at < len(data):
+        name, size, at = data[at : at + 4], int.from_bytes(data[at + 4 : at + 8]), at + 8
+        if name == b"ptrk":  # from the root of the drive
+            items.append(_Item("/" + data[at : at + size].decode("utf-16-be", "replace")))
+        at += 0 if name == b"otrk" else size
+    return source.stem.rpartition("%%")[2], items
+
+
+PARSERS: dict[str, Callable[[Input], _Parsed]] = {
+    ".m3u": _m3u,
+    ".m3u8": _m3u,
+    ".pls": _pls,
+    ".wpl": _wpl,
+    ".zpl": _wpl,
+    ".crate": _crate,
+}
+
+
+def read_path_list(suffix: str, source: Input) -> Contents:
+    title, items = PARSERS[suffix](source)
+    locations = [_decoded(item.location) for item in items]
+    captions = [
+        item.caption or PureWindowsPath(location).stem
+        for item, location in zip(items, locations, strict=True)
+    ]
+    songs = captioned_songs(captions, locations)
+    for place, (item, caption) in enumerate(zip(items, without_numbers(captions), strict=True)):
+        file = _local_file(source, item.location)
+        if file and (tagged := read_song(file, source)).artists:
+            songs[place] = tagged
+        elif item.artist and not is_placeholder(name_key(item.artist)):
+            song = caption.removeprefix(f"{item.artist} - ")
+            songs[place] = Song(split_values([item.artist]), song)
+    return Contents.of_list(SongList(source.stem, title or source.stem, songs, _UNNAMED))
+
+
+def linked_files(source: Input) -> Iterator[Path]:
+    """The music files whose tags go into reading this file."""
+    with suppress(BandkinError):  # reading it will say what is wrong
+        parse = PARSERS.get(path_list_suffix(source))
+        for item in parse(source.unmetered())[1] if parse else ():
+            if file := _local_file(source, item.location):
+                yield file
+
+
+def path_list_suffix(source: Input) -> str:
+    """The usual extension of its format if it is such a list, whatever it is called."""
+    if source.suffix in PARSERS:
+        return source.suffix
+    lines = [line.strip().lower() for line in source.head.splitlines()[:20] if line.strip()]
+    if lines[:1] == ["[playlist]"]:
+        return ".pls"
+    if any(line.startswith(("#extm3u", "#extinf:", "#extvdj:")) for line in lines[:2]):
+        return ".m3u"
+    suffixes = tuple(AUDIO_SUFFIXES)
+    return ".m3u" if lines and all(line.endswith(suffixes) for line in lines[:5]) else ""
+
+
+def read_cue_sheet(source: Input) -> Contents:
+    """A sheet of one artist is an album, which in a folder is not taken for a playlist."""
+    album: dict[str, str] = {}
+    tracks: list[dict[str, str]] = []
+    for line in filter(None, map(_CUE_LINE.fullmatch, map(str.strip, source.lines()))):
+        if line[1].upper() == "TRACK":
+            tracks.append({})
+        (tracks[-1] if tracks else album)[line[1].upper()] = line[2].strip()
+    owner, title = album.get("PERFORMER", ""), album.get("TITLE", "")
+    captioned = captioned_songs([track.get("TITLE", "") for track in tracks])
+    songs = []
+    for track, song in zip(tracks, captioned, strict=True):
+        if not is_placeholder(name_key(artist := track.get("PERFORMER") or owner)):
+            song = Song(split_values([artist]), track.get("TITLE", ""))
+        genres = split_values([album.get("GENRE", "")])
+        songs.append(song._replace(album=title, album_artist=owner, genres=genres))
+    if source.found and len({song.artist for song in songs}) < 2:
+        return Contents(songs)
+    return Contents.of_list(SongList(source.stem, title or source.stem, songs))
+
+
+def _decoded(location: str) -> str:
+    return unquote(location) if "://" in location or _ESCAPE.search(location) else location
+
+
+def _local_file(source: Input, location: str) -> Path | None:
+    """An entry's file, if it is on this machine. Nothing is fetched."""
+    if uri := _FILE_URI.match(location):
+        location = location[uri.end() :]
+    for spelling in dict.fromkeys((location, unquote(location))):
+        spelling = spelling.replace("\\", "/")
+        if "://" in spelling or spelling.startswith("//"):
+            return None
+        paths = [source.path.parent / spelling]
+        if source.suffix == ".crate":  # it lies in _Serato_/Subcrates, at the root of its drive
+            paths.append(source.path.absolute().parent.parent.parent / spelling.lstrip("/"))
+        for path in paths:
+            with suppress(OSError):
+                if path.suffix.lower() in AUDIO_SUFFIXES and path.is_file():
+                    return path
+    return None

@@ -1,0 +1,268 @@
+"""The exports of other programs, as data: how to know each, and where its fields are.
+
+A path steps down through objects and lists with dots. `|` gives alternatives, `+` joins texts with
+a space, and a closing `*` takes every column that starts so.
+"""
+
+import html
+import re
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+SHORTEST_PLAY_MS = 30_000  # from which Spotify counts a stream, and Last.fm takes a scrobble
+
+
+class Rule(NamedTuple):
+    """Records in which `path` matches `pattern`, and what the summary calls them."""
+
+    path: str
+    pattern: str
+    what: str
+
+
+class Program(NamedTuple):
+    title: str
+    mark: str  # a pattern that is found near the start of the file
+    keys: str  # every record has these keys or columns; in JSON it may stand at any depth
+    fields: Mapping[str, str]  # artist, artists, mbid, title, album, genre, plays, ms, user
+    history: bool = False  # without a number of plays, a record is one
+    not_music: tuple[Rule, ...] = ()
+    no_play: tuple[Rule, ...] = ()
+    service: str = ""  # whose export holds this among other files
+    header: str = ""  # of a table that has none
+    names: Callable[[str], list[str]] | None = None  # the artists in the artist's text
+    shows: str = ""  # the names of podcasts, which the service's other files give as artists
+
+
+def _key(*names: str) -> str:
+    """A pattern for JSON that has all of these keys."""
+    return r"\A" + "".join(rf'(?=[\s\S]*?"(?:{name})"\s*:)' for name in names)
+
+
+def _rym_names(text: str) -> list[str]:
+    text = re.sub(r"\\u\{(1?[0-9a-f]{1,4})\}", lambda found: f"&#x{found[1]};", text)
+    return html.unescape(text).split(" / ")
+
+
+def _discogs_names(text: str) -> list[str]:
+    """A star marks a variant of a name. A comma or "&" surely parts two only after a number."""
+    text = re.sub(r"\*(?=$|[ ,])", "", text.partition(" = ")[0])
+    return re.split(r" / |(?<=\d\))(?:,| &| And| With) ", text)
+
+
+def _before_dash(text: str) -> list[str]:
+    artist, dash, _ = text.partition(" - ")
+    return [artist] if dash else []
+
+
+_LISTENBRAINZ = {
+    "artist": "track_metadata.artist_name",
+    "artists": "track_metadata.mbid_mapping.artists.artist_credit_name"
+    "|track_metadata.additional_info.artist_names",
+    "mbid": "track_metadata.mbid_mapping.artists.artist_mbid"
+    "|track_metadata.mbid_mapping.artist_mbids|track_metadata.additional_info.artist_mbids",
+    "title": "track_metadata.track_name",
+    "album": "track_metadata.release_name",
+    "user": "user_name|user_id",
+}
+_LASTFM = {
+    "artist": "artist.#text|artist.name|artist",
+    "mbid": "artist.mbid",
+    "title": "name",
+    "album": "album.#text",
+}
+_APPLE_MEDIA = Rule("Media Type", "(?!audio)", "videos")
+_DATE = r"\d{1,2} \w{3} \d{4},? \d\d:\d\d"
+
+# Of one service's files in a folder, the first here that has plays is used: they overlap.
+PROGRAMS = (
+    Program(
+        "Spotify's streaming history",
+        r"(?i)\bms_?played\b",
+        "",
+        {
+            "artist": "master_metadata_album_artist_name|artistName|artist_name|artist",
+            "title": "master_metadata_track_name|trackName|track_name",
+            "album": "master_metadata_album_album_name",
+            "ms": "ms_played|msPlayed",
+            "plays": "plays",
+            "user": "user_id|user",
+        },
+        history=True,
+        not_music=(
+            Rule(
+                "episode_name|podcastName|audiobook_title|audiobookName",
+                ".",
+                "podcasts and audiobooks",
+            ),
+        ),
+        service="spotify",
+        shows="podcastName",
+    ),
+    Program(
+        "Spotify's library",
+        r'\A\s*\{\s*"(tracks|albums|shows|artists)"\s*:\s*\[(\s*\],\s*"\w+"\s*:\s*\[)*\s*\{\s*'
+        r'("artist"\s*:[^{}]*"album"\s*:|"name"\s*:)[^{}]*"uri"\s*:',
+        "",
+        {
+            "artist": "tracks.artist&albums.artist&artists.name",
+            "album": "tracks.album&albums.album",
+        },
+        service="spotify",
+        shows="shows.name&episodes.show",
+    ),
+    Program(
+        "Spotify's list of advertisers",
+        _key("artistName", "segment"),
+        "",
+        {},
+        service="spotify",
+    ),
+    Program(
+        "Spotify's followed artists",
+        r'\A\s*\{\s*"artists"\s*:\s*\{' + r'[\s\S]*"spotify:artist:',
+        "name uri",
+        {"artist": "name", "genre": "genres"},
+    ),
+    Program(
+        "Apple Music's play activity",
+        r"(?i)(?<![a-z] )artist.name\b.*play.duration.milliseconds",
+        "artistname playdurationmilliseconds",
+        {
+            "artist": "Artist Name",
+            "title": "Song Name|Content Name",
+            "album": "Album Name",
+            "genre": "Genre",
+            "ms": "Play Duration Milliseconds",
+        },
+        history=True,
+        not_music=(_APPLE_MEDIA,),
+        no_play=(
+            Rule("Event Type", "(?!play_end)", "events that are not plays"),
+            Rule("End Reason Type", "scrub|failed", "scrubs and failures"),
+        ),
+        service="apple music",
+    ),
+    Program(
+        "Apple Music's daily tracks",
+        r"(?i)play.count.*track.description|track.description.*play.count",
+        "trackdescription playcount",
+        {"artist": "Track Description", "plays": "Play Count"},
+        not_music=(_APPLE_MEDIA,),
+        service="apple music",
+        names=_before_dash,
+    ),
+    Program(
+        "Apple Music's library",
+        _key("Content Type", "Track Identifier"),
+        "Title",
+        {"artist": "Artist", "title": "Title", "album": "Album", "genre": "Genre"}
+        | {"plays": "Track Play Count"},
+        not_music=(Rule("Content Type", "(?!song)", "videos"),),
+        service="apple music",
+    ),
+    Program(
+        "YouTube's watch history",
+        _key("header", "titleUrl|subtitles"),
+        "header title",
+        {"artist": "subtitles.name"},
+        history=True,
+        not_music=(
+            Rule("header", r"(?!youtube\smusic)", "videos that were not played in YouTube Music"),
+            Rule("details.name", ".", "advertisements"),
+            Rule("subtitles.name", r"(release|music library uploads)( - topic)?$", "uploads"),
+        ),
+        service="youtube music",
+        names=lambda channel: [channel.removesuffix(" - Topic").removesuffix("VEVO")],
+    ),
+    Program(
+        "YouTube Music's library",
+        r"(?i)song.title.*artist.name.1\b",
+        "songtitle artistname1",
+        {"artist": "Artist Name*", "title": "Song Title", "album": "Album Title"},
+        service="youtube music",
+    ),
+    Program(
+        "ListenBrainz's loved and pinned tracks",
+        _key("track_metadata", "score|pinned_until", "created"),
+        "track_metadata",
+        _LISTENBRAINZ,
+        not_music=(Rule("score", "-1", "hated tracks"),),
+        service="listenbrainz",
+    ),
+    Program(
+        "ListenBrainz's listens",
+        _key("track_metadata"),
+        "track_metadata",
+        _LISTENBRAINZ,
+        history=True,
+        service="listenbrainz",
+    ),
+    Program(
+        "Last.fm's top artists",
+        _key("topartists|weeklyartistchart"),
+        "name playcount",
+        {"artist": "name", "mbid": "mbid", "plays": "playcount"},
+    ),
+    Program(
+        "Last.fm's top tracks or albums",
+        _key("toptracks|topalbums|weeklytrackchart|weeklyalbumchart"),
+        "artist playcount",
+        _LASTFM | {"plays": "playcount"},
+    ),
+    Program("Last.fm's loved tracks", _key("lovedtracks"), "artist name", _LASTFM),
+    Program(
+        "Last.fm's scrobbles",
+        _key("recenttracks|#text", "recenttracks|uts|nowplaying", "name"),
+        "artist name",
+        _LASTFM,
+        history=True,
+        no_play=(Rule("@attr.nowplaying", "true", "tracks that were still playing"),),
+    ),
+    Program(
+        "Last.fm's scrobbles",
+        r"(?i)\buts\W+utc_time\b",
+        "uts artist",
+        {"artist": "artist", "mbid": "artist_mbid", "title": "track", "album": "album"}
+        | {"user": "user"},
+        history=True,
+    ),
+    Program(
+        "Last.fm's scrobbles",
+        rf'(?i)\A\s*(?!.*\bartist\b.*\b(date|time))(.*[,;\t]\s*\n)?(.*[,;\t]){{3}}"?{_DATE}"?\s*(\n|\Z)',
+        "",
+        {"artist": "artist", "title": "track", "album": "album"},
+        history=True,
+        header="artist album track date",
+    ),
+    Program(
+        "a portable player's scrobbler log",
+        r"\A\s*#AUDIOSCROBBLER/",
+        "",
+        {"artist": "artist", "title": "track", "album": "album"},
+        history=True,
+        no_play=(Rule("rating", "s$", "skipped tracks"),),
+        header="artist album track number length rating time",
+    ),
+    Program(
+        "Maloja's scrobbles",
+        _key("maloja|scrobbles", "track", "artists"),
+        "track",
+        {"artist": "track.artists", "title": "track.title", "album": "track.album.albumtitle"},
+        history=True,
+    ),
+    Program(
+        "a Rate Your Music catalogue",
+        r"(?i)rym.album.*last.name",
+        "rymalbum lastname",
+        {"artist": "First Name+Last Name", "album": "Title"},
+        names=_rym_names,
+    ),
+    Program(
+        "a Discogs collection",
+        r"(?i)catalog#.*artist.*release.id",
+        "artist releaseid",
+        {"artist": "Artist", "album": "Title"},
+        names=_discogs_names,
+    ),
+)
