@@ -18,11 +18,10 @@ from analysis.publish.manifest import describe
 from analysis.publish.provenance import anonymous, provenance, shareable, withheld_note
 from analysis.publish.report import Options, write_report
 from analysis.publish.settings import SETTINGS_FILE, settings_text
-from analysis.publish.shared_store import write_shared_store
+from analysis.publish.shared_store import public_document_sets, write_shared_store
 from analysis.table import Table
 from crawler.files.lists import SYNONYM
 from crawler.progress import progress
-from crawler.store.origins import live_origins
 from crawler.store.sharing import SHARED_STORE
 from crawler.wording import counted
 
@@ -108,12 +107,9 @@ def write_dataset(
 
 def _companions(findings: Findings, options: Options, authors: Sequence[str]) -> dict[str, bytes]:
     evidence = findings.evidence
-    sets = {
-        o.name: evidence.renamed[o.id] for o in live_origins(evidence.db) if o.kind == "documents"
-    }
     files = {
         SCHEMA.name: SCHEMA.read_bytes(),
-        SETTINGS_FILE: settings_text(evidence.config, sets),
+        SETTINGS_FILE: settings_text(evidence.config, public_document_sets(evidence)),
         CITATION: citation(options.title, authors, provenance(evidence)),
     }
     if findings.genre_names:

@@ -16,7 +16,6 @@ from crawler.store.origins import SOURCE, Origin, live_origins, origins_by_conte
 from crawler.store.queries import State, tally
 
 EVIDENCE_TABLES = ("tags", "similar", "playlists", "listens", "documents", "tracks", "hit_counts")
-FORBIDDEN = "their terms forbid passing them on"
 PERSONAL_KINDS = ("listens", "playlists", "audio")
 NEED_A_LICENCE = ("listens", "documents")
 
@@ -84,8 +83,7 @@ def public_names(evidence: Evidence) -> dict[int, str]:
 def why_withheld(origin: Origin) -> str:
     """Why an origin's rows may not be passed on; empty if they may."""
     if origin.kind == SOURCE:
-        service = SERVICES.get(origin.name)
-        return "" if service is None or service.shareable else FORBIDDEN
+        return _why_withheld_from(origin.name)
     if origin.kind == "audio":
         return "they are music files"
     if origin.private:
@@ -119,8 +117,8 @@ def provenance(evidence: Evidence) -> list[Provenance]:
                     licence=service.licence,
                     credit=service.credit,
                     homepage=service.homepage,
-                    shareable=service.shareable,
-                    why_withheld="" if service.shareable else FORBIDDEN,
+                    shareable=not _why_withheld_from(name),
+                    why_withheld=_why_withheld_from(name),
                     official=not origin or service.is_official(origin.location),
                     checksum="",
                     queries={kind: _states(n) for kind, n in queries.get(name, {}).items()},
@@ -165,6 +163,13 @@ def _public(section: Any) -> dict[str, Any]:
         for key, value in section
         if isinstance(value, int | float | tuple) or key == "language"
     }
+
+
+def _why_withheld_from(source: str) -> str:
+    if source == "opensearch":
+        return "its queries name your sets of documents"
+    forbidden = source in SERVICES and not SERVICES[source].shareable
+    return "their terms forbid passing them on" if forbidden else ""
 
 
 def _imported(origin: Origin, name: str, gave: list[str]) -> Provenance:

@@ -1,7 +1,12 @@
 """`evidence.db`: the evidence that may be passed on and the user's decisions, for `restore`."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
+
+import orjson
 
 from analysis.evidence import Evidence
 from analysis.features.genre_words import lexicon
@@ -12,6 +17,8 @@ from analysis.text.phrases import Phrases
 from analysis.text.subjects import titled_documents
 from analysis.text.words import split_words
 from crawler.articles import Subject
+from crawler.config.profiles import EVERYWHERE
+from crawler.hits.jobs import CountJob, Site
 from crawler.sources.registry import SERVICES
 from crawler.store import reading
 from crawler.store.origins import SOURCE, Origin, origins_by_content
@@ -28,13 +35,30 @@ def write_shared_store(evidence: Evidence, path: Path, genres: Genres | None) ->
         if not why_withheld(origin)
     ]
     titles, subjects = _genre_words_of_titles(shared, genres), _subjects_of_files(shared)
-    write_shared(
-        evidence.db,
-        path,
-        origins,
-        public_title=lambda title: titles.get(title, ""),
-        public_key=lambda id_: f"{id_}/{subjects.get(id_, f'document {id_}')}",
-    )
+    scrubbers: dict[str, Callable[[Any], str]] = {
+        "public_title": lambda title: titles.get(title, ""),
+        "public_key": lambda id_: f"{id_}/{subjects.get(id_, f'document {id_}')}",
+        "public_settings": partial(_with_public_sites, public_document_sets(evidence)),
+    }
+    write_shared(evidence.db, path, origins, scrubbers)
+
+
+def public_document_sets(evidence: Evidence) -> dict[str, str]:
+    """The public name of each set of documents, which a profile may list as a site."""
+    names, origins = public_names(evidence), origins_by_content(evidence.db)
+    return {origin.name: names[origin.id] for origin in origins if origin.kind == "documents"}
+
+
+def _with_public_sites(sets: dict[str, str], text: str) -> str:
+    settings, public = orjson.loads(text), sets | {EVERYWHERE: EVERYWHERE}
+    if "corpus" in settings:
+        job = CountJob.from_json(settings["corpus"])
+        sites = [
+            Site(scope._replace(site=public.get(scope.site, "a purged set")), weight)
+            for scope, weight in job.sites
+        ]
+        settings["corpus"] = job._replace(sites=sites).to_json()
+    return orjson.dumps(settings).decode()
 
 
 def _public_location(origin: Origin) -> str:

@@ -8,6 +8,7 @@ import sqlite3
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from crawler.atomic import partial_beside
 from crawler.errors import BandkinError
@@ -39,6 +40,7 @@ _SCRUBBED = {
     "playlists": {"key": "'playlist ' || rowid", "title": "public_title(title)"},
     "listens": {"listener": "listener_number(origin, listener)"},
     "documents": {"key": "public_key(id)"},
+    "count_tables": {"settings": "public_settings(settings)"},
     "dumps": {"downloaded": "0"},
     "queries": {
         "key": f"iif({_ABOUT_FANS} AND kind != 'listeners', id, key)",
@@ -54,14 +56,12 @@ def write_shared(
     db: sqlite3.Connection,
     path: Path,
     origins: list[Origin],
-    *,
-    public_title: Callable[[str], str],
-    public_key: Callable[[int], str],
+    scrubbers: Mapping[str, Callable[[Any], str]],
 ) -> None:
     """Copy the decisions and these origins' rows, with nothing that names a person or a path.
 
-    The origins are stored as given. The functions replace a playlist's title and, by its id, a
-    document's key. Every row keeps its place in the order of reading, so the answers are the same.
+    The origins are stored as given. `scrubbers` are the functions `public_…` of `_SCRUBBED`.
+    Every row keeps its place in the order of reading, so the answers are the same.
     """
     ids = ", ".join(str(origin.id) for origin in origins)
     sources = ", ".join(f"'{origin.name}'" for origin in origins if origin.kind == SOURCE)
@@ -72,8 +72,8 @@ def write_shared(
         key: f"listener {n:0{len(str(len(listeners)))}}" for n, key in enumerate(listeners, 1)
     }
     db.create_function("listener_number", 2, lambda *key: numbers[key])
-    db.create_function("public_title", 1, public_title)
-    db.create_function("public_key", 1, public_key)
+    for name, scrubber in scrubbers.items():
+        db.create_function(name, 1, scrubber)
     conditions = dict.fromkeys(DECISIONS, "true") | dict.fromkeys(EVIDENCE, f"origin IN ({ids})")
     conditions["queries"] = f"source IN ({sources}) AND answered_at IS NOT NULL"
     conditions["meta"] = "key LIKE 'removed %'"

@@ -75,6 +75,9 @@ def import_every_kind():
 def test_no_person_title_or_path_is_published():
     harvest_from_a_fan()
     import_every_kind()
+    settings = Path("config.toml")
+    settings.write_text(f'{settings.read_text()}\n[profiles.own]\nsites = ["{MARK}notes"]\n')
+    bandkin.counts(pairs=True, sources=["corpus"], profile="own")
     files = published()
     assert holding(b"second wave", files)
     assert not holding(MARK.encode(), files)
