@@ -1,10 +1,9 @@
-"""Exports beside the usual writers, and the report in a browser at its largest size.
+"""Exports beside the usual writers.
 
 python -m benchmarks.export
 """
 
 import csv
-import statistics
 import tempfile
 import time
 from collections.abc import Callable
@@ -17,13 +16,8 @@ import numpy as np
 import orjson
 import polars
 
-import bandkin
-from analysis.publish.report.content import MOST_IN_A_FILE
 from analysis.table import Coded, Table
 from crawler.names import artist_id
-from crawler.records import Playlist, Tags
-from crawler.store.imports import store_import
-from tests.support.browser import CHROMIUM, chromium
 
 TOP = 50
 ROUNDS = 3
@@ -123,59 +117,9 @@ def compare_writers(folder: Path) -> None:
         )
 
 
-def generated_report(folder: Path) -> Path:
-    """As many artists as a report shows, in 14 families of 10 scenes."""
-    chance, config = np.random.default_rng(0), {"state": str(folder / "state")}
-    names = np.array([f"Artist {number}" for number in range(MOST_IN_A_FILE)])
-    scenes = np.array_split(names, 140)
-    tags = (
-        Tags(name, [f"family {n // 10}", f"scene {n}"], [100, chance.integers(50, 99)])
-        for n, scene in enumerate(scenes)
-        for name in scene.tolist()
-    )
-    playlists = (Playlist(str(n), chance.choice(scenes[n % 140], 12).tolist()) for n in range(9000))
-    store_import(folder / "state", "generated", "tags", tags)
-    store_import(folder / "state", "generated", "playlists", playlists)
-    return bandkin.report(folder / "report.html", config=config)
-
-
-_ZOOM = """async () => {
-  const frame = document.querySelector(".frame"), gaps = [];
-  let last = await new Promise(requestAnimationFrame);
-  for (let step = 0; step < 120; step++) {
-    const turn = { deltaY: step < 60 ? -20 : 20, clientX: 700, clientY: 400, cancelable: true };
-    frame.dispatchEvent(new WheelEvent("wheel", turn));
-    const now = await new Promise(requestAnimationFrame);
-    gaps.push(now - last);
-    last = now;
-  }
-  return gaps;
-}"""
-
-
-def time_page(path: Path) -> None:
-    with chromium() as browser:
-        page = browser.new_page(viewport={"width": 1440, "height": 860})
-        devtools = page.context.new_cdp_session(page)
-        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
-        page.goto(path.as_uri())
-        page.wait_for_selector("canvas[width]")
-        page.wait_for_timeout(500)
-        metrics = devtools.send("Performance.getMetrics")["metrics"]
-        opening = next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
-        gaps = page.evaluate(_ZOOM)
-    print(
-        f"Report of {MOST_IN_A_FILE:,} generated artists: {path.stat().st_size / 1e6:.1f} MB,"
-        f" {opening:.1f} CPU seconds to open. Frames while zooming, without a GPU:"
-        f" median {statistics.median(gaps):.0f} ms, slowest {max(gaps):.0f} ms (60 a second is 17)."
-    )
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         compare_writers(Path(folder))
-        if CHROMIUM:
-            time_page(generated_report(Path(folder)))
 
 
 if __name__ == "__main__":
