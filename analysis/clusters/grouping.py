@@ -8,9 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import pdist
 
-from analysis.linalg import Floats, Numbers, row_blocks, row_dots, row_of_each_cell, sums_by, unit
+from analysis.knn.ranking import Neighbours
+from analysis.linalg import (
+    Floats,
+    Numbers,
+    matrix_of,
+    row_blocks,
+    row_dots,
+    row_of_each_cell,
+    sums_by,
+    unit,
+)
 
 Tree = NDArray[np.float64]  # a SciPy linkage
 Bonus = Callable[[Numbers], NDArray[Any]]  # some rows × group, added to their cosines
@@ -25,7 +36,7 @@ NEARLY_AS_DISTINCT = 0.93  # of the best silhouette
 CUTS_TRIED = 24
 ALIKE = 1e-3  # the height of a tree over equal vectors
 REFINING_ROUNDS = 8
-RESOLUTION_PER_CLUSTER = 0.5
+LEAVES_PER_CLUSTER = 6
 
 
 def usual_count(artists: int) -> int:
@@ -44,23 +55,33 @@ def ward_tree(vectors: Floats, group: Numbers) -> tuple[Tree, Numbers]:
 
 
 def communities(graph: sparse.csr_array, vectors: Floats, clusters: int) -> Numbers:
-    """Louvain communities (Blondel and others 2008), more of them than `clusters`.
+    """Small groups to be the leaves of a tree, more of them than `clusters`.
 
-    A link counts by how alike its two artists are.
+    In each round every group joins the most similar one that the graph links it to (Sarfraz,
+    Sharma and Stiefelhagen 2019, FINCH). The last round makes only the closest joins.
     """
-    from sknetwork.clustering import Louvain
-
-    rows, weighted = row_of_each_cell(graph), sparse.csr_matrix(graph, copy=True)
-    for block in row_blocks(graph.nnz, vectors.shape[1]):
-        alike = row_dots(vectors[rows[block]], vectors[graph.indices[block]])
-        weighted.data[block] *= alike.clip(0.01) ** 2
-    resolution = RESOLUTION_PER_CLUSTER * clusters
-    louvain = Louvain(resolution, return_probs=False, return_aggregate=False)
-    found = louvain.fit_predict(weighted)
-    # Louvain numbers them by size. The smallest join the most similar of those that are kept.
-    kept = found < max(MOST_LEAVES // 2, clusters)
-    centres = unit(sums_by(found[kept], vectors[kept]))
-    return renumbered(np.where(kept, found, _nearest(vectors, centres)))
+    wanted = max(min(MOST_LEAVES // 2, LEAVES_PER_CLUSTER * clusters), clusters)
+    group = np.arange(len(vectors))
+    while (count := group.max() + 1) > wanted:
+        centres, links = (
+            unit(sums_by(group, vectors)),
+            sums_by(group, sums_by(group, graph).T).tocsr(),
+        )
+        rows = row_of_each_cell(links)
+        for block in row_blocks(links.nnz, vectors.shape[1]):
+            links.data[block] = 2 + row_dots(centres[rows[block]], centres[links.indices[block]])
+        first = Neighbours.empty(count, 1)
+        first.fill_from_sparse(0, links, links.data)
+        joining = np.argsort(-first.scores[:, 0], kind="stable")[: count - wanted]
+        joining = joining[first.others[joining, 0] >= 0]
+        if not len(joining):
+            break
+        joins = matrix_of(np.ones(len(joining)), joining, first.others[joining, 0], (count, count))
+        group = connected_components(joins, directed=False)[1][group]
+    # Where the graph has too many components, the smallest join the most similar of the others.
+    largest = np.argsort(-np.bincount(group), kind="stable")[:wanted]
+    centres = unit(sums_by(group, vectors))[largest]
+    return renumbered(np.where(np.isin(group, largest), group, largest[_nearest(vectors, centres)]))
 
 
 def cut(tree: Tree, leaf: Numbers, vectors: Floats, count: int | None) -> Numbers:
