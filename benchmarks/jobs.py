@@ -1,4 +1,4 @@
-"""The five how-tos at full size, against the sandbox: `python -m benchmarks.jobs [NAME]…`."""
+"""The how-tos at full size, against the sandbox: `python -m benchmarks.jobs [NAME]…`."""
 
 import subprocess
 import sys

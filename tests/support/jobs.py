@@ -1,4 +1,4 @@
-"""The five how-tos against the sandbox, with checks. `share` is the part of their full size."""
+"""The how-tos against the sandbox, with checks. `share` is the part of their full size."""
 
 import csv
 import hashlib
@@ -202,6 +202,20 @@ def map_a_scene(page, share):
     assert all(node["cluster_label"] and node["viz"]["position"] for node in nodes.values())
 
 
+def publish_a_site(page, share):
+    scenes = Scenes(round(5_000 * share))
+    Path("artists.txt").write_text("\n".join(scenes.names))
+    page.swaps[EXAMPLE_ARTIST] = scenes.names[0]
+    with Sandbox(scenes.world()) as sandbox:
+        use(sandbox, *key_free())
+        for command in ("add", "harvest", "report", "correct", "rename-cluster", "report"):
+            page.step(command)
+    index = Path("site/index.html").read_text("utf-8")
+    assert all(text in index for text in ("Main stage", "https://example.org/map/preview.png"))
+    (artists,) = Path("site/data").glob("artists.*.js")
+    assert all(name in artists.read_text("utf-8") for name in scenes.names)
+
+
 JOBS = {
     job.__name__.replace("_", "-"): job
     for job in (
@@ -210,5 +224,6 @@ JOBS = {
         retag_a_library,
         neighbours_for_a_recommender,
         map_a_scene,
+        publish_a_site,
     )
 }

@@ -92,9 +92,10 @@ def _add_clusters(content: ArtistContent, taxonomy: Taxonomy, shown: Shown) -> N
     node_of = []
     fine = zip(taxonomy.fine.labels, taxonomy.parents.tolist(), strict=True)
     for number, (label, parent) in enumerate(fine, 1):
-        if parts[parent] > 1:  # an only part would just repeat its parent
+        repeats_parent = parts[parent] == 1 and label == nodes[parent]["label"]
+        if not repeats_parent:
             nodes.append({"id": str(number), "label": label, "parent": parent})
-        node_of.append(len(nodes) - 1 if parts[parent] > 1 else parent)
+        node_of.append(parent if repeats_parent else len(nodes) - 1)
     content.summary["clusters"] = nodes
     content.index["cluster"] = np.array([*node_of, -1])[taxonomy.fine.of_artist[shown]]
     x, y = taxonomy.positions[shown].T.astype(np.float64)

@@ -63,7 +63,6 @@ def measure_content(
         title, about = DESCRIPTIONS.get(name, (name, ""))
         found = _neighbours(evidence, shown, name, kinds, quotable)
         if any(found):
-            about = f"{about} From {', '.join(kinds)}.".lstrip()
             measures.append({"name": name, "title": title, "about": about, "kinds": kinds})
             lists.append(found)
         else:

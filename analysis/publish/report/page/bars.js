@@ -14,6 +14,10 @@ const EVIDENCE_NAMES = {
 };
 export const evidenceName = (kind) => EVIDENCE_NAMES[kind] ?? kind;
 
+export function aboutMeasure({ about, kinds }) {
+  return `${about} From ${listed(kinds.map(evidenceName))}.`;
+}
+
 export function artistLink(artist) {
   return el("a", leadsTo({ artist: artist.id }), el("bdi", {}, artist.name));
 }

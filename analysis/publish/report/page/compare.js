@@ -1,4 +1,4 @@
-import { barChart } from "./bars.js";
+import { aboutMeasure, barChart } from "./bars.js";
 import { artists, loadDetails, neighboursOf } from "./data.js";
 import { el, fill, sheet } from "./dom.js";
 import { report } from "./parts.js";
@@ -13,7 +13,7 @@ function measureCard(artist, measure) {
     "article.card",
     {},
     el("h3", {}, measure.title),
-    el("p.about", {}, measure.about),
+    el("p.about", {}, aboutMeasure(measure)),
     barChart(artist, measure),
     measure !== usual && own.length > 0 && el("p.quiet", {}, agreement),
   );

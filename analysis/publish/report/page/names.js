@@ -65,7 +65,7 @@ export class MapNames {
     const { camera } = this;
     const roomForAll = clusters.length * PIXELS_PER_CLUSTER < camera.width * camera.height;
     const opens = ({ span, children }) =>
-      children.length > 1 && (roomForAll || (camera.zoom > 1.6 && span * camera.scale > OPENS_AT));
+      children.length > 0 && (roomForAll || (camera.zoom > 1.6 && span * camera.scale > OPENS_AT));
     for (const cluster of siblings) {
       if (!opens(cluster) && camera.sees(cluster)) this.#nameCluster(cluster);
     }

@@ -1,4 +1,4 @@
-import { barChart, evidenceName } from "./bars.js";
+import { aboutMeasure, barChart, evidenceName } from "./bars.js";
 import { isPlaced, loadDetails, placed } from "./data.js";
 import { byId, CROSS, counted, el, fill, iconButton, listed, percent } from "./dom.js";
 import { countryName } from "./filters.js";
@@ -39,7 +39,12 @@ function panelBody(artist) {
     possiblyMixed && el("p.notice", {}, NAMESAKES),
     tags.length > 0 && el("ul.chips", { "aria-label": "Tags" }, chips),
     el("p.onward", {}, linksElsewhere(artist.name, artist.details)),
-    el("h3", {}, "Similar artists", measure && el("span", { title: measure.about }, measure.title)),
+    el(
+      "h3",
+      {},
+      "Similar artists",
+      measure && el("span", { title: aboutMeasure(measure) }, measure.title),
+    ),
     barChart(artist, measure, { withReasons: true }),
     el("p.onward", {}, linksOnward(artist)),
   ];

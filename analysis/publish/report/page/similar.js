@@ -1,4 +1,4 @@
-import { artistLink, barChart } from "./bars.js";
+import { aboutMeasure, artistLink, barChart } from "./bars.js";
 import { artists, loadDetails, markOf } from "./data.js";
 import { counted, el, fill, sheet } from "./dom.js";
 import { FILTER_NAMES } from "./filters.js";
@@ -50,7 +50,7 @@ export function similarView(holder) {
     if (changed.size === 1 && changed.has("view") && !state.artist) return;
     const members = state.group?.members ?? artists;
     measures.value = state.measure.name;
-    fill(about, state.measure.about);
+    fill(about, aboutMeasure(state.measure));
     fill(
       scope,
       `${counted(members.length, "artist")}${state.group ? ` in ${state.group.name}` : ""}. `,
