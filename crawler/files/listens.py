@@ -99,6 +99,12 @@ def _of_table(source: Input) -> Iterator[tuple[str, Sequence[Credit], float]]:
             yield normalize("NFC", user), credits, count
 
 
+def part_of_history(path: PurePath) -> str:
+    """Which part of a service's history the file is, as "2024/11.jsonl". Empty if it is none."""
+    folder, name = history_of(path)
+    return path.as_posix().removeprefix(folder) if name in _PARTS_OF_A_HISTORY else ""
+
+
 def set_of(path: Path) -> object:
     """The parts of one person's history form one set, also when they are given one by one."""
     folder, name = history_of(path.absolute())

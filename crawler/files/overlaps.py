@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import NamedTuple
 
 import orjson
@@ -15,6 +15,7 @@ from crawler.errors import BandkinError
 from crawler.files.fingerprints import Selection, options_json, select, sheet_suffix
 from crawler.files.inputs import Input, Options, uncompressed
 from crawler.files.jsonfiles import JSON_SUFFIXES
+from crawler.files.listens import part_of_history
 from crawler.files.tally import Tally
 from crawler.store.import_files import ImportFile, import_files
 from crawler.store.origins import Origin, live_origins
@@ -33,10 +34,15 @@ class Terms(NamedTuple):
 
 
 def content_key(kind: str, file: ImportFile) -> tuple[str, str, str]:
-    """Files with equal keys are copies. A text document's name is its title, so it counts."""
-    name = uncompressed(PurePath(file.path).name)
-    titled = kind == "documents" and name.suffix.lower() not in JSON_SUFFIXES
-    return file.digest, file.options, str(name) if titled else ""
+    """Files with equal keys are copies.
+
+    A text document's name is its title, and the parts of a history are of different times.
+    """
+    path = uncompressed(file.path or "pipe")
+    if kind == "listens":
+        return file.digest, file.options, part_of_history(path)
+    titled = kind == "documents" and path.suffix.lower() not in JSON_SUFFIXES
+    return file.digest, file.options, path.name if titled else ""
 
 
 @dataclass(eq=False)
