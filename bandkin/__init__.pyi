@@ -13,6 +13,7 @@ from .api.counts import counts as counts
 from .api.counts import plan_counts as plan_counts
 from .api.demo import demo as demo
 from .api.documents import import_documents as import_documents
+from .api.dumps import import_dump as import_dump
 from .api.export import export as export
 from .api.export import report as report
 from .api.files import add as add

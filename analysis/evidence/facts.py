@@ -39,13 +39,15 @@ def _load(evidence: Evidence) -> Arrays:
         _merged(known.get(mbid, unknown), known.get(name_key(name), unknown))
         for name, mbid in zip(artists.names, artists.mbids, strict=True)
     ]
-    listeners = facts.all_listeners(evidence.db)
+    listeners, others = facts.all_listeners(evidence.db)
     return {
         "type": np.array([row.type for row in rows], np.str_),
         "country": np.array([row.country for row in rows], np.str_),
         "begin": np.array([row.first_year for row in rows], np.float64),
         "end": np.array([row.last_year for row in rows], np.float64),
-        "listeners": np.array(list(map(listeners.get, artists.mbids)), np.float64),
+        "listeners": np.array(
+            [listeners.get(m, others) if m else None for m in artists.mbids], float
+        ),
     }
 
 

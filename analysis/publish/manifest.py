@@ -11,6 +11,8 @@ from analysis.publish.provenance import provenance, public_settings
 from analysis.similarity.measures import DEFAULT_MEASURE
 from analysis.similarity.search import DEFAULT_TOP
 from crawler import VERSION
+from crawler.store.dumps import read_dumps
+from crawler.wording import day
 
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "scikit-network", "numba")
 
@@ -32,6 +34,10 @@ def describe(findings: Findings, results: list[str], notes: list[str]) -> dict[s
         "artists": evidence.artists.size,
         "settings": {"analysis": analysis, **public_settings(evidence)},
         "sources": [asdict(source) for source in sources],
+        "dumps": [
+            {"name": name, "title": title, "date": made_at and day(made_at), "licence": licence}
+            for name, title, made_at, licence, _ in read_dumps(evidence.db)
+        ],
         "withheld": [
             {
                 "source": source.name,

@@ -12,6 +12,7 @@ from analysis.publish.licences import is_open
 from analysis.tags import Kind, clean_tags
 from crawler.sources.configured import configured_source
 from crawler.sources.registry import SERVICES
+from crawler.store.dumps import STATISTICS
 from crawler.store.origins import SOURCE, Origin, live_origins, origins_by_content
 from crawler.store.queries import State, tally
 
@@ -70,7 +71,9 @@ def public_names(evidence: Evidence) -> dict[int, str]:
     names = {
         origin.id: origin.name
         for origin in origins
-        if origin.kind == SOURCE or (origin.named and origin.kind not in PERSONAL_KINDS)
+        if origin.kind == SOURCE
+        or origin.name == STATISTICS
+        or (origin.named and origin.kind not in PERSONAL_KINDS)
     }
     taken, numbers = set(names.values()), defaultdict[str, Iterator[int]](lambda: count(1))
     for origin in origins:
@@ -86,6 +89,8 @@ def why_withheld(origin: Origin) -> str:
         return _why_withheld_from(origin.name)
     if origin.kind == "audio":
         return "they are music files"
+    if origin.name == STATISTICS:
+        return "they are people's listening, which the dump's publisher already offers"
     if origin.private:
         return "they were imported with --private"
     if origin.licence:

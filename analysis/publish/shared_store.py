@@ -18,6 +18,7 @@ from analysis.text.subjects import titled_documents
 from analysis.text.words import split_words
 from crawler.articles import Subject
 from crawler.config.profiles import EVERYWHERE
+from crawler.config.sources import SETTINGS
 from crawler.hits.jobs import CountJob, Site
 from crawler.sources.registry import SERVICES
 from crawler.store import reading
@@ -64,7 +65,8 @@ def _with_public_sites(sets: dict[str, str], text: str) -> str:
 def _public_location(origin: Origin) -> str:
     """Only whether a service was the official one."""
     service = SERVICES.get(origin.name) if origin.kind == SOURCE else None
-    return service.url if service and service.is_official(origin.location) else ""
+    official = service and service.is_official(origin.location)
+    return SETTINGS[origin.name].model_fields["url"].default if official else ""
 
 
 def _genre_words_of_titles(evidence: Evidence, genres: Genres | None) -> dict[str, str]:

@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from crawler.config import ConfigLike, load_config
 from crawler.engine import checking
-from crawler.engine import harvest as engine
 from crawler.engine.blocking import run_blocking
 from crawler.engine.checking import Check
 from crawler.engine.harvest import Harvest
 from crawler.engine.runner import ENDLESS, NONE
 from crawler.errors import BandkinError
+from crawler.jobs import harvesting
 from crawler.sources.configured import active_sources
 from crawler.wording import age_in_seconds
 
@@ -18,6 +18,7 @@ from crawler.wording import age_in_seconds
 def harvest(
     *,
     sources: Iterable[str] | None = None,
+    dumps: bool = False,
     wait: bool = True,
     retry_failed: bool = False,
     older_than: str | timedelta | None = None,
@@ -25,13 +26,16 @@ def harvest(
 ) -> Harvest:
     """Fetch what is pending from every enabled source, or from `sources` alone.
 
-    A source whose quota is spent sleeps until its reset, unless `wait` is false. Failures of a
-    passing kind are always tried again; `retry_failed` adds the permanent ones. `older_than`
-    ("30d") also refreshes answers of that age. It works inside a running event loop too.
+    `dumps` first downloads the dumps of MusicBrainz and ListenBrainz, about 2.7 GB, and then asks
+    only for the rest. A source whose quota is spent sleeps until its reset, unless `wait` is false.
+    Failures of a passing kind are always tried again; `retry_failed` adds the permanent ones.
+    `older_than` ("30d") also refreshes answers and downloaded dumps of that age. It works inside a
+    running event loop too.
     """
     return run_blocking(
         harvest_async(
             sources=sources,
+            dumps=dumps,
             wait=wait,
             retry_failed=retry_failed,
             older_than=older_than,
@@ -43,6 +47,7 @@ def harvest(
 async def harvest_async(
     *,
     sources: Iterable[str] | None = None,
+    dumps: bool = False,
     wait: bool = True,
     retry_failed: bool = False,
     older_than: str | timedelta | None = None,
@@ -50,9 +55,10 @@ async def harvest_async(
 ) -> Harvest:
     """`harvest` as a coroutine. Cancelling it loses nothing but the requests in flight."""
     settings = load_config(config)
-    return await engine.harvest(
+    return await harvesting.harvest(
         settings,
         active_sources(settings, sources),
+        dumps=dumps,
         patience=ENDLESS if wait else NONE,
         retry_failed=retry_failed,
         older_than=age_in_seconds(older_than),

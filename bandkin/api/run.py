@@ -1,7 +1,7 @@
 """The whole job in one call."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,11 +14,12 @@ from bandkin.api.labels import GenresLike, genres_from
 from bandkin.api.names import Names, names_from
 from crawler.config import ConfigLike, load_config
 from crawler.engine.blocking import run_blocking
-from crawler.engine.harvest import Harvest, harvest
+from crawler.engine.harvest import Harvest
 from crawler.engine.runner import BRIEF, ENDLESS, NONE
 from crawler.engine.terms import check_terms
 from crawler.files.inputs import PathLike
 from crawler.identity.lists import listed_members
+from crawler.jobs.harvesting import harvest, harvest_or_offer_dumps
 from crawler.sources.configured import active_sources
 from crawler.store.database import snapshot
 
@@ -42,6 +43,7 @@ def run(
     genres: GenresLike | None = None,
     title: str | None = None,
     author: Names = None,
+    dumps: bool | Callable[[str], bool] = False,
     wait: bool | None = None,
     config: ConfigLike = None,
 ) -> Run:
@@ -50,7 +52,8 @@ def run(
     The results are about those artists, or with none given about the whole collection.
     `author` goes into the citation file.
     By default it waits out only brief pauses, and then analyses what it has. `wait=True` sleeps
-    through quotas and outages, and `wait=False` through none.
+    through quotas and outages, and `wait=False` through none. `dumps` is as in `harvest`; a
+    function in its place is told why they would help, if they would, and decides.
 
         bandkin.run("artists.txt", contact="…").dataset.tables["similar"]
     """
@@ -67,7 +70,10 @@ def run(
     folder.mkdir(parents=True, exist_ok=True)
 
     patience = {None: BRIEF, True: ENDLESS, False: NONE}[wait]
-    harvested = run_blocking(harvest(settings, sources, patience=patience))
+    if callable(dumps):
+        harvested = harvest_or_offer_dumps(settings, sources, patience, dumps)
+    else:
+        harvested = run_blocking(harvest(settings, sources, dumps=dumps, patience=patience))
     with snapshot(settings.state) as db:
         members = None if listed is None else listed_members(db, listed)
     with open_evidence(settings, members=members) as evidence:

@@ -5,14 +5,16 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 
 from crawler.config import ConfigLike, load_config
-from crawler.engine.status import SourcePlan, SourceStatus, source_plan, source_status
+from crawler.engine.status import SourcePlan, SourceStatus, source_status
 from crawler.errors import BandkinError, did_you_mean
 from crawler.identity.decide import decide_identities
 from crawler.identity.review import count_open_corrections
+from crawler.jobs.routes import plan_harvest
 from crawler.sources.configured import active_sources, configured_source
 from crawler.sources.listenbrainz.fan_crawl import fan_crawl_yield
 from crawler.sources.registry import SOURCES
 from crawler.store.database import snapshot
+from crawler.store.dumps import Dump, read_dumps
 from crawler.store.locks import harvest_lock
 from crawler.store.members import count_statuses
 from crawler.store.origins import SOURCE, live_origins, origin_names
@@ -28,6 +30,7 @@ class Status:
     inactive_sources: dict[str, str]  # and why
     fan_route: dict[str, int]
     imports: list[dict[str, str]]
+    dumps: list[Dump]
 
 
 def status(*, config: ConfigLike = None) -> Status:
@@ -53,16 +56,19 @@ def status(*, config: ConfigLike = None) -> Status:
             inactive_sources=inactive,
             fan_route=fan_crawl_yield(db),
             imports=[{"name": o.name, "kind": o.kind} for o in origins if o.kind != SOURCE],
+            dumps=read_dumps(db),
         )
 
 
 def plan(
-    *, sources: Iterable[str] | None = None, config: ConfigLike = None
+    *, sources: Iterable[str] | None = None, dumps: bool = False, config: ConfigLike = None
 ) -> dict[str, SourcePlan]:
-    """The requests, hours and days that a harvest would take from here, by source."""
+    """The requests, hours and days that a harvest would take from here, by source.
+
+    With `dumps`, those of `harvest(dumps=True)`; each download is then an entry too.
+    """
     settings = load_config(config)
-    with snapshot(settings.state) as db:
-        return {s.name: source_plan(db, s) for s in active_sources(settings, sources)}
+    return plan_harvest(settings, active_sources(settings, sources), dumps=dumps)
 
 
 def purge(name: str, *, config: ConfigLike = None) -> list[str]:

@@ -1,12 +1,13 @@
 """The commands that plan, run and watch a harvest."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import bandkin
 from bandkin.cli import summaries
-from bandkin.cli.common import WORK_REMAINS, AsJson, NoWait, SourceNames, config_of
+from bandkin.cli.common import WORK_REMAINS, AsJson, NoWait, SourceNames, config_of, import_commands
 from bandkin.cli.output import show_json
 from crawler.progress import log
 from crawler.wording import printable
@@ -16,21 +17,32 @@ commands = typer.Typer()
 
 @commands.command()
 def plan(context: typer.Context, source: SourceNames = None, as_json: AsJson = False) -> None:
-    """Say how many requests, hours and days a harvest needs. It sends nothing.
+    """Say how many requests, hours and days a harvest needs, with and without dumps.
 
     Example: bandkin plan --source lastfm
     """
-    plans = bandkin.plan(sources=source, config=config_of(context))
+    plans, with_dumps = (
+        bandkin.plan(sources=source, dumps=dumps, config=config_of(context))
+        for dumps in (False, True)
+    )
     if as_json:
-        show_json({"sources": plans})
-    else:
-        print(*summaries.plan_lines(plans), sep="\n")
+        show_json({"sources": plans, "with_dumps": with_dumps})
+        return
+    print(*summaries.plan_lines(plans), sep="\n")
+    if len(with_dumps) > len(plans):
+        print(*summaries.dump_plan_lines(with_dumps), sep="\n")
 
 
 @commands.command()
 def harvest(
     context: typer.Context,
     source: SourceNames = None,
+    dumps: Annotated[
+        bool,
+        typer.Option(
+            "--dumps", help="Download the dumps (about 2.7 GB), and ask only for the rest."
+        ),
+    ] = False,
     no_wait: NoWait = False,
     retry_failed: Annotated[
         bool, typer.Option("--retry-failed", help="Also retry the permanent failures.")
@@ -45,6 +57,7 @@ def harvest(
     """
     harvested = bandkin.harvest(
         sources=source,
+        dumps=dumps,
         wait=not no_wait,
         retry_failed=retry_failed,
         older_than=older_than,
@@ -53,6 +66,18 @@ def harvest(
     summaries.log_harvest(harvested)
     if not harvested.complete:
         raise typer.Exit(WORK_REMAINS)
+
+
+@import_commands.command("dump")
+def import_dump(
+    context: typer.Context,
+    paths: Annotated[list[Path], typer.Argument(metavar="FILE...", help="As they were published.")],
+) -> None:
+    """Import MusicBrainz's artist dump, ListenBrainz's statistics or Discogs' masters.
+
+    Example: bandkin import dump artist.tar.xz
+    """
+    bandkin.import_dump(*paths, config=config_of(context))
 
 
 @commands.command()

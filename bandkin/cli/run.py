@@ -66,6 +66,14 @@ def run(
         list[str] | None,
         typer.Option(help='For the citation file, as "Family, Given"; may be repeated.'),
     ] = None,
+    dumps: Annotated[
+        bool | None,
+        typer.Option(
+            "--dumps/--no-dumps",
+            help="Download the dumps (about 2.7 GB) and ask the services only for the rest.",
+            show_default="offered when they would help",
+        ),
+    ] = None,
     wait: Annotated[
         bool | None,
         typer.Option(
@@ -87,6 +95,7 @@ def run(
         genres=genres,
         title=title,
         author=author,
+        dumps=_offer_dumps if dumps is None else dumps,
         wait=wait,
         config=config,
     )
@@ -124,6 +133,13 @@ def init(context: typer.Context, contact: Contact = None) -> None:
     """
     path = bandkin.init(config_of(context), contact=contact or "")
     log.info("Wrote %s.%s", path, "" if contact else " Fill in `contact` before you harvest.")
+
+
+def _offer_dumps(reason: str) -> bool:
+    if sys.stdin.isatty():
+        return typer.confirm(f"{reason} Download them?", err=True)
+    log.info("%s `--dumps` downloads them.", reason)
+    return False
 
 
 def _ask_for_contact(config: Path | None) -> str:

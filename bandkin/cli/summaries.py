@@ -5,7 +5,7 @@ from dataclasses import astuple
 from typing import TYPE_CHECKING
 
 from crawler.progress import log
-from crawler.wording import counted, duration, moment
+from crawler.wording import counted, day, duration, moment
 
 if TYPE_CHECKING:
     from bandkin.api.state import Status
@@ -41,7 +41,15 @@ def log_harvest(harvested: "Harvest") -> None:
         log.info(unasked if harvested.identities else "No artists yet: `bandkin add` some first.")
 
 
-def plan_lines(plans: Mapping[str, "SourcePlan"]) -> Iterator[str]:
+def dump_plan_lines(plans: Mapping[str, "SourcePlan"]) -> Iterator[str]:
+    from crawler.jobs.routes import cost_of_dumps
+
+    yield ""
+    yield from _plan_table(plans, "with --dumps")
+    yield f"\nWith the dumps: {cost_of_dumps(plans)}, at their usual sizes and 2.6 MB/s."
+
+
+def _plan_table(plans: Mapping[str, "SourcePlan"], heading: str) -> Iterator[str]:
     rows = [
         (
             plan.title,
@@ -51,7 +59,11 @@ def plan_lines(plans: Mapping[str, "SourcePlan"]) -> Iterator[str]:
         )
         for plan in plans.values()
     ]
-    yield from _aligned([("source", "requests", "hours", "days"), *rows])
+    return _aligned([(heading, "requests", "hours", "days"), *rows])
+
+
+def plan_lines(plans: Mapping[str, "SourcePlan"]) -> Iterator[str]:
+    yield from _plan_table(plans, "source")
     longest = max((plan.days for plan in plans.values()), default=0)
     yield f"\nSources run side by side: about {duration(longest * 86_400)} in all."
     yield "Hours are spent sending; days include the waits for quota."
@@ -88,6 +100,8 @@ def status_lines(status: "Status") -> Iterator[str]:
     if status.imports:
         sets = (f"{entry['name']} ({entry['kind']})" for entry in status.imports)
         yield f"Imported: {', '.join(sets)}."
+    for dump in status.dumps:
+        yield f"{dump.title}: {day(dump.made_at) if dump.made_at else 'undated'}."
     for name, obstacle in status.inactive_sources.items():
         if obstacle != "not enabled":
             yield f"{name} is off: {obstacle}."

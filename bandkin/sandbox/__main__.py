@@ -42,7 +42,13 @@ def make_parser() -> argparse.ArgumentParser:
     for kind in FILE_KINDS:
         option(f"--{kind}", nargs="+", action="extend", default=[], metavar="FILE")
     option("--port", type=int, default=0, help="default: any free port")
-    option("--source", action="append", default=[], choices=SERVICES, help="enable only these")
+    option(
+        "--source",
+        action="append",
+        default=[],
+        choices=[name for name in SERVICES if name != "dumps"],
+        help="enable only these",
+    )
     option("--limit", action="append", default=[], type=limit, metavar="SERVICE=REQUESTS/SECONDS")
     option("--fault-rate", type=float, default=0, help="the share of requests that meet a fault")
     option(

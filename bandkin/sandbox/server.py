@@ -83,6 +83,8 @@ class Sandbox:
             sources[name] = {"enabled": name in enabled, "url": self.url(name)}
             if name in enabled:
                 sources[name]["rate"] = HIGH_RATE
+                if name in ("musicbrainz", "listenbrainz"):
+                    sources[name]["dump_url"] = f"{self.url('dumps')}{name}/"
                 if SERVICES[name].needs_key:
                     sources[name]["api_key"] = API_KEY
         return {"contact": CONTACT, "sources": sources}
@@ -190,8 +192,11 @@ async def _inject(
         connection = incoming.transport.get_extra_info("socket")
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, RESET_ON_CLOSE)
     elif fault.kind == "truncate":
-        body = service.respond(request).body or b"{}"
-        head = f"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
-        incoming.transport.write(head.encode() + b"\r\n\r\n" + body[: len(body) // 2])
+        reply = service.respond(request)
+        body = reply.body or b"{}"
+        headers = {**reply.headers, "Content-Length": len(body)}
+        lines = (f"{name}: {value}\r\n" for name, value in headers.items())
+        head = f"HTTP/1.1 {206 if reply.status == 206 else 200} OK\r\n{''.join(lines)}\r\n"
+        incoming.transport.write(head.encode() + body[: len(body) // 2])
     incoming.transport.close()
     return None

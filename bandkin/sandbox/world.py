@@ -2,6 +2,7 @@
 
 import os
 import uuid
+import zlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TypeAlias
@@ -47,11 +48,16 @@ class Artist:
     genres: Sequence[str] = ()
     #: The title of the English Wikipedia article that Wikidata links to.
     article: str | None = None
-    #: The services that have never heard of this artist.
+    #: The services that have never heard of this artist; "dumps" for one newer than they are.
     absent_from: Collection[str] = ()
 
     def __post_init__(self) -> None:
         self.mbid = self.mbid or derived_id("artist", self.name, self.disambiguation)
+
+    @property
+    def number(self) -> int:
+        """Its id at Discogs and Wikidata."""
+        return zlib.crc32(self.mbid.encode())
 
 
 @dataclass(slots=True)
@@ -117,6 +123,8 @@ class World:
     corrections: dict[str, str] = field(default_factory=dict)
     #: MusicBrainz's official genres, besides those that the artists have as `genres`.
     genres: Sequence[str] = ()
+    #: When the newest whole dumps were made.
+    dump_stamp: str = "20261230-001002"
     description: str = ""
 
     def artist(self, name: str) -> Artist:

@@ -20,6 +20,7 @@ DEFAULT_FILE = Path("config.toml")
 class Config(Section):
     contact: str = ""
     state: RelativePath = Field(Path("state"), validate_default=True)
+    dumps: RelativePath | None = None  # by default, a folder in `state`
     sources: dict[str, Any] = Field({}, repr=False)
     tags: TagSettings = Field(default_factory=TagSettings)
     profiles: dict[str, Profile] = Field({})
@@ -30,6 +31,10 @@ class Config(Section):
     def file(self) -> str:
         """Where the settings came from, for messages."""
         return self._file
+
+    @property
+    def dump_folder(self) -> Path:
+        return self.dumps or self.state / "dumps"
 
     def source(self, name: str) -> SourceSettings:
         """A source's table, checked, with its defaults and any key from the environment."""

@@ -86,6 +86,7 @@ class MusicBrainzSettings(SourceSettings):
     url: Address = "https://musicbrainz.org/ws/2/"
     fetch: tuple[str, ...] = ("identities", "tags", "genre names")
     rate: Rate = 0.9
+    dump_url: OptionalAddress = ""
 
 
 class ListenBrainzSettings(SourceSettings):
@@ -98,6 +99,8 @@ class ListenBrainzSettings(SourceSettings):
         "_filter_True_skip_30"
     )
     fan_budget: int = Field(300, ge=0)
+    dump_url: OptionalAddress = ""
+    similar_beside_dump: bool = False  # ask for the similar lists even with the statistics
 
 
 class WikidataSettings(SourceSettings):

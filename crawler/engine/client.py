@@ -6,9 +6,10 @@ import ssl
 import sys
 import time
 import urllib.request
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from types import SimpleNamespace
 
 import aiohttp
@@ -34,6 +35,9 @@ _SOCKS_ERRORS = (
     asyncio.IncompleteReadError,
 )
 
+# It gets the reply without its body, and a function for the next piece, which is empty at the end.
+Receiver = Callable[[Reply, Callable[[], Awaitable[bytes]]], Awaitable[None]]
+
 
 @dataclass(slots=True)
 class _Attempt:
@@ -53,16 +57,17 @@ class Client:
         for session in self._sessions.values():
             await session.close()
 
-    async def fetch(self, request: Request) -> Reply:
+    async def fetch(self, request: Request, receive: Receiver | None = None) -> Reply:
+        """`receive` takes the body of a successful reply piece by piece, however long it is."""
         url = URL(request.url, encoded=True)
         for _ in range(MAX_REDIRECTS + 1):
-            reply = await self._fetch_once(request, url)
+            reply = await self._fetch_once(request, url, receive)
             if reply.status not in _REDIRECTS:
                 return reply
             url = _redirected(url, reply.headers.get("Location", ""))
         raise Retry("too many redirects")
 
-    async def _fetch_once(self, request: Request, url: URL) -> Reply:
+    async def _fetch_once(self, request: Request, url: URL, receive: Receiver | None) -> Reply:
         proxy = self._proxy_for(url.scheme, url.host)
         socks = proxy if proxy and proxy.lower().startswith("socks") else None
         # aiohttp's own error texts can hold the address, and so the key: none is passed on.
@@ -79,6 +84,11 @@ class Client:
                     ssl=_tls_context() if url.scheme == "https" else True,
                     trace_request_ctx=attempt,
                 ) as response:
+                    if receive and response.status < 300:
+                        head = Reply(response.status, response.headers, b"")
+                        deadline.reschedule(None)
+                        await receive(head, partial(self._read_piece, response.content))
+                        return head
                     body = await _read_within_limit(response.content)
             return Reply(
                 response.status, response.headers, body, time.monotonic() - attempt.sent_at
@@ -97,6 +107,10 @@ class Client:
             raise Retry(f"no reply within {self._timeout:g} s") from None
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
             raise Retry(f"the connection broke ({type(error).__name__})") from None
+
+    async def _read_piece(self, content: aiohttp.StreamReader) -> bytes:
+        async with asyncio.timeout(self._timeout):
+            return await content.readany()
 
     def _session(self, socks: str | None) -> aiohttp.ClientSession:
         if socks not in self._sessions:

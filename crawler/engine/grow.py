@@ -18,6 +18,7 @@ from crawler.names import name_key
 from crawler.progress import log
 from crawler.records import Artist
 from crawler.sources.base import AnySource, tag_page
+from crawler.sources.listenbrainz import ListenBrainz
 from crawler.store.database import snapshot, writing
 from crawler.store.frontier import entries_of_query
 from crawler.store.members import CHUNK_ARTISTS, add_members, read_members, removed_keys
@@ -109,6 +110,8 @@ def _narrowed(source: AnySource, kept: Iterable[str]) -> AnySource:
     fetch = tuple(item for item in source.settings.fetch if item in kept)
     if "identities" in fetch:  # its tags come in the same replies, and only then
         fetch = source.settings.fetch
+    if isinstance(source, ListenBrainz):  # newcomers are chosen from the similar lists
+        return source.with_settings(fetch=fetch, similar_beside_dump=True)
     return source.with_settings(fetch=fetch)
 
 

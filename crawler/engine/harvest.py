@@ -3,10 +3,12 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 
 from crawler.config import Config
 from crawler.engine.checkpoints import Checkpoints
+from crawler.engine.offline import consult_catalogue
 from crawler.engine.planner import open_writer
 from crawler.engine.runner import ENDLESS, Patience, Runner
 from crawler.engine.session import open_sessions
@@ -31,10 +33,11 @@ class Harvest:
     identities: dict[str, int]  # artists by how they came by an id
     fan_route: dict[str, int]
     corrections: int  # names that a service corrected to another
+    missing_dumps: tuple[str, ...] = ()  # those whose download stopped early
 
     @property
     def complete(self) -> bool:
-        return not any(status.work_remains for status in self.sources.values())
+        return not (self.missing_dumps or any(s.work_remains for s in self.sources.values()))
 
 
 async def harvest(
@@ -47,9 +50,11 @@ async def harvest(
 ) -> Harvest:
     """Do what is pending, and retry what failed for a passing reason."""
     async with open_sessions(config, sources) as (sessions, checkpoints):
+        for source in sources:
+            await _requeue(checkpoints, source, retry_failed, older_than)
+        await _consult_catalogue(config)
         runners = {}
         for session in sessions:
-            await _requeue(checkpoints, session.source, retry_failed, older_than)
             writer = await checkpoints.run(open_writer, session.source)
             runners[session.source.name] = Runner(
                 session, checkpoints, writer, config.state, patience
@@ -64,6 +69,8 @@ async def harvest(
                     group.create_task(runner.run())
         except ExceptionGroup as failures:
             raise _first(failures) from None
+        if any(runner.requests for runner in runners.values()):
+            await _consult_catalogue(config)  # the answers name more artists
         await checkpoints.run(decide_identities)
         return Harvest(
             sources={
@@ -75,6 +82,12 @@ async def harvest(
             fan_route=await checkpoints.run(fan_crawl_yield),
             corrections=await checkpoints.run(count_open_corrections),
         )
+
+
+async def _consult_catalogue(config: Config) -> None:
+    with closing(consult_catalogue(config)) as commits:
+        for _ in commits:
+            await asyncio.sleep(0)  # so that it can be cancelled
 
 
 async def _requeue(

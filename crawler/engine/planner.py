@@ -19,9 +19,14 @@ from crawler.store.origins import source_origin, stored_bytes
 from crawler.store.packing import pack_json
 
 
+def location_of(source: AnySource) -> str:
+    """Its address without any password."""
+    parts = urlsplit(str(source.settings.url))
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+
 def open_writer(db: sqlite3.Connection, source: AnySource) -> AnswerWriter:
-    parts = urlsplit(source.settings.url)
-    location = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()  # no password
+    location = location_of(source)
     with transaction(db):
         _note_changes(db, source, location)
         origin = source_origin(db, source.name, location, source.service.licence)

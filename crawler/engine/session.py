@@ -12,7 +12,7 @@ from urllib.parse import quote, quote_plus
 
 from crawler.config import Config
 from crawler.engine.checkpoints import Checkpoints, open_checkpoints
-from crawler.engine.client import Client, allow_connections
+from crawler.engine.client import Client, Receiver, allow_connections
 from crawler.engine.gate import Gate, GateClosed
 from crawler.engine.pace import Pace
 from crawler.engine.terms import check_terms, is_official, user_agent
@@ -27,6 +27,7 @@ from crawler.wording import moment
 T = TypeVar("T")
 
 MAX_ATTEMPTS = 6
+MAX_DOUBLINGS = 9
 # With half of all requests shed, so many in a row happen once in a billion: this is an outage.
 MAX_SHED_IN_A_ROW = 30
 MAX_REASON_LENGTH = 300
@@ -59,13 +60,16 @@ class Session:
         return answers, max(reply.cache_life(), self._shortest_cache_life)
 
     async def exchange(
-        self, request: Callable[[], Request], parse: Callable[[Reply], T]
+        self,
+        request: Callable[[], Request],
+        parse: Callable[[Reply], T],
+        receive: Receiver | None = None,
     ) -> tuple[T, Reply]:
         """Send one request and parse its reply. A refusal pauses the whole source."""
         while True:
             reply = None
             try:
-                reply = await self._client.fetch(request())
+                reply = await self._client.fetch(request(), receive)
                 parsed = await self._parsed(reply, parse)
             except Fault as fault:
                 fault.args = (self._redacted(str(fault)),)
@@ -83,7 +87,7 @@ class Session:
         self,
         send: Callable[[], Awaitable[T]],
         *,
-        attempts: int = MAX_ATTEMPTS,
+        attempts: float = MAX_ATTEMPTS,
         longest_pause: float,
     ) -> T:
         """Send a request outside the queue, at the source's pace; raise the last Fault."""
@@ -107,7 +111,8 @@ class Session:
 
     def backoff(self, failures: float) -> float:
         """Exponential, with jitter."""
-        return float(self.source.settings.backoff * 2 ** (failures - 1) * random.uniform(0.5, 1))
+        doublings = min(failures - 1, MAX_DOUBLINGS)
+        return float(self.source.settings.backoff * 2**doublings * random.uniform(0.5, 1))
 
     async def _parsed(self, reply: Reply, parse: Callable[[Reply], T]) -> T:
         try:

@@ -4,6 +4,7 @@ import math
 import sqlite3
 import time
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 
 from crawler.engine.planner import planning_mark
@@ -11,6 +12,7 @@ from crawler.engine.quota import DAY, HOUR, Quotas, pause
 from crawler.sources.base import AnySource, StoreView
 from crawler.store import queries
 from crawler.store.database import read_meta
+from crawler.store.dumps import CATALOGUE, find_dump
 from crawler.store.origins import stored_bytes
 from crawler.store.queries import Failure, State
 from crawler.store.throttles import read_quota_use, read_throttle
@@ -73,6 +75,7 @@ class SourcePlan:
     expected_bytes: int
     storage_cap_bytes: int | None
     reaches_storage_cap: bool
+    download_bytes: int = 0  # of a dump, whose `expected_bytes` is the disk that it takes
 
 
 def source_status(
@@ -104,12 +107,23 @@ def source_status(
     )
 
 
-def source_plan(db: sqlite3.Connection, source: AnySource) -> SourcePlan:
+def source_plan(
+    db: sqlite3.Connection, source: AnySource, dumps: Container[str] = ()
+) -> SourcePlan:
+    """`dumps` names those that the harvest will have."""
     left = Counter({k: n[State.PENDING] for k, n in _states(db, source, planned=False).items()})
     for failure in queries.failures(db, source.name, source.kinds()):
         left[failure.kind] += 0 if failure.permanent else failure.queries
     to_come = +Counter(source.queries_to_come(StoreView(db, upstream_done=False)))
     left += to_come
+    consulted = source.name == "musicbrainz" and find_dump(db, CATALOGUE)
+    replaced = {kind: new for kind, new in source.replaced_by(dumps).items() if left[kind]}
+    for kind, cheaper in replaced.items():
+        # What is queued after the catalogue was consulted is what it lacks.
+        lacking = queries.count_pending(db, source.name, [kind]) if consulted else 0
+        if cheaper:
+            left[cheaper] += left[kind]
+        left[kind] = lacking
     requests = requests_for(source, left)
     growth = sum(source.service.typical_bytes.get(kind, 0) * count for kind, count in left.items())
     expected, cap = stored_bytes(db, source.name) + growth, _storage_cap(source)
@@ -117,7 +131,7 @@ def source_plan(db: sqlite3.Connection, source: AnySource) -> SourcePlan:
         title=source.service.title,
         queries=left.total(),
         requests=requests,
-        is_estimate=bool(to_come),
+        is_estimate=bool(to_come or replaced),
         hours=requests / source.settings.rate / HOUR,
         days=_seconds_for(db, source, requests) / DAY,
         expected_bytes=expected,

@@ -2,7 +2,7 @@
 
 import sqlite3
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 from urllib.parse import urlsplit
@@ -139,6 +139,10 @@ class Source(ABC, Generic[S]):
 
     def queries_to_come(self, view: StoreView) -> Mapping[str, int]:
         """For `plan`: at most how many queries of each kind wait on answers not yet in."""
+        return {}
+
+    def replaced_by(self, dumps: Container[str]) -> Mapping[str, str | None]:
+        """For `plan`: the kinds of query that these dumps spare, or turn into a cheaper kind."""
         return {}
 
     def cleanups(self, view: StoreView) -> Iterable[Cleanup]:

@@ -1,22 +1,22 @@
 """MusicBrainz: who a name is, with aliases and tags, ten names to a request."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Container, Iterator, Mapping, Sequence
 from uuid import UUID
 
 from crawler.config.sources import MusicBrainzSettings
-from crawler.names import VARIOUS_ARTISTS_MBID, loose_key, name_key, plain_punctuation, uninverted
+from crawler.names import VARIOUS_ARTISTS_MBID
 from crawler.records import Identified, Tags
 from crawler.sources.base import Service, Source, StoreView, tag_page
 from crawler.sources.faults import Rejected, Retry, Shed, Throttled
 from crawler.sources.messages import Reply, Request, address
+from crawler.sources.name_matching import Hit, closeness, names_of, spellings, variants, words
 from crawler.store.answers import Answer
+from crawler.store.dumps import CATALOGUE
 from crawler.store.facts import (
     Alias,
     ArtistFacts,
     Candidate,
-    Closeness,
     GenreName,
     Redirect,
     candidate_ids,
@@ -36,14 +36,12 @@ SHORT_NAME_LETTERS = 3
 FIRST_PAUSE = 2
 SURE_GENRES = {"jazz", "pop", "rock"}
 
-Hit = Mapping[str, Any]
-
 
 class MusicBrainz(Source[MusicBrainzSettings]):
     service = Service(
         name="musicbrainz",
         title="MusicBrainz",
-        domains=("musicbrainz.org",),
+        domains=("musicbrainz.org", "metabrainz.org"),
         max_rate=1,
         max_concurrency=2,
         licence="CC0; tags CC BY-NC-SA 3.0",
@@ -64,12 +62,15 @@ class MusicBrainz(Source[MusicBrainzSettings]):
         for member in view.members() if "names" in kinds else ():
             last = member.id
             if not member.given_mbid:
-                short = len("".join(_words(member.key))) <= SHORT_NAME_LETTERS
+                short = len("".join(words(member.key))) <= SHORT_NAME_LETTERS
                 yield Query("short names" if short else "names", member.key, member.name, member.id)
             if member.mbid and member.mbid not in searched:
                 yield Query("ids", member.mbid, rank=member.id)
         if last and "genre names" in kinds:
             yield Query("genre names", "all", rank=last + 1)
+
+    def replaced_by(self, dumps: Container[str]) -> Mapping[str, None]:
+        return dict.fromkeys((*NAME_SEARCHES, "ids") if CATALOGUE in dumps else ())
 
     def probe(self) -> Query:
         return Query("names", "the beatles", "The Beatles")
@@ -86,10 +87,10 @@ class MusicBrainz(Source[MusicBrainzSettings]):
             case "tag artists":
                 clauses = [f"tag:{_phrase(first.args['tag'])}"]
                 if ids := first.args.get("ids"):
-                    clauses[0] += f" AND arid:{_id_range(*ids)}"
+                    clauses[0] += " AND arid:[{} TO {}]".format(*id_range(*ids))
                 offset = (first.args["page"] - 1) * PAGE
             case _:
-                phrases = [_phrase(text) for query in queries for text in _variants(query.args)]
+                phrases = [_phrase(text) for query in queries for text in variants(query.args)]
                 clauses = [f"artist:{phrase} OR alias:{phrase}" for phrase in phrases]
         search = " OR ".join(clauses)
         return Request(
@@ -110,12 +111,10 @@ class MusicBrainz(Source[MusicBrainzSettings]):
         body = reply.json()
         if kind == "merged ids":
             merged = [Redirect(queries[0].key, body["id"])] if body["id"] != queries[0].key else []
-            return [Answer.of(*merged, *self._facts(body))]
+            return [Answer.of(*merged, *self.records_of(body))]
         hits = [hit for hit in body["artists"] if hit["id"] != VARIOUS_ARTISTS_MBID]
         if kind == "tag artists":
-            return [
-                Answer.of(*(FrontierEntry("tag artist", hit["name"], hit["id"]) for hit in hits))
-            ]
+            return [self.answer_from(queries[0], hits)]
         cut_short = body["count"] > len(body["artists"])
         if cut_short and len(queries) > 1:
             raise Rejected("more hits than a page holds")  # so neither absence nor uniqueness holds
@@ -123,8 +122,16 @@ class MusicBrainz(Source[MusicBrainzSettings]):
             by_id = {hit["id"]: hit for hit in hits}
             return [self._by_id(query, by_id.get(query.key)) for query in queries]
         note = f"only the first {PAGE} hits were read" if cut_short else ""
-        spellings = [_spellings(hit) for hit in hits]
-        return [self._by_name(query, hits, spellings, note) for query in queries]
+        spelled = list(map(spellings, hits))
+        return [self._by_name(query, hits, spelled, note) for query in queries]
+
+    def answer_from(self, query: Query, hits: list[Hit]) -> Answer:
+        """The answer, given every artist that may belong to it."""
+        if query.kind == "tag artists":
+            return Answer.of(*(FrontierEntry("tag artist", hit["name"], hit["id"]) for hit in hits))
+        if query.kind in NAME_SEARCHES:
+            return self._by_name(query, hits, list(map(spellings, hits)), "")
+        return Answer.of(*self.records_of(hits[0]))
 
     def needs_confirming(self, query: Query, answer: Answer) -> bool:
         """A search that times out gives what it has so far, and does not say so."""
@@ -145,23 +152,22 @@ class MusicBrainz(Source[MusicBrainzSettings]):
     def _by_id(self, query: Query, hit: Hit | None) -> Answer:
         if hit is None:
             return Answer(State.EMPTY, follow_ups=[Query("merged ids", query.key, rank=query.rank)])
-        return Answer.of(*self._facts(hit))
+        return Answer.of(*self.records_of(hit))
 
     def _by_name(
-        self, query: Query, hits: list[Hit], spellings: list[list[str]], note: str
+        self, query: Query, hits: list[Hit], spelled: list[list[str]], note: str
     ) -> Answer:
         """Hits do not say which name they match, and their scores mean nothing in a batch."""
         records: list[object] = []
-        for hit, keys in zip(hits, spellings, strict=True):
-            closeness = _closeness(query, keys)
-            if closeness is not None:
+        for hit, keys in zip(hits, spelled, strict=True):
+            if (match := closeness(query.args, keys)) is not None:
                 votes = sum(max(int(tag["count"]), 0) for tag in hit.get("tags") or ())
                 about = (hit["id"], hit["name"], _description(hit))
-                records += [Candidate(query.key, *about, closeness, votes), *self._facts(hit)]
+                records += [Candidate(query.key, *about, match, votes), *self.records_of(hit)]
         return Answer(State.DONE if records else State.NOT_FOUND, records, note=note)
 
-    def _facts(self, hit: Hit) -> Iterator[object]:
-        for name in _names(hit):
+    def records_of(self, hit: Hit) -> Iterator[object]:
+        for name in names_of(hit):
             yield Alias(hit["id"], name)
         life = hit.get("life-span") or {}
         years = _year(life.get("begin")), _year(life.get("end"))
@@ -182,48 +188,9 @@ def _is_shed(reply: Reply) -> bool:
     return "shed" in who or zone == "global"
 
 
-def _id_range(low: int, high: int) -> str:
+def id_range(low: int, high: int) -> tuple[str, str]:
     # The field takes only whole ids, so a prefix with a wildcard will not do.
-    return f"[{UUID(int=low << 96)} TO {UUID(int=(high << 96) - 1)}]"
-
-
-def _names(hit: Hit) -> list[str]:
-    """The name, then the aliases."""
-    aliases = (alias["name"] for alias in hit.get("aliases") or ())
-    return [name for name in dict.fromkeys([hit["name"], *aliases]) if name.strip()]
-
-
-def _spellings(hit: Hit) -> list[str]:
-    return [name_key(name) for name in _names(hit)]
-
-
-def _closeness(query: Query, keys: list[str]) -> Closeness | None:
-    if query.key in keys:
-        return Closeness.NAME if query.key == keys[0] else Closeness.ALIAS
-    for asked in (query.key, name_key(uninverted(query.args))):
-        wanted = _words(asked)
-        # Only a hit that this name's own phrase finds may count, so that what else is in the
-        # batch changes nothing: "The Sword" does not find "Sword".
-        alike = (key for key in keys if _has_article(key) or not _has_article(asked))
-        if wanted and wanted in map(_words, alike):
-            return Closeness.LOOSE
-    return None
-
-
-def _words(key: str) -> list[str]:
-    return re.findall(r"[^\W_]+", loose_key(key))
-
-
-def _has_article(key: str) -> bool:
-    return key.startswith("the ") or key.endswith(", the")
-
-
-def _variants(name: str) -> list[str]:
-    """The name, and the forms of it that a phrase search would not find."""
-    name = plain_punctuation(name)
-    upright = uninverted(name)
-    joined = (re.sub(r" (?:and|&) ", joint, upright, flags=re.I) for joint in (" & ", " and "))
-    return list(dict.fromkeys([name, upright, *joined]))
+    return str(UUID(int=low << 96)), str(UUID(int=(high << 96) - 1))
 
 
 def _phrase(text: str) -> str:

@@ -15,6 +15,7 @@ from crawler.sources.base import PROBE_MBID, Service, Source, StoreView
 from crawler.sources.faults import Throttled
 from crawler.sources.messages import Reply, Request
 from crawler.store.answers import Answer
+from crawler.store.dumps import catalogued
 from crawler.store.facts import Article
 from crawler.store.queries import Query, State
 
@@ -64,13 +65,14 @@ class Wikidata(Source[WikidataSettings]):
         return {"artists": IDS_PER_QUERY} if self.settings.fetch else {}
 
     def wanted(self, view: StoreView) -> Iterator[Query]:
+        linked = catalogued(view.db)
         # The language is part of the key, so that changing it asks for that edition's articles.
         for member in (
             view.identified(await_popularity=not view.upstream_done) if self.kinds() else ()
         ):
-            yield Query(
-                "artists", f"{member.mbid} {self.settings.language}", member.name, member.id
-            )
+            if linked.get(member.mbid, True):
+                key = f"{member.mbid} {self.settings.language}"
+                yield Query("artists", key, member.name, member.id)
 
     def queries_to_come(self, view: StoreView) -> Mapping[str, int]:
         return dict.fromkeys(self.kinds(), view.unidentified())

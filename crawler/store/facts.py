@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from crawler.store.dumps import LIVE, STATISTICS, find_dump
 from crawler.store.packing import packs_plainly
 
 Db = sqlite3.Connection
-
-LIVE = "origin IN (SELECT id FROM origins WHERE live)"
 
 
 class Closeness(IntEnum):
@@ -86,13 +85,32 @@ def candidates(db: Db) -> dict[str, list[Candidate]]:
 
 
 def listeners(db: Db) -> dict[str, int]:
-    """The number of listeners by MusicBrainz id, for the ids that were asked about."""
-    return dict(db.execute("SELECT mbid, listeners FROM popularity"))
+    """The listeners of the members and candidates, by MusicBrainz id, where they are known.
+
+    The statistics dump covers everyone: an id that it lacks has none.
+    """
+    rows = db.execute(
+        "SELECT mbid, coalesce(max(listeners), 0)"
+        " FROM (SELECT mbid FROM candidates UNION SELECT mbid FROM members WHERE mbid != '')"
+        f" LEFT JOIN (SELECT * FROM popularity WHERE +{LIVE}) USING (mbid)"
+        " GROUP BY mbid HAVING count(listeners) OR ?",
+        (find_dump(db, STATISTICS) is not None,),
+    )
+    return dict(rows)
 
 
-def all_listeners(db: Db) -> dict[str, int]:
-    """The number of listeners of every MusicBrainz id that has a figure."""
-    return dict(db.execute(f"SELECT mbid, listeners FROM popularity WHERE {LIVE} ORDER BY 2"))
+def all_listeners(db: Db) -> tuple[dict[str, int], int | None]:
+    """The listeners by MusicBrainz id, and those of any other id.
+
+    The service counts more listeners than its dump does, so the two are never mixed.
+    """
+    name, others = (STATISTICS, 0) if find_dump(db, STATISTICS) else ("listenbrainz", None)
+    rows = db.execute(
+        "SELECT mbid, listeners FROM origins o JOIN popularity ON origin = o.id"
+        " WHERE live AND name = ?",
+        (name,),
+    )
+    return dict(rows), others
 
 
 def artist_facts(db: Db) -> Iterator[ArtistFacts]:
@@ -137,6 +155,8 @@ def contested_ids(db: Db) -> list[str]:
 
 def keys_awaiting_popularity(db: Db) -> set[str]:
     """The names with several candidates, not all of whose audiences are known yet."""
+    if find_dump(db, STATISTICS):
+        return set()
     rows = db.execute(
         f"SELECT key FROM candidates WHERE key IN ({_CONTESTED})"
         " AND mbid NOT IN (SELECT mbid FROM popularity)"

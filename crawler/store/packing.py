@@ -46,7 +46,7 @@ def packs_plainly(table: str) -> Callable[[type[N]], type[N]]:
     """Register a named tuple whose fields are the columns of `table`."""
 
     def register(record: type[N]) -> type[N]:
-        PACKERS[record] = Packer(table, ", ".join(record._fields), lambda row, _: row)
+        PACKERS[record] = Packer(table, ", ".join(record._fields), lambda row, _: tuple(row))
         return record
 
     return register

@@ -18,6 +18,7 @@ Db = sqlite3.Connection
 CHUNK_QUERIES = 5_000
 # Added to the rank of a failed query, so that a few bad ones never hold up the rest.
 BACK_OF_THE_QUEUE = 1 << 40
+FROM_A_DUMP = "from the dump "  # the start of such an answer's note
 _UNDATED = "answered_at > :now + 86400"  # stored while the clock was ahead, so of unknown age
 
 
@@ -102,6 +103,45 @@ def states(db: Db, source: str, kind: str) -> dict[str, State]:
         "SELECT key, state FROM queries WHERE (source, kind) = (?, ?)", (source, kind)
     )
     return {key: State(state) for key, state in rows}
+
+
+def outdated_by_dump(db: Db, source: str, note: str, made_at: float) -> list[Query]:
+    """The queries that are open, were answered before a dump was made, or by another dump."""
+    rows = db.execute(
+        "SELECT kind, key, args, rank, id, answered_at IS NOT NULL FROM queries"
+        " WHERE source = :source AND (state IN ('pending', 'failed')"
+        f" OR iif(note LIKE '{FROM_A_DUMP}%', note != :note, answered_at < :made_at))",
+        {"source": source, "note": note, "made_at": made_at},
+    )
+    return [Query(kind, key, args and orjson.loads(args), *rest) for kind, key, args, *rest in rows]
+
+
+def with_id(db: Db, source: str, query: Query) -> Query:
+    """Queue the query unless it has an id already. Call it inside a transaction."""
+    if query.id:
+        return query
+    enqueue(db, source, [query])
+    find = "SELECT id FROM queries WHERE (source, kind, key) = (?, ?, ?)"
+    return query._replace(id=db.execute(find, (source, query.kind, query.key)).fetchone()[0])
+
+
+class DropPending(NamedTuple):
+    """Take queries of a kind out of the queue; any that has an older answer keeps it."""
+
+    kind: str
+    keys: Collection[str] | None = None  # None for all
+
+    def apply(self, db: Db, source: str) -> None:
+        chosen = (
+            "(source, kind) = (?1, ?2) AND state IN ('pending', 'failed')"
+            " AND (?3 IS NULL OR key IN (SELECT value FROM json_each(?3)))"
+        )
+        values = source, self.kind, None if self.keys is None else pack_json(list(self.keys))
+        with transaction(db):
+            db.execute(f"DELETE FROM queries WHERE {chosen} AND answered_at IS NULL", values)
+            db.execute(
+                f"UPDATE queries SET state = iif(bytes, 'done', 'empty') WHERE {chosen}", values
+            )
 
 
 def asked_keys(db: Db, source: str, kind: str) -> set[str]:

@@ -1,6 +1,7 @@
 """One stand-in for each service, written from the service's own contract."""
 
 from bandkin.sandbox.services.base import Service
+from bandkin.sandbox.services.dump_server import DumpServer
 from bandkin.sandbox.services.lastfm import LastFm
 from bandkin.sandbox.services.listenbrainz import ListenBrainz
 from bandkin.sandbox.services.mojeek import Mojeek
@@ -17,5 +18,6 @@ _ALL: tuple[type[Service], ...] = (
     Wikipedia,
     Mojeek,
     SerpApi,
+    DumpServer,
 )
 SERVICES = {service.name: service for service in _ALL}

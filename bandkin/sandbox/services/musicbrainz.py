@@ -1,7 +1,7 @@
 """MusicBrainz's web service, version 2: artist search and lookup, and the genre list."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from datetime import UTC, datetime
 from urllib.parse import urlencode
 
@@ -103,23 +103,9 @@ class MusicBrainz(Service):
         artist = self.catalog.known_to(self.name, mbid)
         if artist is None:
             return error("Not Found", 404)
-        tags = positive_tags(artist)
-        extras = {
-            "aliases": _aliases(artist),
-            "tags": [{"name": tag, "count": count} for tag, count in tags],
-            "genres": [_genre(g) | {"count": n} for g, n in tags if g in self.catalog.genres],
-        }
-        body = {
-            **_identity(artist),
-            "disambiguation": artist.disambiguation,
-            "type": artist.type,
-            "country": artist.country,
-            "gender": None,
-            "area": None,
-            "life-span": {"begin": artist.begin, "end": artist.end, "ended": bool(artist.end)},
-            **{name: rows for name, rows in extras.items() if name in includes},
-        }
-        return json_reply(body | {"relations": []} if "url-rels" in includes else body)
+        left_out = {"relations" if name == "url-rels" else name for name in INCLUDES - includes}
+        body = lookup(artist, self.catalog.genres)
+        return json_reply({key: value for key, value in body.items() if key not in left_out})
 
     def _genre_page(self, request: Request) -> Reply:
         page = _page(request)
@@ -127,6 +113,33 @@ class MusicBrainz(Service):
         return json_reply(
             {"genre-count": len(self._genres), "genre-offset": page.start, "genres": rows}
         )
+
+
+def lookup(artist: Artist, genres: Container[str]) -> dict[str, object]:
+    """With everything included, which is also a line of the dump."""
+    tags, links = (
+        positive_tags(artist),
+        {"discogs": f"https://www.discogs.com/artist/{artist.number}"},
+    )
+    if artist.genres or artist.article:
+        links["wikidata"] = f"https://www.wikidata.org/wiki/Q{artist.number}"
+    return {
+        **_identity(artist),
+        "disambiguation": artist.disambiguation,
+        "type": artist.type,
+        "country": artist.country,
+        "gender": None,
+        "area": None,
+        "life-span": {"begin": artist.begin, "end": artist.end, "ended": bool(artist.end)},
+        "aliases": _aliases(artist),
+        "tags": [{"name": tag, "count": count} for tag, count in tags],
+        "genres": [_genre(tag) | {"count": count} for tag, count in tags if tag in genres],
+        "relations": [
+            {"type": site, "target-type": "url", "url": {"id": artist.mbid, "resource": address}}
+            for site, address in links.items()
+            if site not in artist.absent_from
+        ],
+    }
 
 
 def _page(request: Request) -> slice:

@@ -1,6 +1,6 @@
 """The requests to ListenBrainz, and its answers about artists."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
@@ -13,8 +13,9 @@ from crawler.sources.listenbrainz.fan_crawl import FanCrawl
 from crawler.sources.messages import Reply, Request, address, post_json
 from crawler.store import facts
 from crawler.store.answers import Answer
+from crawler.store.dumps import CATALOGUE, STATISTICS, catalogued, find_dump
 from crawler.store.members import NAME_SEARCHES
-from crawler.store.queries import Query, State, asked_keys, count_pending
+from crawler.store.queries import DropPending, Query, State, asked_keys, count_pending
 
 LABS_URL = "https://labs.api.listenbrainz.org"
 BATCH_SIZES = {"popularity": 1_000, "tags": 75, "similar": 1}  # batched similar lists are corrupt
@@ -25,7 +26,7 @@ class ListenBrainz(Source[ListenBrainzSettings]):
     service = Service(
         name="listenbrainz",
         title="ListenBrainz",
-        domains=("listenbrainz.org",),
+        domains=("listenbrainz.org", "metabrainz.org"),
         max_rate=1,
         max_concurrency=4,
         licence=(
@@ -57,9 +58,9 @@ class ListenBrainz(Source[ListenBrainzSettings]):
         return sizes | dict.fromkeys(self.fan_crawl.kinds, 1)
 
     def wanted(self, view: StoreView) -> Iterator[Query]:
-        fetch = self.settings.fetch
+        fetch = self._still_needed(view)
         seeds = list(view.identified(await_popularity="popularity" in fetch))
-        tagged = facts.tagged_ids(view.db, "musicbrainz")
+        tagged = facts.tagged_ids(view.db, "musicbrainz").union(catalogued(view.db))
         if "popularity" in fetch:
             yield from (Query("popularity", mbid) for mbid in facts.contested_ids(view.db))
             yield from (Query("popularity", member.mbid) for member in seeds)
@@ -73,18 +74,33 @@ class ListenBrainz(Source[ListenBrainzSettings]):
         if all_known and self._popularity_is_in(view, [member.mbid for member in seeds]):
             yield from self.fan_crawl.next_queries(view.db, seeds)
 
+    def replaced_by(self, dumps: Container[str]) -> Mapping[str, None]:
+        replaced = {
+            "tags": CATALOGUE in dumps,
+            "popularity": STATISTICS in dumps,
+            "similar": STATISTICS in dumps and not self.settings.similar_beside_dump,
+        }
+        return dict.fromkeys(filter(replaced.get, replaced))
+
+    def _still_needed(self, view: StoreView) -> set[str]:
+        """What of `fetch` the statistics dump, if there is one, does not replace."""
+        replaced = self.replaced_by([STATISTICS]) if find_dump(view.db, STATISTICS) else ()
+        return set(self.settings.fetch).difference(replaced)
+
     def _popularity_is_in(self, view: StoreView, mbids: list[str]) -> bool:
-        if "popularity" not in self.settings.fetch:
+        if "popularity" not in self._still_needed(view):
             return True
         asked = asked_keys(view.db, self.name, "popularity")
         wanted = {*mbids, *facts.contested_ids(view.db)}
         return wanted <= asked and not count_pending(view.db, self.name, ["popularity"])
 
     def cleanups(self, view: StoreView) -> Iterator[Cleanup]:
-        return self.fan_crawl.cleanups(view.db)
+        yield from map(DropPending, set(self.settings.fetch) - self._still_needed(view))
+        yield DropPending("tags", catalogued(view.db))
+        yield from self.fan_crawl.cleanups(view.db)
 
     def queries_to_come(self, view: StoreView) -> Mapping[str, int]:
-        to_come = dict.fromkeys(BATCH_SIZES.keys() & self.settings.fetch, view.unidentified())
+        to_come = dict.fromkeys(BATCH_SIZES.keys() & self._still_needed(view), view.unidentified())
         if any(view.identified()) or view.unidentified():
             to_come |= self.fan_crawl.queries_to_come(view.db)
         return to_come

@@ -11,6 +11,7 @@ from crawler.sources.base import StoreView
 from crawler.sources.wikipedia.wikitext import is_about_a_musician, prose
 from crawler.store import facts
 from crawler.store.answers import Answer
+from crawler.store.dumps import catalogued
 from crawler.store.members import Member, Status
 from crawler.store.queries import Query, State, states
 
@@ -24,6 +25,7 @@ _QUALIFIERS = {
     "es": ("banda", "músico", "cantante", "rapero"),
     "fr": ("groupe", "musicien", "chanteur", "chanteuse"),
 }
+_ANSWERED = (State.DONE, State.EMPTY, State.NOT_FOUND)
 _NOT_IN_TITLES = re.compile(r"[#<>\[\]{}|\x00-\x1f]")
 
 
@@ -52,9 +54,16 @@ def named_queries(view: StoreView, language: str) -> Iterator[Query]:
     per_name = Counter(member.key for member in view.members())
     # Whoever gave an id means that act; if Wikidata links no article, one by name is another's.
     skipped = {Status.AMBIGUOUS, Status.SETTLED}
-    if states(view.db, "wikidata", "artists"):
+    if asked := states(view.db, "wikidata", "artists"):
         skipped.add(Status.GIVEN)
+    # By the catalogue's links, an artist has no article unless Wikidata is yet to name it.
+    answered = {key.partition(" ")[0] for key, state in asked.items() if state in _ANSWERED}
+    without = {
+        mbid for mbid, linked in catalogued(view.db).items() if not linked or mbid in answered
+    }
     for member in view.members():
+        if member.mbid in without:
+            continue
         alone = per_name[member.key] == 1 and member.status not in skipped
         if alone and member.mbid not in titles and not _NOT_IN_TITLES.search(member.name):
             guesses = _guesses(plain_punctuation(member.name), language)

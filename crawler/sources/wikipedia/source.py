@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from crawler.config.profiles import EVERYWHERE
@@ -12,7 +12,7 @@ from crawler.hits.jobs import SIZE, SNIPPETS, TOP_PAGES, TRIAL, CountQuery, Meth
 from crawler.hits.results import Found, Hit
 from crawler.hits.search import Scope, Search, any_of
 from crawler.hits.texts import DOCUMENTS_PER_TERM
-from crawler.sources.base import Service, StoreView
+from crawler.sources.base import Cleanup, Service, StoreView
 from crawler.sources.count_plan import RANK, Listing
 from crawler.sources.faults import Rejected, Retry
 from crawler.sources.messages import Reply, Request
@@ -23,7 +23,8 @@ from crawler.sources.wikipedia.envelope import api_request, checked_body
 from crawler.store import facts
 from crawler.store.answers import Answer
 from crawler.store.counts import ForgetQueries
-from crawler.store.queries import Query, State, count_new, count_pending
+from crawler.store.dumps import CATALOGUE
+from crawler.store.queries import DropPending, Query, State, asked_keys, count_new, count_pending
 
 LONGEST_QUERY = 300
 LARGEST_PAGE = 500
@@ -65,12 +66,17 @@ class Wikipedia(SearchSource[WikipediaSettings]):
         own = {LINKED: TITLES_PER_REQUEST, NAMED: TITLES_PER_REQUEST // GUESSES}
         return {**(own if self._fetches_articles else {}), **super().kinds()}
 
-    def cleanups(self, view: StoreView) -> Iterator[ForgetQueries]:
+    def cleanups(self, view: StoreView) -> Iterator[Cleanup]:
         """An article that was found by name gives way once Wikidata links one."""
         if self._fetches_articles:
             titles = facts.articles(view.db, self.language)
             linked = [f"{m.key} {self.language}" for m in view.members() if m.mbid in titles]
             yield ForgetQueries(NAMED, linked)
+            needed = {query.key for query in articles.named_queries(view, self.language)}
+            yield DropPending(NAMED, asked_keys(view.db, self.name, NAMED) - needed)
+
+    def replaced_by(self, dumps: Container[str]) -> Mapping[str, str]:
+        return {NAMED: LINKED} if CATALOGUE in dumps else {}
 
     def wanted(self, view: StoreView) -> Iterator[Query]:
         if self._fetches_articles:
