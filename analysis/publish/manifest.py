@@ -14,7 +14,7 @@ from crawler import VERSION
 from crawler.store.dumps import read_dumps
 from crawler.wording import day
 
-LIBRARIES = ("numpy", "scipy", "scikit-learn", "scikit-network", "numba")
+LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 
 
 def describe(findings: Findings, results: list[str], notes: list[str]) -> dict[str, Any]:
