@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import PureWindowsPath
 
 from crawler.files.headings import plain
 from crawler.files.songs import Song
@@ -48,8 +47,8 @@ def _title_comes_first(parts: list[list[str]], locations: Sequence[str]) -> bool
     """As in what iTunes exports. Paths show it, as Artist/Album/01 Title; else, artists repeat."""
     votes = 0
     for each, location in zip(parts, locations, strict=False):
-        path = PureWindowsPath(location)
-        stem, folders = plain(path.stem), set(map(plain, path.parts[-4:-1]))
+        *parents, name = location.replace("\\", "/").split("/")[-4:]
+        stem, folders = plain(name.rpartition(".")[0]), set(map(plain, parents))
         first, last = plain(each[0]), plain(each[-1])
         if first and last and first != last:
             votes += (last in folders) - (first in folders)

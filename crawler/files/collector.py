@@ -52,7 +52,7 @@ class ArtistCollector:
 
     def add_name(self, name: str, *, typed: bool = False) -> None:
         """`typed` says that it is an argument of its own, and not an item of a list."""
-        if typed and name_key(name) not in self._keep:
+        if typed and not self._is_kept(name):
             if is_enumeration(name):
                 raise UsageError(
                     f"{name!r} looks like several names. Give each by itself; if it is one"
@@ -77,15 +77,18 @@ class ArtistCollector:
         if len(name) > MAX_NAME:
             self.tally.skip(f"names of more than {MAX_NAME:,} characters", repr(name[:30]))
             return False
-        main, *guests = [name] if name_key(name) in self._keep else split_guests(name)
+        main, *guests = [name] if self._is_kept(name) else split_guests(name)
         if guests:
             self.tally.note("Credits with feat. were split; --keep NAME leaves one whole.")
         found = [self._put(artist._replace(name=main)), *(self._put(Artist(g)) for g in guests)]
         return any(found)
 
+    def _is_kept(self, name: str) -> bool:
+        return bool(self._keep) and name_key(name) in self._keep
+
     def _put(self, artist: Artist) -> bool:
         name = artist.name
-        if name_key(name) not in self._keep:
+        if not self._is_kept(name):
             name = discogs_number(name)[0]
         key, artist = name_key(name), artist._replace(name=name)
         if not key:

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from pathlib import Path, PurePath
 from typing import IO, Any, TypeAlias
@@ -234,6 +234,7 @@ class _Metered(io.RawIOBase):
         return size
 
 
+@lru_cache(4)  # a small file is looked at several times in a row
 def detect_encoding(start: bytes) -> str:
     found = chardet.detect(
         start, max_bytes=MB, include_encodings=_UNICODE + _CODE_PAGES, no_match_encoding="utf-8"

@@ -78,6 +78,8 @@ def synonyms(entry: str) -> tuple[str, ...]:
 
 def is_enumeration(text: str) -> bool:
     """Whether it lists several names, as "Low, Can, Neu" does and "Earth, Wind & Fire" does not."""
+    if "," not in text and ";" not in text:
+        return False
     *firsts, last = parts = _LIST_COMMA.split(text.strip(",; "))
     one_band = _JOINT.search(last) and not any(map(_JOINT.search, firsts))
     if one_band and len(parts) <= _MOST_PARTS_OF_A_NAME and ";" not in text:

@@ -2,8 +2,10 @@
 
 An entry's artist comes from its file's tags, else from the list, else from "Artist - Title".
 """
+# ruff: noqa: PTH113, PTH118, PTH120, PTH122
 
 import html
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -168,15 +170,16 @@ def _local_file(source: Input, location: str) -> Path | None:
     """An entry's file, if it is on this machine. Nothing is fetched."""
     if uri := _FILE_URI.match(location):
         location = location[uri.end() :]
+    folder = os.path.dirname(source.path)
+    # A crate lies in _Serato_/Subcrates, and its paths start from the root of that drive.
+    roots = ["", f"{folder or '.'}/../.."] if source.suffix == ".crate" else [""]
     for spelling in dict.fromkeys((location, unquote(location))):
         spelling = spelling.replace("\\", "/")
         if "://" in spelling or spelling.startswith("//"):
             return None
-        paths = [source.path.parent / spelling]
-        if source.suffix == ".crate":  # it lies in _Serato_/Subcrates, at the root of its drive
-            paths.append(source.path.absolute().parent.parent.parent / spelling.lstrip("/"))
-        for path in paths:
-            with suppress(OSError):
-                if path.suffix.lower() in AUDIO_SUFFIXES and path.is_file():
-                    return path
+        for root in roots:
+            # pathlib would take most of the time that a list of absent files needs.
+            path = root + spelling if root else os.path.join(folder, spelling)
+            if os.path.splitext(path)[1].lower() in AUDIO_SUFFIXES and os.path.isfile(path):
+                return Path(path)
     return None

@@ -23,7 +23,6 @@ Getter: TypeAlias = Callable[[Record], list[str]]
 
 _CHOOSABLE = frozenset({"artist", "mbid", "title", "album", "genre", "tag", "plays", "user"})
 _REMEMBERED_CREDITS = 1 << 16
-_MARKED_LINE = 4_000  # characters of a table's line in which a mark is sought
 
 
 def find_program(source: Input) -> Program | None:
@@ -36,8 +35,12 @@ def find_program(source: Input) -> Program | None:
         _, rows = next(sheets(source), ("", iter(())))
         head = "\n".join(",".join(cells) for _, cells in islice(rows, HEADER_WITHIN))
     if not json:
-        head = "\n".join(line[:_MARKED_LINE] for line in head.splitlines()[:HEADER_WITHIN])
-    return next((program for program in PROGRAMS if re.search(program.mark, head)), None)
+        head = "\n".join(head.splitlines()[:HEADER_WITHIN])
+    for program in PROGRAMS:
+        marks = program.marks.json if json else program.marks.table
+        if marks and all(re.search(mark, head) for mark in marks):
+            return program
+    return None
 
 
 def read_program(program: Program, source: Input) -> Contents:
@@ -70,10 +73,16 @@ def _songs(program: Program, source: Input) -> Iterator[Song]:
         return paired([part for name in names for part in split(name)], *others)
 
     def amount(values: list[str] | None, default: float) -> float:
-        try:
-            return (number(values[0].removeprefix("-")) or 0) if values else default
+        if not values:
+            return default
+        try:  # Apple Music writes negative durations
+            return (
+                int(values[0])
+                if values[0].removeprefix("-").isdecimal()
+                else number(values[0]) or 0
+            )
         except ValueError as error:
-            raise source.error(f"the value {values and values[0][:40]!r} {error}.") from None
+            raise source.error(f"the value {values[0][:40]!r} {error}.") from None
 
     for record in _records(program, source):
         if what := not_music(record):
@@ -82,21 +91,23 @@ def _songs(program: Program, source: Input) -> Iterator[Song]:
         found = {field: values for field, get in getters.items() if (values := get(record))}
         unseen = unseen and {field: at for field, at in unseen.items() if field not in found}
         unplayed = no_play(record)
-        if "ms" in getters and not unplayed:
-            played = found.get("ms", ["0"])
-            if played[0].startswith("-") or amount(played, 0) < SHORTEST_PLAY_MS:
-                unplayed = f"plays of under {SHORTEST_PLAY_MS // 1000} seconds"
-        song = Song(
-            artists=credits(*(tuple(found.get(f, ())) for f in ("artist", "artists", "mbid"))),
-            title=found.get("title", [""])[0],
-            genres=[g for text in found.get("genre", ()) for g, _ in split_tags(text, commas=True)],
-            plays=0 if unplayed else amount(found.get("plays"), program.history),
+        if "ms" in getters and not unplayed and amount(found.get("ms"), 0) < SHORTEST_PLAY_MS:
+            unplayed = f"plays of under {SHORTEST_PLAY_MS // 1000} seconds"
+        get = found.get
+        album, *albums = get("album", [""])
+        yield Song(
+            artists=credits(
+                tuple(get("artist", ())), tuple(get("artists", ())), tuple(get("mbid", ()))
+            ),
+            title=get("title", [""])[0],
+            album=album,
+            genres=[g for text in get("genre", ()) for g, _ in split_tags(text, commas=True)],
+            plays=0 if unplayed else max(amount(get("plays"), program.history), 0),
             no_play=unplayed,
-            listener=found.get("user", [""])[0],
+            listener=get("user", [""])[0],
         )
-        first, *albums = found.get("album", [""])
-        yield song._replace(album=first)
-        yield from (Song(album=album) for album in albums)
+        for album in albums:
+            yield Song(album=album)
     for heading in unseen.values():
         raise WrongKind(f"{source}: no column is named {heading!r}, or it is empty.")
 
@@ -143,16 +154,28 @@ def _rules(rules: tuple[Rule, ...], json: bool) -> Callable[[Record], str]:
     tests = [
         (_getter(path, json), re.compile(form, re.I).match, what) for path, form, what in rules
     ]
-    return lambda record: next(
-        (what for get, test, what in tests if any(map(test, get(record)))), ""
-    )
+
+    def first_met(record: Record) -> str:
+        for get, test, what in tests:
+            if any(map(test, get(record))):
+                return what
+        return ""
+
+    return first_met
 
 
 def _getter(path: str, json: bool) -> Getter:
     """A function from a record to the texts at a path."""
     if "|" in path:
-        choices = [_getter(part, json) for part in path.split("|")]
-        return lambda record: next(filter(None, (get(record) for get in choices)), [])
+        choices = [(_first_step(part, json), _getter(part, json)) for part in path.split("|")]
+
+        def first_found(record: Record) -> list[str]:
+            for key, get in choices:
+                if key in record and (texts := get(record)):
+                    return texts
+            return []
+
+        return first_found
     for joint in "&+":
         if joint in path:
             parts = [_getter(part, json) for part in path.split(joint)]
@@ -164,11 +187,13 @@ def _getter(path: str, json: bool) -> Getter:
             return joined
     if path.endswith("*"):
         return lambda record: _texts([v for k, v in record.items() if k.startswith(plain(path))])
-    first, *steps = path.split(".") if json else [plain(path)]
+    first, steps = _first_step(path, json), path.split(".")[1:] if json else []
 
     def get(record: Mapping[str, Any]) -> list[str]:
         if (value := record.get(first)) is None:
             return []
+        if type(value) is str and not steps:
+            return [text] if (text := value.strip()) else []
         values = value if type(value) is list else [value]
         for step in steps:
             children = [each.get(step) for each in values if type(each) is dict]
@@ -176,6 +201,10 @@ def _getter(path: str, json: bool) -> Getter:
         return _texts(values)
 
     return get
+
+
+def _first_step(path: str, json: bool) -> str:
+    return path.partition(".")[0] if json else plain(path)
 
 
 def _texts(values: list[Any]) -> list[str]:

@@ -1,7 +1,7 @@
 """The exports of other programs, as data: how to know each, and where its fields are.
 
-A path steps down through objects and lists with dots. `|` gives alternatives, `+` joins texts with
-a space, and a closing `*` takes every column that starts so.
+A path steps down through objects and lists with dots. `|` gives alternatives, `&` takes several,
+`+` joins texts with a space, and a closing `*` takes every column that starts so.
 """
 
 import html
@@ -20,9 +20,16 @@ class Rule(NamedTuple):
     what: str
 
 
+class Marks(NamedTuple):
+    """Patterns that are all found near the start of such a file, as JSON or as a table."""
+
+    json: tuple[str, ...] = ()
+    table: tuple[str, ...] = ()
+
+
 class Program(NamedTuple):
     title: str
-    mark: str  # a pattern that is found near the start of the file
+    marks: Marks
     keys: str  # every record has these keys or columns; in JSON it may stand at any depth
     fields: Mapping[str, str]  # artist, artists, mbid, title, album, genre, plays, ms, user
     history: bool = False  # without a number of plays, a record is one
@@ -34,9 +41,12 @@ class Program(NamedTuple):
     shows: str = ""  # the names of podcasts, which the service's other files give as artists
 
 
-def _key(*names: str) -> str:
-    """A pattern for JSON that has all of these keys."""
-    return r"\A" + "".join(rf'(?=[\s\S]*?"(?:{name})"\s*:)' for name in names)
+def _keys(*names: str) -> Marks:
+    return Marks(json=tuple(rf'"(?:{name})"\s*:' for name in names))
+
+
+def _headings(*names: str) -> Marks:
+    return Marks(table=tuple(rf"(?im)(?:^|[,;\t|])\W{{0,3}}{name}\b" for name in names))
 
 
 def _rym_names(text: str) -> list[str]:
@@ -72,13 +82,18 @@ _LASTFM = {
     "album": "album.#text",
 }
 _APPLE_MEDIA = Rule("Media Type", "(?!audio)", "videos")
-_DATE = r"\d{1,2} \w{3} \d{4},? \d\d:\d\d"
+_SAVED_ITEM = r'\[\s*\{\s*("artist"\s*:[^{}]*"album"|"name")\s*:[^{}]*"uri"\s*:'
+_THREE_CELLS = r'(?:(?:"(?:[^"\n]|"")*+"|[^,;\t\n]*+)[,;\t]|[^,\n]*+,){3}'
+# The first row has no date if its track was still playing.
+_SCROBBLE_WITHOUT_HEADER = (
+    rf'\A\s*(?:{_THREE_CELLS}\s*\n)?{_THREE_CELLS}"?\d\d? \w{{3}} \d{{4}},? \d\d:\d\d"?\s*(?:\n|\Z)'
+)
 
 # Of one service's files in a folder, the first here that has plays is used: they overlap.
 PROGRAMS = (
     Program(
         "Spotify's streaming history",
-        r"(?i)\bms_?played\b",
+        Marks(_keys("ms_played|msPlayed").json, _headings("ms_?played").table),
         "",
         {
             "artist": "master_metadata_album_artist_name|artistName|artist_name|artist",
@@ -86,7 +101,7 @@ PROGRAMS = (
             "album": "master_metadata_album_album_name",
             "ms": "ms_played|msPlayed",
             "plays": "plays",
-            "user": "user_id|user",
+            "user": "user_id|user|listener_id|listener|uid",
         },
         history=True,
         not_music=(
@@ -101,8 +116,7 @@ PROGRAMS = (
     ),
     Program(
         "Spotify's library",
-        r'\A\s*\{\s*"(tracks|albums|shows|artists)"\s*:\s*\[(\s*\],\s*"\w+"\s*:\s*\[)*\s*\{\s*'
-        r'("artist"\s*:[^{}]*"album"\s*:|"name"\s*:)[^{}]*"uri"\s*:',
+        Marks(json=(r'\A\s*\{\s*"(tracks|albums|shows|artists)"\s*:\s*\[', _SAVED_ITEM)),
         "",
         {
             "artist": "tracks.artist&albums.artist&artists.name",
@@ -113,20 +127,20 @@ PROGRAMS = (
     ),
     Program(
         "Spotify's list of advertisers",
-        _key("artistName", "segment"),
+        _keys("artistName", "segment"),
         "",
         {},
         service="spotify",
     ),
     Program(
         "Spotify's followed artists",
-        r'\A\s*\{\s*"artists"\s*:\s*\{' + r'[\s\S]*"spotify:artist:',
+        Marks(json=(r'\A\s*\{\s*"artists"\s*:\s*\{', '"spotify:artist:')),
         "name uri",
         {"artist": "name", "genre": "genres"},
     ),
     Program(
         "Apple Music's play activity",
-        r"(?i)(?<![a-z] )artist.name\b.*play.duration.milliseconds",
+        _headings("artist.name", "play.duration.milliseconds"),
         "artistname playdurationmilliseconds",
         {
             "artist": "Artist Name",
@@ -145,7 +159,7 @@ PROGRAMS = (
     ),
     Program(
         "Apple Music's daily tracks",
-        r"(?i)play.count.*track.description|track.description.*play.count",
+        _headings("track.description", "play.count"),
         "trackdescription playcount",
         {"artist": "Track Description", "plays": "Play Count"},
         not_music=(_APPLE_MEDIA,),
@@ -154,7 +168,7 @@ PROGRAMS = (
     ),
     Program(
         "Apple Music's library",
-        _key("Content Type", "Track Identifier"),
+        _keys("Content Type", "Track Identifier"),
         "Title",
         {"artist": "Artist", "title": "Title", "album": "Album", "genre": "Genre"}
         | {"plays": "Track Play Count"},
@@ -163,7 +177,7 @@ PROGRAMS = (
     ),
     Program(
         "YouTube's watch history",
-        _key("header", "titleUrl|subtitles"),
+        _keys("header", "titleUrl|subtitles"),
         "header title",
         {"artist": "subtitles.name"},
         history=True,
@@ -177,14 +191,14 @@ PROGRAMS = (
     ),
     Program(
         "YouTube Music's library",
-        r"(?i)song.title.*artist.name.1\b",
+        _headings("song.title", "artist.name.1"),
         "songtitle artistname1",
         {"artist": "Artist Name*", "title": "Song Title", "album": "Album Title"},
         service="youtube music",
     ),
     Program(
         "ListenBrainz's loved and pinned tracks",
-        _key("track_metadata", "score|pinned_until", "created"),
+        _keys("track_metadata", "score|pinned_until", "created"),
         "track_metadata",
         _LISTENBRAINZ,
         not_music=(Rule("score", "-1", "hated tracks"),),
@@ -192,7 +206,7 @@ PROGRAMS = (
     ),
     Program(
         "ListenBrainz's listens",
-        _key("track_metadata"),
+        _keys("track_metadata"),
         "track_metadata",
         _LISTENBRAINZ,
         history=True,
@@ -200,20 +214,20 @@ PROGRAMS = (
     ),
     Program(
         "Last.fm's top artists",
-        _key("topartists|weeklyartistchart"),
+        _keys("topartists|weeklyartistchart"),
         "name playcount",
         {"artist": "name", "mbid": "mbid", "plays": "playcount"},
     ),
     Program(
         "Last.fm's top tracks or albums",
-        _key("toptracks|topalbums|weeklytrackchart|weeklyalbumchart"),
+        _keys("toptracks|topalbums|weeklytrackchart|weeklyalbumchart"),
         "artist playcount",
         _LASTFM | {"plays": "playcount"},
     ),
-    Program("Last.fm's loved tracks", _key("lovedtracks"), "artist name", _LASTFM),
+    Program("Last.fm's loved tracks", _keys("lovedtracks"), "artist name", _LASTFM),
     Program(
         "Last.fm's scrobbles",
-        _key("recenttracks|#text", "recenttracks|uts|nowplaying", "name"),
+        _keys("recenttracks|#text", "recenttracks|uts|nowplaying", "name"),
         "artist name",
         _LASTFM,
         history=True,
@@ -221,7 +235,7 @@ PROGRAMS = (
     ),
     Program(
         "Last.fm's scrobbles",
-        r"(?i)\buts\W+utc_time\b",
+        _headings("uts", "utc.time", "artist"),
         "uts artist",
         {"artist": "artist", "mbid": "artist_mbid", "title": "track", "album": "album"}
         | {"user": "user"},
@@ -229,7 +243,7 @@ PROGRAMS = (
     ),
     Program(
         "Last.fm's scrobbles",
-        rf'(?i)\A\s*(?!.*\bartist\b.*\b(date|time))(.*[,;\t]\s*\n)?(.*[,;\t]){{3}}"?{_DATE}"?\s*(\n|\Z)',
+        Marks(table=(_SCROBBLE_WITHOUT_HEADER,)),
         "",
         {"artist": "artist", "title": "track", "album": "album"},
         history=True,
@@ -237,7 +251,7 @@ PROGRAMS = (
     ),
     Program(
         "a portable player's scrobbler log",
-        r"\A\s*#AUDIOSCROBBLER/",
+        Marks(table=("#AUDIOSCROBBLER/",)),
         "",
         {"artist": "artist", "title": "track", "album": "album"},
         history=True,
@@ -246,21 +260,21 @@ PROGRAMS = (
     ),
     Program(
         "Maloja's scrobbles",
-        _key("maloja|scrobbles", "track", "artists"),
+        _keys("maloja|scrobbles", "track", "artists"),
         "track",
         {"artist": "track.artists", "title": "track.title", "album": "track.album.albumtitle"},
         history=True,
     ),
     Program(
         "a Rate Your Music catalogue",
-        r"(?i)rym.album.*last.name",
+        _headings("rym.album", "last.name"),
         "rymalbum lastname",
         {"artist": "First Name+Last Name", "album": "Title"},
         names=_rym_names,
     ),
     Program(
         "a Discogs collection",
-        r"(?i)catalog#.*artist.*release.id",
+        _headings("catalog", "artist", "release.id"),
         "artist releaseid",
         {"artist": "Artist", "album": "Title"},
         names=_discogs_names,
