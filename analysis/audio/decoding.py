@@ -1,8 +1,10 @@
 """From an audio file to a few windows of mono samples, in memory that does not grow with it."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
-from typing import Any
+from typing import Any, TypeAlias
 
 import av
 import numpy as np
@@ -11,10 +13,13 @@ from av.container import InputContainer
 from numpy.typing import NDArray
 
 Samples = NDArray[np.float32]
+Packet: TypeAlias = "av.Packet[Any]"
 
+# All chosen.
 WINDOW_SECONDS = 30
 MAX_WINDOWS = 3
 MIN_SECONDS = 5
+MAX_WINDOW_BYTES = 128 << 20  # for packets that do not say how long they are
 SILENCE = 1e-4  # −80 dB of full scale: just above the dither of 16-bit audio
 LOUDEST = 2.0**32  # some programs write floats on the scale of integers
 # Stereo whose sum holds less than this share of its difference's power is out of phase.
@@ -33,49 +38,52 @@ class Unusable(Exception):
 
 
 class Unreadable(Unusable):
-    """One that may do better another time: with a newer decoder, or once its disk is back."""
+    """A failure that may pass: with a newer decoder, or once the disk is back."""
 
 
-def windows(path: str, rate: int) -> Iterator[Samples]:
-    """Up to `MAX_WINDOWS` stretches of sound at `rate`, spread evenly over the track."""
-    try:
-        found = False
-        with _open(path) as container:
-            for start in _starts(container):
-                for window in islice(_stretches(container, start, rate), 1):
-                    if len(window) >= MIN_SECONDS * rate:
-                        found = True
-                        yield window
-        if not found:
-            yield _first_sound(path, rate)
-    except av.FFmpegError as error:
-        raise Unreadable(f"not readable as audio ({error.strerror})") from None
+class Excerpts:
+    """The packets of up to `MAX_WINDOWS` windows, spread evenly over a track, not yet decoded."""
+
+    def __init__(self, container: InputContainer) -> None:
+        self._codec = container.streams.audio[0].codec_context
+        self._packets = [_window_at(container, start) for start in _starts(container)]
+
+    def fingerprint(self) -> bytes:
+        """Equal for files whose `windows` are equal, whatever their names, tags and pictures."""
+        codec = self._codec
+        layout = codec.name, codec.sample_rate, codec.channels, list(map(len, self._packets))
+        digest = hashlib.sha256(repr(layout).encode())
+        for packets in self._packets:
+            digest.update(b"".join(packets))  # type: ignore[arg-type]
+        return digest.digest()
+
+    def windows(self, rate: int) -> Iterator[Samples]:
+        """Those that hold enough sound, in mono at `rate`."""
+        for packets in self._packets:
+            self._codec.flush_buffers()
+            for window in islice(_decoded(self._codec, packets, rate), 1):
+                if len(window) >= MIN_SECONDS * rate:
+                    yield window
 
 
-def _open(path: str) -> InputContainer:
-    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
-    container: InputContainer = av.open(f"file:{path}", "r", container_options=options, **_ANY_TAGS)
-    if not container.streams.audio:
-        container.close()
-        raise Unusable("holds no sound")
-    return container
+@contextmanager
+def excerpts(path: str) -> Iterator[Excerpts]:
+    with _opened(path) as container:
+        yield Excerpts(container)
 
 
-def _starts(container: InputContainer) -> list[float]:
-    """Where the windows begin, in seconds. Gaps between them equal those at both ends."""
-    seconds = (container.duration or 0) / av.time_base
-    count = min(int(seconds // WINDOW_SECONDS), MAX_WINDOWS)
-    if seconds < WINDOW_SECONDS + MIN_SECONDS:
-        return [0.0]
-    gap = (seconds - count * WINDOW_SECONDS) / (count + 1)
-    return [gap + n * (gap + WINDOW_SECONDS) for n in range(count)]
+def windows(path: str, rate: int) -> list[Samples]:
+    """The sound by which a file is described."""
+    with excerpts(path) as found:
+        return list(found.windows(rate)) or [first_sound(path, rate)]
 
 
-def _first_sound(path: str, rate: int) -> Samples:
-    """Read from the start: for tracks that are mostly silent, or shorter than they claim."""
+def first_sound(path: str, rate: int) -> Samples:
+    """Search from the start: for tracks that are mostly silent, or shorter than they claim."""
     longest = -1
-    with _open(path) as container:
-        for window in _stretches(container, 0, rate):
+    with _opened(path) as container:
+        codec = container.streams.audio[0].codec_context
+        for window in _decoded(codec, _packets(container, 0), rate):
             if len(window) >= MIN_SECONDS * rate:
                 return window
             longest = max(longest, len(window))
@@ -87,54 +95,103 @@ def _first_sound(path: str, rate: int) -> Samples:
     raise Unusable(f"too short: {seconds:g} s of sound, and the minimum is {MIN_SECONDS} s")
 
 
-def _stretches(container: InputContainer, start: float, rate: int) -> Iterator[Samples]:
-    """One window after another from `start`, each without its leading and trailing silence."""
-    pending, layout = av.AudioFifo(), None
-    for frame in _frames(container, start):
-        frame.pts = None
-        this_layout = (frame.sample_rate, frame.layout.nb_channels, frame.format.name)
-        if this_layout != layout:  # streams that were joined together change it midway
-            if joined := pending.read():
-                yield _mono(joined, rate)
-            pending, layout = av.AudioFifo(), this_layout
-        pending.write(frame)
-        while full := pending.read(WINDOW_SECONDS * frame.sample_rate):
-            yield _mono(full, rate)
-    if rest := pending.read():
-        yield _mono(rest, rate)
+@contextmanager
+def _opened(path: str) -> Iterator[InputContainer]:
+    options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
+    try:
+        with av.open(f"file:{path}", "r", container_options=options, **_ANY_TAGS) as container:
+            if not container.streams.audio:
+                raise Unusable("holds no sound")
+            if container.streams.audio[0].codec_context is None:
+                raise Unreadable("no decoder for its codec; a newer `av` package may bring one")
+            container.streams.audio[0].codec_context.thread_count = 1  # each core has a file
+            yield container
+    except av.FFmpegError as error:
+        raise Unreadable(f"not readable as audio ({error.strerror})") from None
 
 
-def _frames(container: InputContainer, start: float) -> Iterator[av.AudioFrame]:
-    """The frames from `start` on. Damaged packets are passed over, as a player does."""
-    stream = container.streams.audio[0]
-    if stream.codec_context is None:
-        raise Unreadable("no decoder for its codec; `pip install --upgrade av` may bring one")
+def _starts(container: InputContainer) -> list[float]:
+    """Where the windows begin, in seconds. Gaps between them equal those at both ends."""
+    # In whole seconds, since a tag at the end of an MP3 file adds to its estimated length.
+    seconds = (container.duration or 0) // av.time_base
+    if seconds < WINDOW_SECONDS + MIN_SECONDS:
+        return [0.0]
+    count = min(seconds // WINDOW_SECONDS, MAX_WINDOWS)
+    gap = (seconds - count * WINDOW_SECONDS) / (count + 1)
+    return [gap + n * (gap + WINDOW_SECONDS) for n in range(count)]
+
+
+def _window_at(container: InputContainer, start: float) -> list[Packet]:
+    """A second more than a window, for the decoder's delay."""
+    ticks = int((WINDOW_SECONDS + 1) / (container.streams.audio[0].time_base or 1))
+    packets, room = [], MAX_WINDOW_BYTES
+    for packet in _packets(container, start):
+        packets.append(packet)
+        ticks -= packet.duration or 0
+        room -= packet.size
+        if ticks < 0 or room < 0:
+            break
+    return packets
+
+
+def _packets(container: InputContainer, start: float) -> Iterator[Packet]:
     try:
         if start:
             container.seek(int(start * av.time_base))
-        for packet in container.demux(stream):
-            try:
-                yield from packet.decode()
-            except av.InvalidDataError:
-                continue
+        yield from container.demux(audio=0)
     except (av.InvalidDataError, av.error.PermissionError, av.EOFError):
         return  # a truncated file ends here; FFmpeg says "not permitted" of a seek past the end
 
 
-def _mono(frame: av.AudioFrame, rate: int) -> Samples:
+def _decoded(
+    codec: av.AudioCodecContext, packets: Iterable[Packet], rate: int
+) -> Iterator[Samples]:
+    """One window after another, each without its leading and trailing silence."""
+    pending = av.AudioFifo()
+    for packet in packets:
+        try:
+            frames = codec.decode(packet)
+        except (av.InvalidDataError, av.EOFError):  # skip a damaged packet, as a player does
+            continue
+        for frame in frames:
+            frame.pts = None
+            try:
+                pending.write(frame)
+            except ValueError:  # streams that were joined together change their format midway
+                if joined := pending.read():
+                    yield _mono(joined, rate)
+                pending = av.AudioFifo()
+                pending.write(frame)
+            while pending.samples >= (size := WINDOW_SECONDS * frame.sample_rate):
+                yield _mono(pending.read(size), rate)
+    if rest := pending.read():
+        yield _mono(rest, rate)
+
+
+def _mono(frame: Any, rate: int) -> Samples:
     if frame.format.name != "fltp":
         (frame,) = av.AudioResampler("fltp").resample(frame)
-    channels = frame.to_ndarray()
-    if not np.abs(channels).max() <= LOUDEST:
-        raise Unusable("damaged: some samples are out of range or not numbers")
-    mix = channels.sum(0)
-    if len(channels) == 2:
+    channels = [np.frombuffer(plane, np.float32, frame.samples) for plane in frame.planes]
+    with np.errstate(all="ignore"):
+        mix = sum(channels[1:], channels[0])
+        low, high = mix.min(), mix.max()
+        if not max(-low, high) <= LOUDEST:
+            raise Unusable("damaged: some samples are out of range or not numbers")
+    if len(channels) == 2 and channels[0] @ channels[1] < 0:
         difference = channels[0] - channels[1]
         if mix @ mix < CANCELLED * (difference @ difference):
-            mix = difference
-    audible = np.abs(mix) > SILENCE * len(channels)
-    if not audible.any() or np.ptp(mix) <= SILENCE:  # a constant offset is no sound
+            mix, low, high = difference, difference.min(), difference.max()
+    floor = SILENCE * len(channels)
+    if high - low <= 2 * floor:  # a constant offset is no sound either
         return np.empty(0, np.float32)
-    sound = mix[audible.argmax() : len(mix) - audible[::-1].argmax()]
-    resampled: Samples = soxr.resample(sound / len(channels), frame.sample_rate, rate)
+    sound = mix[_first_above(mix, floor) : len(mix) - _first_above(mix[::-1], floor)]
+    resampled: Samples = soxr.resample(sound, frame.sample_rate, rate)
+    resampled /= len(channels)
     return resampled
+
+
+def _first_above(samples: Samples, floor: float) -> int:
+    """It is nearly always among the first few, so those are tried first."""
+    if not (audible := np.abs(samples[:4096]) > floor).any():
+        audible = np.abs(samples) > floor
+    return int(audible.argmax())
