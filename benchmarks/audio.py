@@ -18,7 +18,7 @@ from sklearn.svm import SVC
 import bandkin
 from analysis.audio.evaluation import Fold, Protocol, cross_validation
 from analysis.audio.extraction import Extractor
-from analysis.audio.features import FULL
+from analysis.audio.features import FULL, Vectors
 from analysis.audio.labelled import Labelled, examples_of, read_labelled
 from analysis.audio.training import Examples
 from benchmarks.common import DATA
@@ -41,7 +41,7 @@ def workspace() -> Iterator[tuple[Path, Path]]:
 
 def gtzan(state: Path) -> tuple[list[Labelled], Examples]:
     tracks = read_labelled(INDEX)
-    return tracks, examples_of(tracks, Extractor(state).vectors([t.file for t in tracks], FULL))
+    return tracks, examples_of(tracks, Extractor(state).extract([t.file for t in tracks], FULL))
 
 
 def librosa_features(tracks: list[Labelled], state: Path) -> np.ndarray:
@@ -58,15 +58,15 @@ def svm_accuracy(examples: Examples, folds: list[Fold]) -> float:
     for fitted, tested in folds:
         search = GridSearchCV(make_pipeline(StandardScaler(), SVC()), SVM_GRID, cv=GroupKFold(3))
         training = examples.take(fitted)
-        search.fit(training.vectors, training.labels, groups=training.groups)
-        right.extend(search.predict(examples.vectors[tested]) == examples.labels[tested])
+        search.fit(training.vectors.rows, training.labels, groups=training.groups)
+        right.extend(search.predict(examples.vectors.rows[tested]) == examples.labels[tested])
     return float(np.mean(right))
 
 
 def main() -> None:
     with workspace() as (_, state):
         tracks, examples = gtzan(state)
-        peer = examples._replace(vectors=librosa_features(tracks, state))
+        peer = examples._replace(vectors=Vectors.of_full_clips(librosa_features(tracks, state)))
         split = np.array([track.split for track in tracks])
         given = np.flatnonzero(np.isin(split, ["train", "valid"])), np.flatnonzero(split == "test")
         theirs = [

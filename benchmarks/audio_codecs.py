@@ -59,10 +59,10 @@ def main() -> None:
     with workspace() as (folder, state):
         files = {"original": [track.file for track in tested]}
         for number, track in enumerate(tested):
-            samples = next(windows(str(track.file), RATE))
+            samples = windows(str(track.file), RATE)[0]
             for name, file in copies(samples, folder / str(number)).items():
                 files.setdefault(name, []).append(file)
-        print(f"{len(tested)} clips; same label as the original (target {TARGET:.0%}), accuracy")
+        print(f"{len(tested)} clips; same answer as the original (target {TARGET:.0%}), accuracy")
         for method, kind in METHODS.items():
             fitted = [track for track in tracks if track.split in ("train", "valid")]
             save_model(train(fitted, kind, Extractor(state))[0], folder / "model")

@@ -47,7 +47,7 @@ def answers(config: dict, genres: tuple[str, ...], kinds: tuple[str, ...]) -> di
 def main() -> None:
     with workspace() as (folder, state):
         tracks = read_labelled(INDEX)
-        examples = examples_of(tracks, Extractor(state).vectors([t.file for t in tracks], FULL))
+        examples = examples_of(tracks, Extractor(state).extract([t.file for t in tracks], FULL))
         tracks = with_main_artists(tracks)
         labels = defaultdict(Counter)
         for track in filter(lambda track: track.artist, tracks):

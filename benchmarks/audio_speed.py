@@ -40,7 +40,7 @@ def as_on_a_cd(clips: list[Path], folder: Path, suffix: str) -> list[Path]:
     """Each clip in stereo at 44.1 kHz."""
     return [
         write(folder / f"{number}{suffix}", np.array([mono, mono[::-1]]) / 2, rate=44_100)
-        for number, mono in enumerate(next(windows(str(clip), RATE)) for clip in clips)
+        for number, mono in enumerate(windows(str(clip), RATE)[0] for clip in clips)
     ]
 
 

@@ -6,6 +6,7 @@ Speech needs Debian's espeak-ng, and its asterisk-core-sounds-{en,fr,it,ru}-g722
 import io
 import os
 import subprocess
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import soxr
 from numpy.random import Generator
 from scipy import signal
 
+from tests.support.audio import write
 from tests.support.command import ROOT
 
 RATE = 16_000
@@ -28,7 +30,7 @@ WAVES = (np.sin, np.sin, signal.square, signal.sawtooth, lambda phase: signal.sa
 def nonmusic(count: int, seed: int = 0) -> Iterator[tuple[str, np.ndarray]]:
     """`count` clips from each maker, with their kind; 5 to 30 s, and some badly recorded."""
     random = np.random.default_rng(seed)
-    makers = [("speech", _synthetic), ("speech", _prompts), ("tone", _tone), ("noise", _noise)]
+    makers = [("speech", _synthetic), ("speech", _prompts), ("a tone", _tone), ("noise", _noise)]
     for kind, make in makers:
         for _ in range(count):
             time = np.arange(random.choice([5, 8, 12, 20, 30]) * RATE) / RATE
@@ -92,7 +94,7 @@ def _envelope(random: Generator, time: np.ndarray, rate: float) -> np.ndarray | 
 
 
 def _recorded(random: Generator, sound: np.ndarray) -> np.ndarray:
-    """Each by chance: a room's echo, a microphone's colour, hiss, and a telephone's band."""
+    """Each by chance: a room's echo, a microphone's colour, hiss, a narrow band, a poor MP3."""
     if random.random() < 0.4:
         decay = np.exp(-np.arange(RATE // 2) / random.uniform(1, 2_000))
         echo = random.normal(size=len(decay)) * decay
@@ -104,7 +106,12 @@ def _recorded(random: Generator, sound: np.ndarray) -> np.ndarray:
         sound = sound + random.normal(0, sound.std() * _between(random, 1e-3, 0.2), len(sound))
     if random.random() < 0.3:
         sound = soxr.resample(soxr.resample(sound, RATE, 8_000), 8_000, RATE)
-    return (sound / np.abs(sound).max() / 2).astype(np.float32)
+    sound = (sound / np.abs(sound).max() / 2).astype(np.float32)
+    if random.random() < 0.4:  # as GTZAN is, or its codec would pass for a sign of music
+        with tempfile.TemporaryDirectory() as folder:
+            coded = write(Path(folder, "a.mp3"), sound, source_rate=RATE, bit_rate=32_000)
+            return soxr.resample(*soundfile.read(coded, dtype="float32"), RATE)
+    return sound
 
 
 def _between(random: Generator, low: float, high: float) -> float:

@@ -54,7 +54,7 @@ class Excerpts:
         layout = codec.name, codec.sample_rate, codec.channels, list(map(len, self._packets))
         digest = hashlib.sha256(repr(layout).encode())
         for packets in self._packets:
-            digest.update(b"".join(packets))  # type: ignore[arg-type]
+            digest.update(b"".join(packets))
         return digest.digest()
 
     def windows(self, rate: int) -> Iterator[Samples]:

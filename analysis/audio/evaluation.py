@@ -12,7 +12,7 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from analysis.audio.extraction import Extractor
 from analysis.audio.features import CLASSIC, FULL, GROUPS, FeatureSet
 from analysis.audio.features.arrays import Array
-from analysis.audio.labelled import Labelled, artist_keys, examples_of
+from analysis.audio.labelled import Labelled, artist_keys, examples_of, skipped_files
 from analysis.audio.models import Model, Nearest
 from analysis.audio.training import Examples, Settings, fit_classic, fit_linear
 from analysis.evaluation import metrics
@@ -101,14 +101,14 @@ def evaluate(
     if protocol.split:
         tracks = _in_split(tracks)
     first, *others = dict.fromkeys(candidate.features for candidate in candidates.values())
-    vectors = extractor.vectors([track.file for track in tracks], first)
-    examples, usable = examples_of(tracks, vectors), [tracks[place] for place in vectors.usable]
-    rows = {first: vectors.rows}
+    extracted = extractor.extract([track.file for track in tracks], first)
+    examples, usable = examples_of(tracks, extracted), [tracks[n] for n in extracted.usable]
+    rows = {first: extracted.vectors}
     for features in others:
-        more = extractor.vectors([track.file for track in usable], features)
+        more = extractor.extract([track.file for track in usable], features)
         if more.skipped:
             raise BandkinError("Some files could be read only once. Run the command again.")
-        rows[features] = more.rows
+        rows[features] = more.vectors
     folds, description = _folds(usable, examples, protocol)
     scores = []
     with progress("Evaluating", len(candidates)) as task:
@@ -116,7 +116,11 @@ def evaluate(
             scores.append(_scored(name, fit, examples._replace(vectors=rows[features]), folds))
             task.done += 1
     truth = examples.labels[np.concatenate([tested for _, tested in folds])]
-    facts = {"tracks": len(truth), "skipped": vectors.skipped, "protocol": description}
+    facts = {
+        "tracks": len(truth),
+        "skipped": skipped_files(tracks, extracted),
+        "protocol": description,
+    }
     return AudioEvaluation.of(examples.genres, truth, scores, **facts)
 
 
@@ -172,7 +176,7 @@ def _scored(
 ) -> ModelScores:
     chances, on_training, by_k = [], [], []
     for fitted, tested in folds:
-        training, vectors = examples.take(fitted), examples.vectors[tested]
+        training, vectors = examples.take(fitted), examples.vectors.take(tested)
         model = fit(training)
         chances.append(model.probabilities(vectors))
         on_training.append(model.probabilities(training.vectors).argmax(1) == training.labels)

@@ -2,40 +2,32 @@
 
 import hashlib
 import os
-import struct
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from analysis.audio.features import FEATURE_SETS, FeatureSet
+from analysis.audio.cache import Described, Failure, FeatureCache, Outcome, Stamp, stamp_of
+from analysis.audio.features import FEATURE_SETS, FeatureSet, Vectors
 from analysis.audio.features.arrays import Array
+from analysis.audio.features.quality import bandwidth_of
 from analysis.pool import Lost, spread
-from crawler.atomic import replacing
 from crawler.errors import BandkinError
 from crawler.files.inputs import shown
 from crawler.progress import log, progress
 
 SECONDS_PER_FILE = 120
-
-# A file's vector, or the reason why it has none.
-Outcome: TypeAlias = Array | str
-
-# A cache entry: the file's size and date, what follows (a vector, the reason why there is none,
-# or a reason that may pass), and its length.
-_HEADER = struct.Struct("<qqBI")
-_VECTOR, _LASTING, _PASSING = range(3)
-_Stamp: TypeAlias = tuple[int, int]
+FILES_PER_BATCH = 1_000
 
 
-class Vectors(NamedTuple):
-    rows: Array  # one for each usable file, in the order given
-    usable: Array  # their places among the files given
-    skipped: dict[str, str]  # the other files, with the reasons
+class Extracted(NamedTuple):
+    vectors: Vectors  # one for each usable file
+    usable: Array  # their places among the files given, ascending
+    skipped: dict[int, str]  # the places of the others, with the reasons
 
 
 @dataclass(frozen=True)
@@ -46,8 +38,8 @@ class Extractor:
     # False takes earlier failures as they are, and in silence, so that none is waited for twice.
     retry: bool = True
 
-    def folder(self, features: FeatureSet) -> Path:
-        return self.state / "cache" / "audio" / features.name
+    def cache(self, features: FeatureSet) -> FeatureCache:
+        return FeatureCache.of(self.state, features.name)
 
     def outcomes(
         self, files: Sequence[Path], features: FeatureSet
@@ -55,78 +47,101 @@ class Extractor:
         """The place of each file among `files`, with its outcome; in no particular order."""
         with progress("Analysing sound", len(files)) as task:
             for place, outcome in self._outcomes(files, features):
-                if isinstance(outcome, str) and self.retry:
-                    log.warning("Skipped %s: %s.", shown(files[place]), outcome)
+                if isinstance(outcome, Failure) and self.retry:
+                    log.warning("Skipped %s: %s.", shown(files[place]), outcome.reason)
                 task.done += 1
                 task.note = f"{task.done:,.0f} of {len(files):,} files"
                 yield place, outcome
 
-    def vectors(self, files: Sequence[Path], features: FeatureSet) -> Vectors:
-        rows, reasons = None, {}
+    def batches(self, files: Sequence[Path], features: FeatureSet) -> Iterator[Extracted]:
+        """A part of the files at a time, so that memory does not grow with their number."""
+        batch: dict[int, Outcome] = {}
         for place, outcome in self.outcomes(files, features):
-            if isinstance(outcome, str):
-                reasons[place] = outcome
-                continue
-            if rows is None:
-                rows = np.empty((len(files), len(outcome)), np.float32)
-            rows[place] = outcome
-        if rows is None:
+            batch[place] = outcome
+            if len(batch) == FILES_PER_BATCH:
+                yield _gathered(batch, features)
+                batch = {}
+        yield _gathered(batch, features)
+
+    def extract(self, files: Sequence[Path], features: FeatureSet) -> Extracted:
+        extracted = _gathered(dict(self.outcomes(files, features)), features)
+        if not len(extracted.usable):
             raise BandkinError("None of the files could be analysed.")
-        usable = np.setdiff1d(np.arange(len(files)), list(reasons))
-        skipped = {shown(files[place]): reasons[place] for place in sorted(reasons)}
-        return Vectors(rows[usable] if reasons else rows, usable, skipped)
+        return extracted
 
     def _outcomes(
         self, files: Sequence[Path], features: FeatureSet
     ) -> Iterator[tuple[int, Outcome]]:
-        folder = self.folder(features)
-        new = []
+        saved, new = self.cache(features), []
         for place, file in enumerate(files):
             path = os.path.realpath(file)
-            stamp = _stamp(path)
-            known = _load(_entry(folder, path), stamp, self.retry)
-            if known is not None:
+            stamp = stamp_of(path)
+            known = saved.by_path(path, stamp)
+            if known and (isinstance(known, Described) or known.lasting or not self.retry):
                 yield place, known
             elif stamp is None:
-                yield place, "no such file"
+                yield place, Failure("no such file")
             else:
                 new.append(_Uncached(place, path, stamp))
         if not new:
             return
         results = spread(
-            partial(_describe, features.name),
+            partial(_describe, features.name, saved),
             new,
             workers=self.workers,
             cluster=self.cluster,
             timeout=SECONDS_PER_FILE,
         )
         with closing(results):
-            for job, result in results:
-                if isinstance(result, Lost):
-                    result = _PASSING, f"decoding {result.reason}"
-                kind, outcome = result
-                _save(_entry(folder, job.path), job.stamp, kind, outcome)
-                yield job.place, outcome
+            for uncached, result in results:
+                outcome = (
+                    Failure(f"decoding {result.reason}") if isinstance(result, Lost) else result
+                )
+                saved.save(uncached.path, uncached.stamp, outcome)
+                yield uncached.place, outcome
 
 
 class _Uncached(NamedTuple):
     place: int
     path: str
-    stamp: _Stamp
+    stamp: Stamp
 
 
-def _describe(feature_set: str, job: _Uncached) -> tuple[int, Outcome]:
-    """In a worker: the kind of outcome, and the mean over the file's windows or a reason."""
-    from analysis.audio.decoding import Unreadable, Unusable, windows
+def _gathered(outcomes: dict[int, Outcome], features: FeatureSet) -> Extracted:
+    ordered = sorted(outcomes.items())
+    found = {place: one for place, one in ordered if isinstance(one, Described)}
+    vectors = Vectors(
+        np.array([one.vector for one in found.values()], np.float32).reshape(-1, features.width),
+        np.array([one.seconds for one in found.values()], np.float32),
+        np.array([one.bandwidth for one in found.values()], np.float32),
+    )
+    reasons = {place: one.reason for place, one in ordered if isinstance(one, Failure)}
+    return Extracted(vectors, np.array(list(found), np.intp), reasons)
+
+
+def _describe(feature_set: str, saved: FeatureCache, file: _Uncached) -> Outcome:
+    """In a worker: the mean over the file's windows, unless the same sound is in the cache."""
+    from analysis.audio import decoding
 
     _raise_mmap_threshold()
     features = FEATURE_SETS[feature_set]
     try:
-        described = [(features.vector(w), len(w)) for w in windows(job.path, features.rate)]
-    except Unusable as error:
-        return _PASSING if isinstance(error, Unreadable) else _LASTING, str(error)
-    vectors, lengths = zip(*described, strict=True)
-    return _VECTOR, np.average(vectors, axis=0, weights=lengths).astype(np.float32)
+        with decoding.excerpts(file.path) as excerpts:
+            fingerprint = excerpts.fingerprint()
+            if known := saved.by_fingerprint(fingerprint):
+                return known
+            windows = list(excerpts.windows(features.rate))
+        if not windows:
+            windows = [decoding.first_sound(file.path, features.rate)]
+            fingerprint = hashlib.sha256(windows[0].tobytes()).digest()  # silence tells none apart
+    except decoding.Unusable as error:
+        return Failure(str(error), lasting=not isinstance(error, decoding.Unreadable))
+    lengths = [len(window) for window in windows]
+    vector = np.average([features.vector(window) for window in windows], 0, lengths)
+    bandwidth = max(bandwidth_of(window, features.rate) for window in windows)
+    return Described(
+        fingerprint, vector.astype(np.float32), max(lengths) / features.rate, bandwidth
+    )
 
 
 @cache
@@ -135,35 +150,4 @@ def _raise_mmap_threshold() -> None:
 
     Fresh pages for every clip would take a fifth of the time. See mallopt(3), M_MMAP_THRESHOLD.
     """
-    np.empty(24 << 20, np.uint8)
-
-
-def _stamp(path: str) -> _Stamp | None:
-    try:
-        status = Path(path).stat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
-
-
-def _entry(folder: Path, path: str) -> Path:
-    return folder / hashlib.blake2b(os.fsencode(path), digest_size=16).hexdigest()
-
-
-def _load(entry: Path, stamp: _Stamp | None, retry: bool) -> Outcome | None:
-    """What was saved, unless the file has changed. One on an unplugged disk has not."""
-    try:
-        saved = entry.read_bytes()
-        size, date, kind, length = _HEADER.unpack_from(saved)
-    except (OSError, struct.error):
-        return None
-    body = saved[_HEADER.size :]
-    if stamp not in (None, (size, date)) or len(body) != length or (retry and kind == _PASSING):
-        return None
-    return np.frombuffer(body, "<f4") if kind == _VECTOR else body.decode()
-
-
-def _save(entry: Path, stamp: _Stamp, kind: int, outcome: Outcome) -> None:
-    body = outcome.encode() if isinstance(outcome, str) else outcome.astype("<f4").tobytes()
-    with suppress(OSError), replacing(entry) as file:  # an unwritable cache only costs time
-        file.write(_HEADER.pack(*stamp, kind, len(body)) + body)
+    np.empty(30 << 20, np.uint8)

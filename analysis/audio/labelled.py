@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from analysis.audio.extraction import Extractor, Vectors
+from analysis.audio.extraction import Extracted, Extractor
 from analysis.audio.features.arrays import TINY, Array
 from analysis.audio.models import Model, Nearest
 from analysis.audio.tracks import listed_file
@@ -24,6 +24,7 @@ from crawler.names import is_placeholder, loose_key, name_key, split_guests
 from crawler.progress import log, progress
 from crawler.wording import counted
 
+# All chosen.
 LEAST_PER_GENRE = 2
 # Two tracks are one recording if their mean squared difference, in variances, is below this.
 # For unrelated tracks it is about 2.
@@ -113,9 +114,9 @@ def artist_keys(credit: str) -> list[str]:
     return [loose_key(key) for key in keys if not is_placeholder(key)]
 
 
-def examples_of(tracks: list[Labelled], vectors: Vectors) -> Examples:
+def examples_of(tracks: list[Labelled], extracted: Extracted) -> Examples:
     """The usable tracks. Those that share an artist or a recording, however indirectly, group."""
-    usable = [tracks[place] for place in vectors.usable]
+    usable = [tracks[place] for place in extracted.usable]
     genres, labels, counts = np.unique(
         [track.genre for track in usable], return_inverse=True, return_counts=True
     )
@@ -130,16 +131,21 @@ def examples_of(tracks: list[Labelled], vectors: Vectors) -> Examples:
         for row, track in enumerate(usable)
         for key in artist_keys(track.artist)
     ]
-    ends = np.array([*links, *enumerate(_first_copies(vectors.rows))]).T
+    ends = np.array([*links, *enumerate(_first_copies(extracted.vectors.rows))]).T
     graph = sparse.coo_array((np.ones(ends.shape[1]), ends), shape=(len(usable),) * 2)
     groups = connected_components(graph, directed=False)[1]
-    return Examples(vectors.rows, labels, groups, tuple(genres.tolist()))
+    return Examples(extracted.vectors, labels, groups, tuple(genres.tolist()))
+
+
+def skipped_files(tracks: list[Labelled], extracted: Extracted) -> dict[str, str]:
+    return {shown(tracks[place].file): reason for place, reason in extracted.skipped.items()}
 
 
 def train(tracks: list[Labelled], kind: type[Model], extractor: Extractor) -> tuple[Model, Trained]:
-    vectors = extractor.vectors([track.file for track in tracks], kind.features)
-    examples = examples_of(tracks, vectors)
-    learned = partial(Trained, len(examples.labels), list(examples.genres), vectors.skipped)
+    extracted = extractor.extract([track.file for track in tracks], kind.features)
+    examples = examples_of(tracks, extracted)
+    skipped = skipped_files(tracks, extracted)
+    learned = partial(Trained, len(examples.labels), list(examples.genres), skipped)
     if kind is Nearest:
         return fit_classic(examples), learned({}, [], None)
     with progress("Fitting"):

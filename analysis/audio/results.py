@@ -7,28 +7,23 @@ import numpy as np
 
 from analysis.audio.extraction import Extractor
 from analysis.audio.features import FeatureSet
-from analysis.audio.features.arrays import Array
-from analysis.audio.models import Model
+from analysis.audio.models import Model, Prediction
 from analysis.table import Column, Table
 from crawler.files.inputs import shown
 
 
-def heard(
-    files: Sequence[Path], model: Model, extractor: Extractor
-) -> tuple[Array, dict[int, str]]:
-    """File × genre probabilities; and, by place, why some files have only zeros."""
-    probabilities, reasons = np.zeros((len(files), len(model.genres))), {}
-    for place, outcome in extractor.outcomes(files, model.features):
-        if isinstance(outcome, str):
-            reasons[place] = outcome
-        else:
-            probabilities[place] = model.probabilities(outcome[None])
-    return probabilities, reasons
+def predict_files(files: Sequence[Path], model: Model, extractor: Extractor) -> Prediction:
+    """A file that cannot be analysed is refused too."""
+    result = Prediction(np.zeros((len(files), len(model.genres)), np.float32), {})
+    for vectors, usable, skipped in extractor.batches(files, model.features):
+        result.place(usable, model.predict(vectors))
+        result.refusals.update(skipped)
+    return result
 
 
 def genre_table(files: Sequence[Path], model: Model, extractor: Extractor, top: int) -> Table:
-    """The best `top` genres of each file. A skipped file has one row, with the reason."""
-    probabilities, reasons = heard(files, model, extractor)
+    """The best `top` genres of each file. One with no genre has one row, with the reason."""
+    probabilities, reasons = predict_files(files, model, extractor)
     rows: list[tuple[object, ...]] = []
     for place, (file, chances) in enumerate(zip(files, probabilities, strict=True)):
         if place in reasons:
@@ -41,7 +36,7 @@ def genre_table(files: Sequence[Path], model: Model, extractor: Extractor, top: 
 
 
 def feature_table(files: Sequence[Path], features: FeatureSet, extractor: Extractor) -> Table:
-    vectors = extractor.vectors(files, features)
-    columns: dict[str, Column] = {"file": [shown(files[place]) for place in vectors.usable]}
+    vectors, usable, _ = extractor.extract(files, features)
+    columns: dict[str, Column] = {"file": [shown(files[place]) for place in usable]}
     columns.update(zip(features.column_names(), vectors.rows.T, strict=True))
     return Table("audio features", columns)

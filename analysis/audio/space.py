@@ -1,16 +1,15 @@
 """The space in which artists sound alike: a short vector for each track."""
 
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from analysis.audio.features import Vectors
 from analysis.audio.features.arrays import Array, centred
-from analysis.audio.models import BUILT_IN, Linear, built_in_model, standardised
-from crawler.atomic import replacing
+from analysis.audio.models import BUILT_IN, Linear, built_in_model
 
-COMPONENTS = 54
+COMPONENTS = 54  # chosen: with ten genre scores, 64 dimensions
 BUILT_IN_SPACE = BUILT_IN / "space.npy"
 
 
@@ -18,16 +17,16 @@ class Space(NamedTuple):
     model: Linear
     axes: Array  # feature × dimension
 
-    def place(self, vectors: Array) -> Array:
-        result: Array = standardised(vectors, self.model.mean, self.model.scale) @ self.axes
+    def place(self, vectors: Vectors) -> Array:
+        result: Array = self.model.standardised(vectors) @ self.axes
         return result
 
 
-def fit_space(model: Linear, vectors: Array) -> Space:
+def fit_space(model: Linear, vectors: Vectors) -> Space:
     """Half of the variance is the model's genre scores, half the features' main components."""
     from analysis.audio.training import Settings
 
-    standard = standardised(vectors, model.mean, model.scale)
+    standard = model.standardised(vectors)
     weights = Settings.of().column_weights()
     _, sizes, directions = np.linalg.svd(standard * weights, full_matrices=False)
     # Partly whitened, or loud against quiet music would be nearly all there is to it.
@@ -37,13 +36,6 @@ def fit_space(model: Linear, vectors: Array) -> Space:
     return Space(model, axes.astype(np.float32))
 
 
-def save_space(space: Space, path: Path) -> None:
-    with replacing(path) as file:
-        np.save(file, space.axes)
-
-
 @cache
 def built_in_space() -> Space:
-    model = built_in_model()
-    assert isinstance(model, Linear)
-    return Space(model, np.load(BUILT_IN_SPACE))
+    return Space(built_in_model(), np.load(BUILT_IN_SPACE))

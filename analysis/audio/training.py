@@ -2,22 +2,24 @@
 
 The linear model is ridge regression on one column per genre (Rifkin, Yeo and Poggio, "Regularized
 least-squares classification", 2003). Its scores with a whole group of examples left out have a
-closed form, so settings are judged, and confidence is calibrated, on artists the fit has not heard.
+closed form, so settings are judged, and confidence is calibrated, on artists the fit has not seen.
+Leaving out whole genres in the same way shows what the tracks of an unknown genre look like.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, optimize
+from scipy import linalg, optimize, special
 
-from analysis.audio.features import FULL, GROUPS
+from analysis.audio.features import FULL, GROUPS, Vectors
 from analysis.audio.features.arrays import Array
-from analysis.audio.models import Linear, Nearest, standardised
+from analysis.audio.models import Nearest, OpenSet, content_model, standardised, typicality
 from analysis.linalg import softmax
 
+# All chosen, on GTZAN.
 PENALTY = 0.15
 OTHER_PENALTIES = (0.05, 0.5)
 OTHER_GROUP_WEIGHTS = (0.0, 0.5, 2.0)
@@ -25,18 +27,21 @@ OTHER_GROUP_WEIGHTS = (0.0, 0.5, 2.0)
 SURE_GAIN = 2.0
 MOST_FOR_TUNING = 1_500
 BIAS_PENALTY = 2.0
+UNKNOWN_SHARE = 0.3  # of the tracks that a model meets, those of genres that it does not know
+FALSE_ALARMS = 0.04  # the share of those that may pass as surely known
+GATE_PENALTY = 0.5
 LEAST_SCALE = 1e-3
 ROWS_AT_ONCE = 4_096
 
 
 class Examples(NamedTuple):
-    vectors: Array
+    vectors: Vectors
     labels: Array  # places in `genres`
     groups: Array  # equal for tracks that share an artist or a recording
     genres: tuple[str, ...]
 
     def take(self, rows: Array) -> "Examples":
-        return Examples(self.vectors[rows], self.labels[rows], self.groups[rows], self.genres)
+        return Examples(self.vectors.take(rows), self.labels[rows], self.groups[rows], self.genres)
 
 
 @dataclass(frozen=True)
@@ -64,108 +69,174 @@ class Settings:
 
 
 class Fitted(NamedTuple):
-    model: Linear
+    model: OpenSet
     settings: Settings
     held_out_accuracy: float  # a little optimistic: the same scores chose the settings
 
 
 def fit_classic(examples: Examples) -> Nearest:
-    lowest = examples.vectors.min(0)
-    span = examples.vectors.max(0) - lowest
+    rows = examples.vectors.rows
+    span = np.ptp(rows, axis=0)
     span[span == 0] = 1
-    scaled = (examples.vectors - lowest) / span
-    return Nearest(examples.genres, lowest, span, scaled, examples.labels)
+    return Nearest(examples.genres, rows.min(0), span, (rows - rows.min(0)) / span, examples.labels)
 
 
-def fit_linear(examples: Examples, settings: Settings | None = None) -> Fitted:
-    """Without `settings`, the weights of groups, the blocks and the penalty are chosen too."""
-    mean = examples.vectors.mean(0, dtype=np.float64).astype(np.float32)
-    scale = np.maximum(examples.vectors.std(0), LEAST_SCALE)
-    examples = examples._replace(vectors=standardised(examples.vectors, mean, scale))
-    settings = settings or _tuned(_sample(examples))
-    weights = settings.column_weights()
-    coefficients, held_out = _ridge(examples, weights, settings.penalty)
-    sharpness, bias = _calibration(held_out, examples.labels)
-    model = Linear(
-        examples.genres,
-        mean,
-        scale,
-        (sharpness * weights[:, None] * coefficients[:-1]).astype(np.float32),
-        (sharpness * coefficients[-1] + bias).astype(np.float32),
+def fit_linear(
+    examples: Examples,
+    settings: Settings | None = None,
+    importance: Array | None = None,
+    unknown_share: float = UNKNOWN_SHARE,
+) -> Fitted:
+    """Without `settings`, the weights of groups, the blocks and the penalty are chosen too.
+
+    `importance` weighs the tracks in the regression; its mean should be 1.
+    """
+    labels, genres = examples.labels, examples.genres
+    members = np.eye(len(genres), dtype=np.float32)[labels]
+    members /= np.maximum(members.sum(0), 1)
+    contents = members.T @ content_model().probabilities(examples.vectors)
+    rows = examples.vectors.compensated()
+    mean = rows.mean(0, dtype=np.float64).astype(np.float32)
+    scale = np.maximum(rows.std(0), LEAST_SCALE)
+    points = standardised(rows, mean, scale)
+    settings = settings or _tuned(points, examples)
+    weights = settings.column_weights().astype(np.float32)
+    points *= weights
+    groups = _groups(labels, examples.groups)
+    ridge = Ridge(points, _targets(examples), settings.penalty, importance)
+    without_artist = ridge.held_out(groups)
+    sharpness, bias = _calibration(without_artist, labels)
+    scores = sharpness * without_artist + bias
+    without_genre = sharpness * ridge.held_out(_members_of(labels)) + bias
+    known, unknown = _known(points, labels, groups, scores), _unknown(points, labels, without_genre)
+    gate = _gate(known, unknown, unknown_share)
+    # Where the two hardly overlap, the limit moves up to the least typical known tracks.
+    sure_odds = max(np.quantile(unknown @ gate, 1 - FALSE_ALARMS), np.quantile(known @ gate, 0.02))
+    arrays = (
+        sharpness * weights[:, None] * ridge.coefficients,
+        sharpness * ridge.intercept + bias,
+        weights,
+        points.T @ members,
+        gate,
+        sure_odds,
+        contents,
     )
-    right = (sharpness * held_out + bias).argmax(1) == examples.labels
-    return Fitted(model, settings, float(right.mean()))
+    model = OpenSet(genres, mean, scale, *(array.astype(np.float32) for array in arrays))
+    return Fitted(model, settings, float((scores.argmax(1) == labels).mean()))
 
 
-def _ridge(examples: Examples, weights: Array, penalty: float) -> tuple[Array, Array]:
-    """W = (XᵀX + λI)⁻¹XᵀY, whose last row is the intercept; and the held-out scores."""
-    targets, used = _targets(examples), np.flatnonzero(weights)
+class Ridge:
+    """W = (XᵀDX + λI)⁻¹XᵀDY, for X track × feature with a column of ones, and weights D."""
 
-    def design(rows: Array | slice) -> Array:
-        weighted = examples.vectors[rows][:, used] * weights[used]
-        return np.column_stack([weighted, np.ones(len(weighted))])
+    def __init__(
+        self, points: Array, targets: Array, penalty: float, importance: Array | None = None
+    ) -> None:
+        self._targets = targets
+        self._roots = np.sqrt(np.ones(len(points)) if importance is None else importance)[:, None]
+        pieces = [slice(n, n + ROWS_AT_ONCE) for n in range(0, len(points), ROWS_AT_ONCE)]
+        used = np.flatnonzero(points.any(0))
 
-    gram = penalty * np.eye(len(used) + 1)
-    moments = np.zeros((len(gram), targets.shape[1]))
-    pieces = [slice(start, start + ROWS_AT_ONCE) for start in range(0, len(targets), ROWS_AT_ONCE)]
-    for piece in pieces:
-        rows = design(piece)
-        gram += rows.T @ rows
-        moments += rows.T @ targets[piece]
-    root = linalg.cholesky(gram, lower=True)
-    solution = linalg.cho_solve((root, True), moments)
-    residuals, whitened = targets.copy(), np.empty((len(targets), len(gram)), np.float32)
-    for piece in pieces:
-        rows = design(piece)
-        residuals[piece] -= rows @ solution
-        whitened[piece] = linalg.solve_triangular(root, rows.T, lower=True).T
+        def design(piece: slice) -> Array:
+            rows = points[piece][:, used]
+            weighted: Array = np.column_stack([rows, np.ones(len(rows))]) * self._roots[piece]
+            return weighted
 
-    def unexplained(group: Array) -> Array:
-        rows = whitened[group].astype(float)
-        block: Array = np.eye(len(group)) - rows @ rows.T
-        return block
+        gram = penalty * np.eye(len(used) + 1)
+        for rows in map(design, pieces):
+            gram += rows.T @ rows
+        root = linalg.cholesky(gram, lower=True)
+        self._whitened = np.empty((len(points), len(gram)), np.float32)  # U, where H = UUᵀ
+        for piece in pieces:
+            self._whitened[piece] = linalg.solve_triangular(root, design(piece).T, lower=True).T
+        moments = self._whitened.T @ (targets * self._roots).astype(np.float32)
+        self._residuals = targets * self._roots - self._whitened @ moments
+        solution = linalg.solve_triangular(root.T, moments)
+        self.coefficients, self.intercept = (
+            np.zeros((points.shape[1], len(targets.T))),
+            solution[-1],
+        )
+        self.coefficients[used] = solution[:-1]
 
-    coefficients = np.zeros((len(weights) + 1, targets.shape[1]))
-    coefficients[np.append(used, -1)] = solution
-    return coefficients, targets - _errors(residuals, unexplained, _groups(examples))
+    def held_out(self, groups: list[Array]) -> Array:
+        """Each group's scores by a fit without it: y − (I − H)_gg⁻¹ r_g, for residuals r."""
+        errors = np.empty_like(self._residuals)
+        for group in groups:
+            rows, residuals = self._whitened[group].astype(float), self._residuals[group]
+            if len(rows) <= rows.shape[1]:
+                errors[group] = np.linalg.solve(np.eye(len(rows)) - rows @ rows.T, residuals)
+            else:  # the same by Woodbury's identity, in the smaller dimension
+                inner = np.eye(rows.shape[1]) - rows.T @ rows
+                errors[group] = residuals + rows @ np.linalg.solve(inner, rows.T @ residuals)
+        scores: Array = self._targets - errors / self._roots
+        return scores
 
 
-def _errors(residuals: Array, unexplained: Callable[[Array], Array], groups: list[Array]) -> Array:
-    """Errors with each group left out: (I − H)_gg⁻¹ r_g, for the hat matrix H and residuals r."""
-    errors = np.empty_like(residuals)
+def _known(points: Array, labels: Array, groups: list[Array], scores: Array) -> Array:
+    """The typicality of each track for a model without its artist."""
+    members = np.eye(scores.shape[1], dtype=np.float32)[labels]
+    sums, sizes, projections = points.T @ members, members.sum(0), np.empty_like(scores)
     for group in groups:
-        errors[group] = np.linalg.solve(unexplained(group), residuals[group])
-    return errors
+        rows, own = points[group], members[group]
+        projections[group] = rows @ (sums - rows.T @ own) / np.maximum(sizes - own.sum(0), 1)
+    return typicality(scores, projections, np.linalg.norm(points, axis=1))
+
+
+def _unknown(points: Array, labels: Array, scores: Array) -> Array:
+    """The typicality of each track for a model without its genre."""
+    genres, sizes = np.unique(labels, return_counts=True)
+    centroids = np.array([points[labels == genre].mean(0) for genre in genres])
+    found = []
+    for place, genre in enumerate(genres if len(genres) > 1 else ()):
+        others = np.delete(np.arange(len(genres)), place)
+        centre = np.average(centroids[others], 0, sizes[others]).astype(np.float32)
+        rows, theirs = points[labels == genre] - centre, scores[labels == genre][:, genres[others]]
+        projections = rows @ (centroids[others] - centre).T
+        found.append(typicality(theirs, projections, np.linalg.norm(rows, axis=1)))
+    return np.vstack(found or [np.array([0, 0, 1])])
+
+
+def _gate(known: Array, unknown: Array, unknown_share: float) -> Array:
+    """Logistic regression of being known on typicality, with `unknown_share` as the prior."""
+    signs, is_known = np.vstack([known, unknown]), np.arange(len(known) + len(unknown)) < len(known)
+    spread = np.append(signs[:, :-1].std(0) + 1e-6, 1)
+    signs = signs / spread
+    weights = np.where(is_known, 1 - unknown_share, unknown_share * len(known) / len(unknown))
+    penalties = np.array([GATE_PENALTY, GATE_PENALTY, 0])
+
+    def loss(gate: Array) -> tuple[float, Array]:
+        odds = signs @ gate
+        value = weights @ (np.logaddexp(0, odds) - is_known * odds) + penalties @ gate**2 / 2
+        return value, weights * (special.expit(odds) - is_known) @ signs + penalties * gate
+
+    bounds = [(0, None), (0, None), (None, None)]  # more typical is never less likely known
+    gate: Array = optimize.minimize(loss, np.zeros(3), jac=True, bounds=bounds).x / spread
+    return gate
 
 
 def _targets(examples: Examples) -> Array:
     return np.eye(len(examples.genres))[examples.labels] - 1 / len(examples.genres)
 
 
-def _groups(examples: Examples) -> list[Array]:
+def _groups(labels: Array, groups: Array) -> list[Array]:
     """The rows to leave out together. A genre's only artist is left out track by track."""
-    pairs = np.unique(np.column_stack([examples.labels, examples.groups]), axis=0)
-    alone = np.bincount(pairs[:, 0])[examples.labels] == 1
-    groups = np.where(alone, -1 - np.arange(len(alone)), examples.groups)
+    pairs = np.unique(np.column_stack([labels, groups]), axis=0)
+    alone = np.bincount(pairs[:, 0])[labels] == 1
+    return _members_of(np.where(alone, -1 - np.arange(len(alone)), groups))
+
+
+def _members_of(groups: Array) -> list[Array]:
     order = np.argsort(groups, kind="stable")
-    return [
-        group[start : start + ROWS_AT_ONCE]
-        for group in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
-        for start in range(0, len(group), ROWS_AT_ONCE)
-    ]
+    return np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
 
 
-def _sample(examples: Examples) -> Examples:
-    rows = np.random.default_rng(0).permutation(len(examples.labels))[:MOST_FOR_TUNING]
-    return examples.take(np.sort(rows))
-
-
-def _tuned(examples: Examples) -> Settings:
-    """Try one change at a time, and keep it if the held-out log loss clearly falls."""
-    targets, groups = _targets(examples), _groups(examples)
+def _tuned(standard: Array, examples: Examples) -> Settings:
+    """On a sample, try one change at a time, and keep it if the held-out log loss clearly falls."""
+    sample = np.sort(np.random.default_rng(0).permutation(len(standard))[:MOST_FOR_TUNING])
+    standard, examples = standard[sample], examples.take(sample)
+    targets, groups = _targets(examples), _groups(examples.labels, examples.groups)
     kernels = {}
     for block, columns in FULL.layout.items():
-        values = np.ascontiguousarray(examples.vectors[:, columns])
+        values = np.ascontiguousarray(standard[:, columns])
         kernels[block] = values @ values.T / values.shape[1]
 
     def losses(settings: Settings) -> Array:
@@ -173,7 +244,9 @@ def _tuned(examples: Examples) -> Settings:
         weights = settings.block_weights()
         kernel = sum(weights[block] * kernels[block] for block in kernels) / sum(weights.values())
         inverse = np.linalg.inv(kernel + 1 + settings.penalty * np.eye(len(targets)))
-        scores = targets - _errors(inverse @ targets, lambda g: inverse[np.ix_(g, g)], groups)
+        scores, residuals = targets.copy(), inverse @ targets
+        for group in groups:
+            scores[group] -= np.linalg.solve(inverse[np.ix_(group, group)], residuals[group])
         sharpness, bias = _calibration(scores, examples.labels)
         chance = softmax(sharpness * scores + bias)[np.arange(len(scores)), examples.labels]
         return np.array([-np.log(chance[group]).sum() for group in groups])
@@ -206,14 +279,14 @@ def _calibration(scores: Array, labels: Array) -> tuple[float, Array]:
     for support vector machines", 1999), so a few easy examples do not give confidences of 1.
     """
     genres = scores.shape[1]
-    doubt = 1 / (np.bincount(labels)[labels, None] + 2)
-    targets = np.where(np.eye(genres, dtype=bool)[labels], 1 - doubt, doubt / (genres - 1))
+    smoothing = 1 / (np.bincount(labels)[labels, None] + 2)
+    targets = np.where(np.eye(genres, dtype=bool)[labels], 1 - smoothing, smoothing / (genres - 1))
 
     def loss(values: Array) -> tuple[float, Array]:
         sharpness, bias = values[0], values[1:]
         chances = softmax(sharpness * scores + bias)
-        surplus = chances - targets
-        slope = np.append((surplus * scores).sum(), surplus.sum(0) + BIAS_PENALTY * bias)
+        errors = chances - targets
+        slope = np.append((errors * scores).sum(), errors.sum(0) + BIAS_PENALTY * bias)
         return BIAS_PENALTY / 2 * bias @ bias - (targets * np.log(chances + 1e-300)).sum(), slope
 
     bounds = [(1, None)] + [(None, None)] * genres

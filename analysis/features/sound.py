@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.audio import evidence as audio
+from analysis.audio.verdicts import BUILT_IN_MODEL, LIBRARY_MODEL, OWN_MODEL, TrackGenres
 from analysis.evidence import Evidence
 from analysis.features.graphs import Graph
 from analysis.features.kind import EvidenceKind, Scope
@@ -54,6 +55,29 @@ class Sound(EvidenceKind):
             for reason, cosine in zip(found[part], both.sum(axis=1).tolist(), strict=True):
                 if cosine > 0:
                     reason.remarks.append(f"{'' if cosine > ALIKE else 'somewhat '}alike in sound")
+
+
+def track_genres(evidence: Evidence, labels: Labels, cultural: Floats | None = None) -> TrackGenres:
+    """By the user's model; else by one learned from the library, if it helps; else the built-in.
+
+    `cultural` is collection × label: the probabilities from all the evidence but sound.
+    """
+    from analysis.audio.imported import imported_tracks
+
+    imported = imported_tracks(evidence)
+    tags = [labels.vocabulary.read(genre) for genre in imported.model.genres]
+    probabilities, refusals = imported.predicted
+    probabilities, known = probabilities @ labels.shares(tags), labels.holding(tags).sum(axis=0) > 0
+    model = OWN_MODEL if evidence.audio_model else BUILT_IN_MODEL
+    may_learn = model == BUILT_IN_MODEL
+    if (
+        may_learn
+        and cultural is not None
+        and (learned := imported.learned(cultural, probabilities))
+    ):
+        (probabilities, refusals), genres = learned
+        model, known = LIBRARY_MODEL, np.isin(np.arange(len(labels)), genres)
+    return TrackGenres(model, imported.tracks, imported.artists, probabilities, refusals, known)
 
 
 def _by_artist(evidence: Evidence, values: NDArray[Any]) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from analysis.audio.extraction import Extractor
 from analysis.audio.features.arrays import Array
 from analysis.audio.models import Model
-from analysis.audio.results import heard
+from analysis.audio.results import predict_files
 from analysis.audio.tracks import stored_tracks
 from analysis.evidence import Evidence
 from analysis.genres.classification import GIVEN, classify
@@ -39,7 +39,7 @@ def propose(
         raise BandkinError("There are no tracks yet. `bandkin import audio FOLDER` adds them.")
     artists = classify(evidence, genres, Recipe(TRAINED_METHOD if train else DEFAULT_METHOD), train)
     labels, extractor = artists.labels, Extractor(evidence.config.state, retry=False)
-    probabilities, reasons = heard([track.file for track in tracks], model, extractor)
+    probabilities, reasons = predict_files([track.file for track in tracks], model, extractor)
     as_labels = labels.shares([labels.vocabulary.read(genre) for genre in model.genres])
     sounds = probabilities @ as_labels
     answers = dict(enumerate(artists.table()))

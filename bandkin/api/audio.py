@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from analysis.audio import results
 from analysis.audio.extraction import Extractor
 from analysis.audio.features import FULL
-from analysis.audio.models import METHODS, Model, built_in_model, load_model, save_model
+from analysis.audio.models import METHODS, Linear, Model, built_in_model, load_model, save_model
 from analysis.audio.tracks import on_disk, read_tracks, stored_tracks
 from analysis.table import Table
 from bandkin.api.names import Names, names_from
@@ -20,6 +20,7 @@ from crawler.errors import BandkinError, UsageError, choose
 from crawler.files.finding import find_inputs
 from crawler.files.inputs import PathLike
 from crawler.files.music import AUDIO_SUFFIXES
+from crawler.outputs import refuse_replacing_inputs
 from crawler.progress import log
 from crawler.wording import counted
 
@@ -41,7 +42,8 @@ def audio_classify(
     """The `top` likeliest genres of each file, and of each audio file under a folder.
 
     `model` is a file from `audio_train`; the built-in one knows ten broad genres. A file that
-    cannot be analysed has a row with no genre, and the reason under `skipped`.
+    cannot be analysed, is not music, or is unlike all the model's genres has a row with no genre,
+    and the reason under `skipped`.
 
         bandkin.audio_classify("Music", top=3).save("genres.tsv")
     """
@@ -81,6 +83,7 @@ def audio_train(
 
     kind = choose("method", method, METHODS)
     path = Path(model).expanduser()
+    refuse_replacing_inputs([path], [labels])
     if path.exists():
         try:
             load_model(path)
@@ -138,7 +141,7 @@ def import_audio(
     with open_evidence(config) as stored:
         origins = [origin for origin in stored.origins("tracks") if origin.name in names]
         files = [track.file for track in stored_tracks(stored.db, origins)]
-    usable = sum(not isinstance(outcome, str) for _, outcome in extractor.outcomes(files, FULL))
+    usable = sum(len(batch.usable) for batch in extractor.batches(files, FULL))
     log.info("Analysed the sound of %s of %s.", f"{usable:,}", counted(len(files), "file"))
     return sets
 
@@ -173,7 +176,10 @@ def _extractor(config: ConfigLike, workers: int | None, cluster: str | None) -> 
 
 
 def _model(path: PathLike | None) -> Model:
-    return built_in_model() if path is None else load_model(Path(path).expanduser())
+    model = built_in_model() if path is None else load_model(Path(path).expanduser())
+    if type(model) is Linear:
+        log.info("%s gives any sound a genre. Train it again, and it will know its limits.", path)
+    return model
 
 
 def _files(paths: tuple[PathLike, ...]) -> list[Path]:

@@ -135,7 +135,8 @@ def retag_a_library(page, share):
     page.step("audio propose")
     proposals = read("proposals.csv")
     assert len(proposals) == 5 * len(scenes.names) + 1
-    assert all(row["proposed_genre"] and row["reason"] for row in proposals)
+    assert all(row["reason"] for row in proposals)
+    assert all(row["proposed_genre"] for row in proposals if row["artist"] in scenes.names)
     assert Counter(row["change"] for row in proposals if row["artist"] == first) == {
         "add": 1,
         "keep": 4,

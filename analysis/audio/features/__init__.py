@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from analysis.audio.features import classic, spectra
+from analysis.audio.features import classic, quality, spectra
 from analysis.audio.features.arrays import Array, Blocks
 from analysis.audio.features.harmony import harmony
 from analysis.audio.features.rhythm import rhythm
@@ -14,6 +15,25 @@ from analysis.audio.features.timbre import timbre
 
 GROUPS = {"timbre": timbre, "rhythm": rhythm, "harmony": harmony}
 _PROBE_SECONDS = 5
+
+
+class Vectors(NamedTuple):
+    """The features of some tracks, and what they were computed from."""
+
+    rows: Array  # track × feature
+    seconds: Array
+    bandwidths: Array  # in Hz
+
+    @classmethod
+    def of_full_clips(cls, rows: Array) -> "Vectors":
+        return cls(rows, np.full(len(rows), np.inf), np.full(len(rows), np.inf))
+
+    def take(self, tracks: Array) -> "Vectors":
+        return Vectors(*(values[tracks] for values in self))
+
+    def compensated(self) -> Array:
+        """Rows of `FULL`, as they would be for long, full-band sound."""
+        return quality.compensated(*self)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,8 @@ def rows_of(path):
 
 
 def test_classify_needs_no_set_up_and_lists_bad_files_with_reasons(cli, music):
-    shutil.copytree(music / "drums", "in")
+    Path("in").mkdir()
+    shutil.copy(music / "drums/0.flac", "in")
     Path("in/empty.mp3").touch()
     Path("in/text.wav").write_text("not sound at all")
     write("in/tags.mp3", [], artist="Nobody")
@@ -30,18 +31,19 @@ def test_classify_needs_no_set_up_and_lists_bad_files_with_reasons(cli, music):
     assert "loaded: set()" in run.stdout
     rows = rows_of("out.tsv")
     assert list(rows[0])[:3] == ["file", "genre", "confidence"]
-    skipped = [row for row in rows if not row["genre"]]
+    skipped = [row for row in rows[1:] if not row["genre"]]
     assert [row["file"] for row in skipped] == ["in/empty.mp3", "in/tags.mp3", "in/text.wav"]
     assert all(f"Skipped {row['file']}: {row['skipped']}." in run.stderr for row in skipped)
-    assert [row["rank"] for row in rows[:12]] == ["1", "2"] * 6
-    assert 1 >= float(rows[0]["confidence"]) >= float(rows[1]["confidence"]) > 0
+    assert (rows[0]["genre"], rows[0]["skipped"]) == ("", "noise, not music")
 
 
 def test_train_classify_features_and_evaluate(cli, music, config):
     Path("config.toml").write_text(f"state = {json.dumps(config['state'])}")
     assert "3 genres from 18 tracks" in cli("audio", "train", music, "--model", "m.npz").stderr
     files = [write(f"{style}.mp3", song(style, 77), bit_rate=96_000) for style in STYLES]
-    assert bandkin.audio_classify(*files, model="m.npz")["genre"] == list(STYLES)
+    answers = bandkin.audio_classify(*files, model="m.npz", top=2)
+    assert (answers["genre"][::2], answers["rank"]) == (list(STYLES), [1, 2] * 3)
+    assert 1 >= answers["confidence"][0] > answers["confidence"][1] > 0
 
     cli("audio", "features", files[0], "-o", "features.tsv")
     assert list(rows_of("features.tsv")[0])[:2] == ["file", "timbre.mfcc.0"]

@@ -8,8 +8,8 @@ import pytest
 
 import bandkin
 from analysis.audio.evaluation import Protocol, cross_validation, evaluate
-from analysis.audio.extraction import Vectors
-from analysis.audio.features import FULL
+from analysis.audio.extraction import Extracted
+from analysis.audio.features import FULL, Vectors
 from analysis.audio.labelled import Labelled, examples_of, read_labelled
 from crawler.errors import BandkinError, UsageError
 
@@ -25,16 +25,16 @@ def twenty_artists(seed=0):
     random = np.random.default_rng(seed)
     rows = random.normal(size=(20, FULL.width)).repeat(5, 0) + random.normal(size=(100, FULL.width))
     tracks = [Labelled(Path(f"{n}.mp3"), "ab"[n // 5 % 2], f"Band {n // 5}") for n in range(100)]
-    return tracks, Vectors(rows.astype(np.float32), np.arange(100), {})
+    return tracks, Extracted(Vectors.of_full_clips(np.float32(rows)), np.arange(100), {})
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_no_artist_or_recording_is_on_both_sides_of_a_fold(seed):
-    tracks, vectors = twenty_artists()
+    tracks, extracted = twenty_artists()
     tracks[1] = tracks[1]._replace(artist="THE BÄND 0")
     tracks[10] = tracks[10]._replace(artist="Band 2 feat. Band 3")
-    vectors.rows[99] = vectors.rows[50] + 0.05
-    examples = examples_of(tracks, vectors)
+    extracted.vectors.rows[99] = extracted.vectors.rows[50] + 0.05
+    examples = examples_of(tracks, extracted)
     assert len(set(examples.groups)) == 18
     folds = list(cross_validation(examples, Protocol(seed=seed)))
     assert sorted(np.concatenate([tested for _, tested in folds])) == list(range(100))
@@ -45,8 +45,8 @@ def test_no_artist_or_recording_is_on_both_sides_of_a_fold(seed):
 
 def test_knowing_artists_earns_nothing_unless_folds_are_random():
     def scored(seed, protocol):
-        tracks, vectors = twenty_artists(seed)
-        extractor = SimpleNamespace(vectors=lambda files, features: vectors)
+        tracks, extracted = twenty_artists(seed)
+        extractor = SimpleNamespace(extract=lambda files, features: extracted)
         return evaluate(tracks, extractor, protocol, ["harmony"]).methods[0]
 
     grouped = [scored(seed, Protocol()) for seed in range(8)]

@@ -24,16 +24,15 @@ def test_without_tracks_there_is_no_sound_and_nothing_to_propose():
         bandkin.audio_propose()
 
 
-def test_artists_that_no_source_knows_get_neighbours_and_genres(music):
+def test_artists_that_no_source_knows_get_neighbours(music):
     bandkin.import_audio(music)
     nearest = bandkin.similar(top=1)
     assert len(nearest) == 9
     assert all(row.artist.split()[0] == row.neighbour.split()[0] for row in nearest)
-    assert None not in bandkin.classify()["genre"]
 
 
 def test_an_artist_is_the_mean_of_its_tracks_and_a_lost_cache_is_made_again(music):
-    files = [music / "drums/0.flac", music / "drone/0.flac", write("mute.wav", np.zeros(9))]
+    files = [music / "plucks/0.flac", music / "drone/0.flac", write("mute.wav", np.zeros(9))]
     rows = zip(files, ["Duo", "duo", "Mute"], strict=True)
     Path("tracks.csv").write_text("file,artist\n" + "".join(f"{f},{a}\n" for f, a in rows))
     bandkin.import_audio("tracks.csv")
@@ -68,7 +67,7 @@ def test_proposals_compare_the_tag_with_the_evidence_and_change_no_file(stock):
     for change in ("keep", "replace", "add"):
         assert (rows[change].proposed_genre.lower(), rows[change].change) == ("jazz", change)
         assert "Trio" in rows[change].reason
-    assert rows["untagged"].reason == "the sound of this track"
+    assert rows["untagged"].reason == "noise, not music"
     assert (rows["mute"].proposed_genre, rows["mute"].reason) == (None, "silent")
     assert before == {file: file.read_bytes() for file in Path("music").iterdir()}
 

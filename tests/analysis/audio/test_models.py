@@ -10,7 +10,7 @@ from sklearn.preprocessing import MinMaxScaler
 
 import bandkin
 from analysis.audio import training
-from analysis.audio.features import FULL
+from analysis.audio.features import FULL, Vectors
 from analysis.audio.models import BUILT_IN, load_model, save_model
 from analysis.audio.training import Examples, Settings, fit_classic, fit_linear
 from crawler.errors import BandkinError
@@ -26,18 +26,21 @@ def examples(size, width=FULL.width, telling=slice(None), strength=0.1, seed=0):
     groups = np.arange(size) // 2
     vectors = np.random.default_rng([seed, 2]).normal(size=(size, width))
     vectors[:, telling] += centres[groups % 3][:, telling]
-    return Examples(vectors.astype(np.float32), groups % 3, groups, ("a", "b", "c"))
+    return Examples(Vectors.of_full_clips(np.float32(vectors)), groups % 3, groups, ("a", "b", "c"))
 
 
-def test_held_out_scores_equal_those_of_refitting_without_each_artist(monkeypatch):
+@pytest.mark.parametrize("size", [2, 12], ids=["few tracks", "more tracks than features"])
+def test_held_out_scores_equal_those_of_refitting_without_each_group(monkeypatch, size):
     monkeypatch.setattr(training, "ROWS_AT_ONCE", 7)
-    data = examples(24, width=10)
-    _, held_out = training._ridge(data, np.full(10, 0.5), penalty=2)
-    design, targets = np.c_[data.vectors / 2, np.ones(24)], np.eye(3)[data.labels] - 1 / 3
-    for artist in range(12):
-        out = data.groups == artist
-        slow = Ridge(2, fit_intercept=False).fit(design[~out], targets[~out])
-        np.testing.assert_allclose(held_out[out], slow.predict(design[out]), atol=1e-5)
+    data, importance = examples(36, width=10), np.linspace(0.2, 2, 36)
+    points, targets = data.vectors.rows, np.eye(3)[data.labels] - 1 / 3
+    groups = list(np.arange(36).reshape(-1, size))
+    held_out = training.Ridge(points, targets, 2, importance).held_out(groups)
+    design = np.c_[points, np.ones(36)]
+    for out in groups:
+        rest = (np.delete(values, out, axis=0) for values in (design, targets, importance))
+        slow = Ridge(2, fit_intercept=False).fit(*rest)
+        np.testing.assert_allclose(held_out[out], slow.predict(design[out]), atol=1e-4)
 
 
 def test_tuning_finds_the_group_that_matters():
@@ -58,9 +61,9 @@ def test_confidence_matches_accuracy_on_new_tracks():
 def test_the_classic_recipe_is_min_max_and_five_neighbours_and_survives_saving():
     old, new = examples(60, width=37), examples(30, width=37, seed=1)
     save_model(fit_classic(old), Path("model"))
-    peer = make_pipeline(MinMaxScaler(), KNeighborsClassifier(5)).fit(old.vectors, old.labels)
+    peer = make_pipeline(MinMaxScaler(), KNeighborsClassifier(5)).fit(old.vectors.rows, old.labels)
     ours = load_model(Path("model")).probabilities(new.vectors)
-    np.testing.assert_allclose(ours, peer.predict_proba(new.vectors))
+    np.testing.assert_allclose(ours, peer.predict_proba(new.vectors.rows))
 
 
 def test_a_version_1_model_still_opens_and_still_knows_its_genres():
@@ -73,7 +76,7 @@ def test_a_version_1_model_still_opens_and_still_knows_its_genres():
 def test_the_built_in_model_holds_nothing_per_clip():
     with np.load(BUILT_IN / "genres.npz") as saved:
         shapes = {saved[name].shape for name in saved}
-    assert shapes == {(), (10,), (FULL.width,), (FULL.width, 10)}
+    assert shapes == {(), (3,), (10,), (10, 4), (FULL.width,), (FULL.width, 10)}
 
 
 class Trap:
@@ -98,10 +101,11 @@ def test_loading_runs_no_code():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 2}, "newer bandkin"),
+        ({"version": 3}, "newer bandkin"),
         ({"bias": np.zeros(7)}, "damaged"),
         ({"bias": np.full(3, np.nan)}, "damaged"),
         ({"features": "other"}, "damaged"),
+        ({"gate": np.zeros(3)}, "damaged"),
     ],
 )
 def test_a_model_that_cannot_be_used_says_so(changes, message):
