@@ -9,7 +9,7 @@ import gzip
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import orjson
@@ -60,26 +60,22 @@ def harvest_world(names: list[str]) -> World:
     MusicBrainz gives its tags, ListenBrainz Last.fm's similar lists, Wikidata DBpedia's genres, and
     Wikipedia the artist's article. Everyone is equally popular, and there are no fans.
     """
-    tags, genres, similar = defaultdict(dict), defaultdict(dict), defaultdict(dict)
     spellings = defaultdict(list)
     for name in names:
         spellings[_fold(name)].append(name)
-    for artist, row in _rows("musicbrainz_tags/artist_tags.tsv.gz"):
-        tags[artist][row["tag"]] = int(row["count"])
-    for artist, row in _rows("dbpedia_genres/artist_tags.tsv.gz"):
-        genres[artist][row["tag"]] = 1
     spelled = {key: own[0] for key, own in spellings.items()}
-    for artist, row in _rows("lastfm_similar/similar.tsv.gz"):
-        other = spelled.setdefault(_fold(row["similar"]), row["similar"])
-        similar[artist].setdefault(other, float(row["score"]))
-    articles = _articles(spellings)
+    articles = {key: _articles()[key] for key in spellings if key in _articles()}
+    tags, genres = _rows("musicbrainz_tags/artist_tags"), _rows("dbpedia_genres/artist_tags")
     artists = [
         Artist(
             name,
             aliases=aliases,
-            tags=tags[key],
-            genres=list(genres[key]),
-            similar=similar[key],
+            tags={row["tag"]: int(row["count"]) for row in tags[key]},
+            genres=list(dict.fromkeys(row["tag"] for row in genres[key])),
+            similar={
+                spelled.setdefault(_fold(row["similar"]), row["similar"]): float(row["score"])
+                for row in _rows("lastfm_similar/similar")[key]
+            },
             article=articles[key].title if key in articles else None,
         )
         for key, (name, *aliases) in spellings.items()
@@ -87,7 +83,8 @@ def harvest_world(names: list[str]) -> World:
     return World(artists, documents=list(articles.values()))
 
 
-def _articles(wanted: dict[str, list[str]]) -> dict[str, Document]:
+@cache
+def _articles() -> dict[str, Document]:
     """The article of each artist whose name is exactly one title, less a closing bracket."""
     pages = defaultdict(dict)
     for folder in ("harvest/wikipedia_artists", "wikipedia_musicians"):
@@ -95,15 +92,18 @@ def _articles(wanted: dict[str, list[str]]) -> dict[str, Document]:
             with gzip.open(part) as lines:
                 for page in map(orjson.loads, lines):
                     title = page["title"].strip()
-                    if (key := _fold(_CLOSING_BRACKET.sub("", title))) in wanted:
-                        pages[key].setdefault(_fold(title), Document(title, page["text"]))
+                    key = _fold(_CLOSING_BRACKET.sub("", title))
+                    pages[key].setdefault(_fold(title), Document(title, page["text"]))
     return {key: found.popitem()[1] for key, found in pages.items() if len(found) == 1}
 
 
-def _rows(file: str) -> Iterator[tuple[str, dict[str, str]]]:
-    with gzip.open(DATA / "harvest" / file, "rt", encoding="utf-8", newline="\n") as lines:
+@cache
+def _rows(file: str) -> dict[str, list[dict[str, str]]]:
+    with gzip.open(DATA / f"harvest/{file}.tsv.gz", "rt", encoding="utf-8", newline="\n") as lines:
+        rows = defaultdict(list)
         for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
-            yield _fold(row["artist"]), row
+            rows[_fold(row["artist"])].append(row)
+    return rows
 
 
 def _fold(name: str) -> str:

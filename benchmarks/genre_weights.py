@@ -1,94 +1,243 @@
-"""Fit the default genre method's weights: `python -m benchmarks.genre_weights`.
+"""Fit the networks of the default genre method and of styles, and write their weights.
 
-Only the AllMusic artists whose name has an even CRC-32 lend their labels. They count in the whole
-collection, where one genre holds half, and in a small one with even genres; each with all the
-evidence, with text alone and with tags alone.
+python -m benchmarks.genre_weights [FOLDER]       FOLDER keeps the stores for another run
+
+Only half of the artists of AllMusic and of Rate Your Music lend their labels. They do so in
+collections of many sizes and mixes, with many lists of labels and kinds of evidence, so that the
+weights suit none of these in particular. The constants here are chosen.
 """
 
+import random
+import sys
 import tempfile
-import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize
-from scipy.special import log_softmax
 
-from analysis.evidence import open_evidence
+from analysis.evidence import Evidence, open_evidence
+from analysis.features import stored_kinds
 from analysis.genres import fusion
-from analysis.genres.given import known_labels, labels_for
-from benchmarks.common import DATA
+from analysis.genres.classes import Classes
+from analysis.genres.network import Network, stacked
+from analysis.genres.style_features import StyleEvidence
+from analysis.genres.styles import STYLE_NAMES
+from analysis.tags import Vocabulary, vocabulary_of
+from analysis.tags.labels import Labels
 from benchmarks.evidence import build_evidence
-from crawler.files.labels import Label, read_labels
+from benchmarks.fitting import choice_loss, fit, logistic_loss, save
+from benchmarks.genre_truths import (
+    first_of_each_genre,
+    is_fitted_to,
+    labelled,
+    rym_genres,
+    style_key,
+)
+from tests.support.command import ROOT
 
-REGIMES = (("tags", "text", "playlists", "listens"), ("text",), ("tags",))
-PER_GENRE = 40
-PRIOR_SHARE, PRIOR_LIFT, PRIOR_SIZE, PRIOR_STRENGTH = 3, 0.8, 1, 1e-3
-ROUNDS = 3
-
-
-def is_fitted_to(row: Label) -> bool:
-    return zlib.crc32(row.artist.encode()) % 2 == 0
-
-
-def first_of_each_genre(rows: list[Label], count: int) -> list[Label]:
-    by_genre = defaultdict(list)
-    for row in sorted(rows, key=lambda row: zlib.crc32(row.artist.encode())):
-        by_genre[row.label].append(row)
-    return [row for same in by_genre.values() for row in same[:count]]
+WEIGHTS = ROOT / "analysis/genres/weights"
+BALANCE = 0.25  # an AllMusic artist weighs the size of its genre to minus this power
+NEARLY_AS_OFTEN = 0.6  # a primary genre of so many albums, beside the commonest, is right too
 
 
-def load(collection: list[Label], taught: list[Label]) -> list[tuple[fusion.Inputs, np.ndarray]]:
-    with tempfile.TemporaryDirectory() as folder:
-        config = build_evidence(Path(folder), [row.artist for row in collection], "research")
-        with open_evidence(config) as evidence:
-            labels = labels_for(evidence, None, collection)
-            known = known_labels(evidence, labels, taught)
-            return [(fusion.inputs_of(evidence, labels, kinds, None), known) for kinds in REGIMES]
+class Lesson(NamedTuple):
+    """One collection under one list of labels. All lessons of a group share its weight."""
+
+    group: str
+    inputs: fusion.Inputs
+    accepted: np.ndarray  # collection × class
+    weights: np.ndarray  # collection; 0 for the artists that may not be seen
+    closed: bool
 
 
-def terms(inputs: fusion.Inputs, sources: list[str]) -> np.ndarray:
-    """Artist × label × weight: what each weight multiplies, given the present beliefs."""
-    fused = fusion.fuse(inputs)
-    shares = {vote.source: vote.shares for vote in inputs.votes} | fused.propagated
-    sizes = np.log(fusion.usual(fused.distributions[: inputs.size]))
-    said = {source: (share, fusion.lift(share)) for source, share in shares.items()}
-    columns = [term for source in sources for term in said.get(source, (0, 0))]
-    stacked = np.stack(np.broadcast_arrays(*columns, sizes), axis=-1)
-    heard = sum(shares.values()).sum(axis=1)[:, None, None]
-    return stacked * (heard > 0) / (1 + heard) ** fusion.OVERLAP
+GROUP_WEIGHTS = {
+    "harvest": 2.0,
+    "small harvests": 2.0,
+    "lopsided harvests": 0.7,
+    "research": 1.0,
+    "both": 1.0,
+    "even": 0.7,
+    "one kind": 0.6,
+    "other lists": 1.0,
+    "fine labels": 2.0,
+}
 
 
-def loss(weights, prior, examples):
-    value = PRIOR_STRENGTH / 2 * np.square(weights - prior).sum()
-    slope = PRIOR_STRENGTH * (weights - prior)
-    for features, truth in examples:
-        logs = log_softmax(features @ weights, axis=1)
-        right = np.eye(logs.shape[1])[truth]
-        value -= (logs * right).sum() / len(truth) / len(examples)
-        slope += np.tensordot(np.exp(logs) - right, features, 2) / len(truth) / len(examples)
-    return value, slope
+def allmusic_collections(chance: random.Random) -> Iterator[tuple[str, str, list[str]]]:
+    """Group, kind of evidence and artists."""
+    rows = labelled("allmusic")
+    everyone, seen = [row.artist for row in rows], [r for r in rows if is_fitted_to(r.artist)]
+    for kind in ("harvest", "research", "both"):
+        yield kind, kind, everyone
+        yield "even", kind, [row.artist for row in first_of_each_genre(seen, 20)]
+    for size in (*[5] * 10, *[20] * 10, *[50] * 25, *[150] * 4, 500, 500):
+        yield "small harvests", "harvest", [row.artist for row in chance.sample(seen, size)]
+    for genre in 3 * sorted({row.label for row in seen}):
+        same = [row.artist for row in seen if row.label == genre]
+        strays = [row.artist for row in chance.sample(seen, 8)]
+        yield "lopsided harvests", "harvest", chance.sample(same, min(len(same), 40)) + strays
+
+
+def rym_collections(chance: random.Random) -> Iterator[tuple[str, list[str], int]]:
+    """Kind of evidence, artists, and how many lists of labels to try."""
+    everyone = list(rym_genres())
+    yield from (("harvest", everyone, 10), ("research", everyone, 5), ("both", everyone, 3))
+    seen = list(filter(is_fitted_to, everyone))
+    for size in (*[20] * 5, *[70] * 12):
+        yield "harvest", chance.sample(seen, size), 3
+
+
+def random_labels(vocabulary: Vocabulary, chance: random.Random) -> Labels:
+    """Some broad genres and some narrower ones, the commoner of those more often."""
+    counts = Counter(
+        name
+        for artist, genres in rym_genres().items()
+        for genre in genres
+        if genre.is_primary and is_fitted_to(artist)
+        for name in vocabulary.lineage(vocabulary.read(genre.name))[:-1]
+    )
+    odds = [count**0.8 for count in counts.values()]
+    names = chance.choices(list(counts), odds, k=chance.choice([3, 6, 12, 24]))
+    names += [name for name in vocabulary.broad if chance.random() < 0.5]
+    return Labels([(name,) for name in names], vocabulary)
+
+
+def lesson(
+    group: str,
+    evidence: Evidence,
+    labels: Labels,
+    truth: dict[str, Callable[[Classes], np.ndarray]],
+    *,
+    weight_of: Callable[[str], float] = lambda _: 1,
+    kinds: tuple[str, ...] = (),
+    closed: bool = False,
+) -> Lesson:
+    inputs = fusion.inputs_of(evidence, labels, kinds or tuple(stored_kinds(evidence)), None)
+    accepted = np.zeros((inputs.size, len(inputs.classes)), np.bool_)
+    weights = np.zeros(inputs.size)
+    for name, accept in truth.items():
+        if is_fitted_to(name) and len(found := evidence.artists.matches(name)) == 1:
+            accepted[found[0]], weights[found[0]] = accept(inputs.classes), weight_of(name)
+    return Lesson(group, inputs, accepted, weights, closed)
+
+
+def allmusic_lessons(
+    group: str, evidence: Evidence, artists: list[str], chance: random.Random
+) -> Iterator[Lesson]:
+    genre_of = {row.artist: row.label for row in labelled("allmusic")}
+    sizes, vocabulary = Counter(genre_of.values()), vocabulary_of(evidence)
+    own = Labels([(name,) for name in sorted(sizes)], vocabulary)
+
+    def in_its_family(genre: str) -> Callable[[Classes], np.ndarray]:
+        roots = {vocabulary.lineage(tag)[-1] for tag in own.anchors[own.find(genre)]}
+        return lambda c: np.array([vocabulary.lineage(t[0])[-1] in roots for t in c.anchors])
+
+    truth = {name: in_its_family(genre_of[name]) for name in artists}
+    options = {"truth": truth, "weight_of": lambda name: sizes[genre_of[name]] ** -BALANCE}
+    yield lesson(group, evidence, own, closed=True, **options)
+    if group in ("harvest", "research"):
+        for kind in ("tags", "text"):
+            yield lesson("one kind", evidence, own, kinds=(kind,), closed=True, **options)
+        for labels in (Labels.broad(vocabulary), random_labels(vocabulary, chance)):
+            yield lesson("other lists", evidence, labels, **options)
+
+
+def narrowest_classes(artist: str) -> Callable[[Classes], np.ndarray]:
+    """The classes of most of an artist's albums, less those above another of them."""
+
+    def accept(classes: Classes) -> np.ndarray:
+        vocabulary, shares = classes.vocabulary, np.zeros(len(classes))
+        class_of = {tag.name: n for n, tags in enumerate(classes.anchors) for tag in tags}
+        for genre in rym_genres()[artist]:
+            lineage = vocabulary.lineage(vocabulary.read(genre.name))
+            if genre.is_primary and (above := [class_of[n] for n in lineage if n in class_of]):
+                shares[above[0]] = min(shares[above[0]] + genre.share, 1)
+        common = (shares > 0) & (shares >= NEARLY_AS_OFTEN * shares.max())
+        return common & (common @ classes.to_ancestors == 0)
+
+    return accept
+
+
+def style_examples(evidence: Evidence, artists: list[str]) -> tuple[list[str], np.ndarray, list]:
+    """The features' names, candidate × feature, and whether each candidate is right."""
+    truth = {
+        found[0]: {style_key(genre.name) for genre in rym_genres()[name]}
+        for name in filter(is_fitted_to, artists)
+        if len(found := evidence.artists.matches(name)) == 1
+    }
+    sources = StyleEvidence(evidence, Labels.broad(vocabulary_of(evidence)), stored_kinds(evidence))
+    keys = [style_key(STYLE_NAMES.get(tag.name, tag.name)) for tag in sources.tags]
+    ((artist, style, features),) = sources.candidates()
+    seen = np.isin(artist, list(truth))
+    right = [keys[s] in truth[a] for a, s in zip(artist[seen], style[seen], strict=True)]
+    return list(features), stacked(list(features.values()))[seen], right
+
+
+def gather(folder: Path) -> tuple[list[Lesson], list[tuple[list[str], np.ndarray, list]]]:
+    chance, lessons, styles = random.Random(0), [], []
+
+    def store(name: str, artists: list[str], kind: str) -> dict[str, object]:
+        if not (folder / name).exists():
+            build_evidence(folder / name, artists, kind)
+        return {"state": str(folder / name / "state")}
+
+    for number, (group, kind, artists) in enumerate(allmusic_collections(random.Random(1))):
+        with open_evidence(store(f"allmusic-{number}", artists, kind)) as evidence:
+            if evidence.origins("tags"):
+                lessons += allmusic_lessons(group, evidence, artists, chance)
+    for number, (kind, artists, lists) in enumerate(rym_collections(random.Random(2))):
+        with open_evidence(store(f"rym-{number}", artists, kind)) as evidence:
+            truth = {name: narrowest_classes(name) for name in artists}
+            vocabulary = vocabulary_of(evidence)
+            tried = [random_labels(vocabulary, chance) for _ in range(lists)]
+            for labels in (Labels.broad(vocabulary), *tried):
+                lessons.append(lesson("fine labels", evidence, labels, truth))
+            styles.append(style_examples(evidence, artists))
+    return lessons, styles
+
+
+def fit_genres(lessons: list[Lesson], first: Network | None = None) -> Network:
+    """To the features of the first round or, given a `first` network, of its second round too."""
+    totals = defaultdict(float)
+    for one in lessons:
+        totals[one.group] += one.weights.sum()
+    rows, accepted, sizes, weights = [], [], [], []
+    for group, inputs, right, weight, closed in lessons:
+        own, offered = inputs.own, inputs.classes.is_listed | (not closed)
+        propagated = {graph.source: graph.propagate(own) for graph in inputs.graphs}
+        later = first and fusion.fuse(inputs, closed=closed, network=first).propagated
+        for is_later, shares in enumerate([propagated] if later is None else [propagated, later]):
+            for block, features in fusion.feature_blocks(inputs, own[: inputs.size], shares):
+                kept = (
+                    (weight[block] > 0)
+                    & right[block].any(axis=1)
+                    & (features["strength"][:, 0] > 0)
+                )
+                if later is not None:  # three artists in four teach the round that answers
+                    kept &= (block % 4 > 0) == is_later
+                table = stacked(list(features.values()))[kept][:, offered]
+                rows.append(table.reshape(-1, len(features)))
+                accepted.append(right[block[kept]][:, offered].ravel())
+                sizes.append(np.full(kept.sum(), offered.sum()))
+                weights.append(weight[block[kept]] * GROUP_WEIGHTS[group] / totals[group])
+    loss = choice_loss(*map(np.concatenate, (sizes, accepted, weights)))
+    steps = 150 if first else 50
+    return fit(list(features), np.concatenate(rows), loss, units=16, penalty=7e-4, steps=steps)
+
+
+def fit_styles(examples: list[tuple[list[str], np.ndarray, list]]) -> Network:
+    names, rows, right = zip(*examples, strict=True)
+    loss = logistic_loss(np.concatenate(right))
+    return fit(names[0], np.concatenate(rows), loss, units=12, penalty=7e-4, steps=300)
 
 
 def main() -> None:
-    everyone = read_labels(DATA / "allmusic/genres.tsv")
-    taught = list(filter(is_fitted_to, everyone))
-    even = first_of_each_genre(taught, PER_GENRE)
-    collections = load(everyone, taught) + load(even, even)
-    inputs = collections[0][0]
-    sources = [part.source for part in (*inputs.votes, *inputs.graphs)]
-    weights = prior = np.array([PRIOR_SHARE, PRIOR_LIFT] * len(sources) + [PRIOR_SIZE])
-    for _ in range(ROUNDS):
-        fusion.WEIGHTS.update(
-            zip(sources, map(fusion.Weight._make, weights[:-1].reshape(-1, 2)), strict=True)
-        )
-        fusion.SIZE_WEIGHT = weights[-1]
-        examples = [(terms(i, sources)[known >= 0], known[known >= 0]) for i, known in collections]
-        bounds = [(0, None)] * len(prior)
-        weights = optimize.minimize(loss, weights, (prior, examples), jac=True, bounds=bounds).x
-    for source, (share, lift) in zip(sources, weights[:-1].reshape(-1, 2), strict=True):
-        print(f'"{source}": Weight({share:.1f}, {lift:.1f}),')
-    print(f"SIZE_WEIGHT = {weights[-1]:.2f}")
+    with tempfile.TemporaryDirectory() as scratch:
+        lessons, styles = gather(Path(sys.argv[1] if sys.argv[1:] else scratch))
+    save(fit_styles(styles), WEIGHTS / "styles.json")
+    save(fit_genres(lessons, fit_genres(lessons)), WEIGHTS / "genres.json")
 
 
 if __name__ == "__main__":

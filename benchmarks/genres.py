@@ -27,7 +27,7 @@ from analysis.tags import Kind, Vocabulary
 from analysis.tags.labels import Labels
 from benchmarks.common import BANDKIN, DATA, measure
 from benchmarks.evidence import build_evidence
-from benchmarks.genre_weights import first_of_each_genre, is_fitted_to
+from benchmarks.genre_truths import first_of_each_genre, is_fitted_to
 from crawler.files.labels import Label, read_labels
 from crawler.records import Document, Playlist, Tags
 from crawler.store.imports import store_import
@@ -99,7 +99,7 @@ def _compare(evidence: Evidence, truth: list[Label], expected: dict[str, str]) -
 
 def _unseen_half(evidence: Evidence, truth: list[Label]) -> None:
     """The default's 19 weights were fitted to the other half."""
-    unseen = [row for row in truth if not is_fitted_to(row)]
+    unseen = [row for row in truth if not is_fitted_to(row.artist)]
     _print("fused, the half not fitted to", evaluate(evidence, unseen).methods[0])
 
     confusion = 0

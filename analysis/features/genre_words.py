@@ -9,7 +9,7 @@ from scipy import sparse
 
 from analysis.evidence import Evidence, per_evidence
 from analysis.linalg import matrix_of
-from analysis.tags import Kind, Tag
+from analysis.tags import Kind, Tag, vocabulary_of
 from analysis.tags.labels import Labels
 from analysis.tags.vocabulary import Spelling
 from analysis.text import Mentions, mentions, subjects, term_mentions
@@ -65,12 +65,15 @@ class Attributions(NamedTuple):
     weight: NDArray[np.float64]
 
 
-@per_evidence
 def lexicon(evidence: Evidence, labels: Labels) -> Lexicon:
-    vocabulary = labels.vocabulary
+    return _lexicon(evidence, labels.further_tags)
+
+
+@per_evidence
+def _lexicon(evidence: Evidence, further_tags: tuple[Tag, ...]) -> Lexicon:
+    vocabulary = vocabulary_of(evidence)
     tags = [tag for tag in vocabulary.tags.values() if tag.kind is Kind.GENRE or tag.parents]
-    tags += [anchor for anchors in labels.anchors for anchor in anchors]
-    tags = list(dict.fromkeys(tags))
+    tags = list(dict.fromkeys([*tags, *further_tags]))
     spellings = [
         [
             spelling
@@ -83,10 +86,14 @@ def lexicon(evidence: Evidence, labels: Labels) -> Lexicon:
     return Lexicon(tags, [spelling for listed in spellings for spelling in listed], numbers)
 
 
-@per_evidence
 def in_documents(evidence: Evidence, labels: Labels) -> GenreWords:
     """The lexicon's words in the documents, but not in everyday use or in an artist's name."""
-    tags, spellings, numbers = lexicon(evidence, labels)
+    return _in_documents(evidence, labels.further_tags)
+
+
+@per_evidence
+def _in_documents(evidence: Evidence, further_tags: tuple[Tag, ...]) -> GenreWords:
+    tags, spellings, numbers = _lexicon(evidence, further_tags)
     terms = [*(text for text, _ in spellings), *MUSIC_WORDS, *IDIOMS, LIST_HEADING]
     found = term_mentions(evidence, terms)
     places = found.places()
@@ -101,8 +108,7 @@ def in_documents(evidence: Evidence, labels: Labels) -> GenreWords:
     kept = np.flatnonzero((found.term < len(spellings)) & ~_inside(places, mentions(evidence)))
     everyday = np.array([spelling.everyday for spelling in spellings], np.bool_)
     kept = kept[followed[kept] | listed[kept] | ~everyday[found.term[kept]]]
-    anchors = {anchor for anchors in labels.anchors for anchor in anchors}
-    only_hints = np.array([tag.kind is not Kind.GENRE and tag not in anchors for tag in tags])
+    only_hints = np.array([tag.kind is not Kind.GENRE and tag not in further_tags for tag in tags])
     kept = kept[(found.position[kept] < OPENING_WORDS) | ~only_hints[numbers[found.term[kept]]]]
 
     parts = 2 * found.document[kept].astype(np.int64) + listed[kept]

@@ -26,6 +26,7 @@ class Graph:
     members: sparse.csr_array  # artist × context, for the first artists of the evidence
     self_loops: Floats  # the diagonal
     pseudo_count: float
+    is_direct: bool = False  # the contexts are artists
 
     def propagate(self, distributions: Floats) -> Floats:
         """Collection × label: the smoothed mean of the neighbours' rows of artist × label."""
@@ -58,4 +59,5 @@ def link_graph(source: str, links: sparse.csr_array, size: int) -> Graph:
     links = (links + links.T).sqrt()
     members = sparse.diags_array((links.sum(axis=0) + 1) ** -DEGREE_POWER, format="csr")
     ours = links[:size]
-    return Graph(source, ours, ours, members, np.zeros(size, np.float32), pseudo_count=0.5)
+    no_loops = np.zeros(size, np.float32)
+    return Graph(source, ours, ours, members, no_loops, pseudo_count=0.5, is_direct=True)

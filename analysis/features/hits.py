@@ -11,8 +11,8 @@ from analysis.features.graphs import Graph, link_graph
 from analysis.features.kind import EvidenceKind, Scope
 from analysis.features.reasons import Reason, add_counts
 from analysis.features.views import Description, graph_view, normalised_links
-from analysis.features.votes import Vote, neutral_on_unknown
-from analysis.linalg import Numbers, ranks_in_rows, row_sizes, shares_of
+from analysis.features.votes import Vote
+from analysis.linalg import Numbers, divide_rows, ranks_in_rows, row_sizes
 from analysis.tags.labels import Labels
 
 # Chosen.
@@ -42,9 +42,11 @@ class Hits(EvidenceKind):
         hits = counts.hits_against(evidence, labels.synonyms, profile=profile)
         if hits is not None:
             totals = hits.counts.sum(axis=1)[:, None]
-            shares = shares_of(counts.pcm(hits.counts, SIZE_POWER).toarray())
-            shares *= totals / (totals + PSEUDO_COUNT)
-            yield Vote("hit counts", neutral_on_unknown(shares, hits.counts.sum(axis=0) > 0))
+            tags = [tag for anchors in labels.anchors for tag in anchors]
+            parts = labels.named_by(tags).T.tocsr()
+            terms = counts.pcm(hits.counts, SIZE_POWER) @ divide_rows(parts, row_sizes(parts))
+            support = totals / (totals + PSEUDO_COUNT)
+            yield Vote("hit counts", terms, tags, support=support, is_partial=True)
 
     def graphs(self, evidence: Evidence) -> Iterator[Graph]:
         """Raw counts would link everyone to the famous, so they are read as cosines, by rank."""

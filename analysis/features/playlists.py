@@ -12,7 +12,7 @@ from analysis.features import genre_words
 from analysis.features.kind import EvidenceKind, Scope
 from analysis.features.views import Description, cosine_links, graph_view, normalised_links
 from analysis.features.votes import Vote, without_banned
-from analysis.linalg import divide_rows, first_rows, row_sizes, shares_of, with_values
+from analysis.linalg import divide_rows, first_rows, row_sizes, with_values
 from analysis.tags.labels import Labels
 
 # Chosen.
@@ -50,5 +50,4 @@ class Playlists(EvidenceKind):
             tags = genre_words.lexicon(evidence, labels).tags
             lists = first_rows(self.matrix(evidence), evidence.artists.size)
             terms = without_banned(evidence, lists @ divide_rows(named, named.sum(axis=1)), tags)
-            counts = (terms @ labels.shares(tags)).toarray()
-            yield Vote("playlist titles", shares_of(counts, TITLE_PSEUDO_COUNT), terms, tags)
+            yield Vote("playlist titles", terms, tags, TITLE_PSEUDO_COUNT)

@@ -14,7 +14,7 @@ from analysis.features.graphs import Graph
 from analysis.features.kind import EvidenceKind, Scope
 from analysis.features.reasons import Reason, in_common
 from analysis.features.views import AMOUNT_PSEUDO_COUNT, Description, View, centred
-from analysis.features.votes import Vote, neutral_on_unknown, without_banned
+from analysis.features.votes import Vote, without_banned
 from analysis.linalg import Floats, Numbers
 from analysis.tags.labels import Labels
 
@@ -43,9 +43,8 @@ class Sound(EvidenceKind):
         support = (sound.tracks / (sound.tracks + PSEUDO_COUNT))[:, None]
         genres = _by_artist(evidence, sound.probabilities * support)[: evidence.artists.size]
         terms = without_banned(evidence, sparse.csr_array(genres), tags)
-        shares = (terms @ labels.shares(tags)).toarray()
-        known = labels.holding(tags).sum(axis=0) > 0
-        yield Vote("sound", neutral_on_unknown(shares, known), terms, tags)
+        support = terms.sum(axis=1)[:, None]
+        yield Vote("sound", terms, tags, support=support, is_partial=True)
 
     def graphs(self, evidence: Evidence) -> list[Graph]:
         return []

@@ -6,24 +6,24 @@ import numpy as np
 import orjson
 from scipy import sparse
 
-from analysis.evidence import Evidence, per_evidence
+from analysis.evidence import Evidence
 from analysis.evidence.cache import Arrays, packed_matrix, unpacked_matrix
+from analysis.features.graphs import Graph, bipartite_graph
 from analysis.features.kind import EvidenceKind, Scope, made_from
 from analysis.features.reasons import Reason, in_common
 from analysis.features.views import AXES, NARROW_AXES, WIDE_AXES, Description, View, embedded
 from analysis.features.votes import Vote
 from analysis.linalg import (
-    Floats,
     Numbers,
     divide_rows,
     first_rows,
     largest_in_row,
     row_sizes,
-    shares_of,
     with_idf,
 )
 from analysis.tags import Kind, clean_tags, origin_tags, vocabulary_of
 from analysis.tags.ancestors import implied_tags
+from analysis.tags.cleaning import uncorrected_tags
 from analysis.tags.labels import Labels
 
 PARENT_SHARE = 0.5
@@ -62,8 +62,18 @@ class Tags(EvidenceKind):
         return Description(views, {})
 
     def votes(self, evidence: Evidence, labels: Labels, profile: str | None) -> Iterator[Vote]:
-        tags, size = clean_tags(evidence), evidence.artists.size
-        yield Vote("tags", tag_shares(evidence, labels)[:size], tags.weights[:size], tags.entries)
+        """One for each origin. It is weaker for an artist whose top tag has few taggers."""
+        for origin, tags in origin_tags(evidence).items():
+            if tags.weights.nnz:
+                largest = tags.weights.max(axis=1).toarray()
+                relative = divide_rows(tags.weights, largest).power(POWER)
+                support = largest / (largest + FEW_TAGGERS * tags.weights.data.min())
+                support /= support.max()  # an origin without weights loses nothing
+                yield Vote("tags", relative, tags.entries, PSEUDO_COUNT, support[:, None], origin)
+
+    def graphs(self, evidence: Evidence) -> Iterator[Graph]:
+        weights = uncorrected_tags(evidence).weights
+        yield bipartite_graph("shared tags", weights, evidence.artists.size)
 
     def add_reasons(self, evidence: Evidence, a: Numbers, b: Numbers, found: list[Reason]) -> None:
         """The tags that both have strongly and few others have."""
@@ -78,24 +88,3 @@ class Tags(EvidenceKind):
         for part, both in in_common(unpacked_matrix(saved), a, b):
             for row, reason in enumerate(found[part]):
                 reason.tags = [names[t] for t, _ in largest_in_row(both, row, NAMED_IN_A_REASON)]
-
-
-@per_evidence
-def tag_shares(evidence: Evidence, labels: Labels) -> Floats:
-    """Artist × label: the vote of the tags, for the artists outside the collection too."""
-    nothing = np.zeros((len(evidence.artists), len(labels)), np.float32)
-    return shares_of(sum(origin_shares(evidence, labels).values(), nothing), PSEUDO_COUNT)
-
-
-def origin_shares(evidence: Evidence, labels: Labels) -> dict[str, Floats]:
-    """Each origin's vote. It is weaker for an artist whose top tag has few taggers."""
-    origins = {name: tags for name, tags in origin_tags(evidence).items() if tags.weights.nnz}
-    to_labels = labels.shares(clean_tags(evidence).entries)
-    shares = {}
-    for name, tags in origins.items():
-        largest = tags.weights.max(axis=1).toarray()
-        relative = divide_rows(tags.weights, largest).power(POWER)
-        support = largest / (largest + FEW_TAGGERS * tags.weights.data.min())
-        support = support[:, None] / support.max()  # an origin without weights loses nothing
-        shares[name] = shares_of((relative @ to_labels).toarray(), PSEUDO_COUNT) * support
-    return shares

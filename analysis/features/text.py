@@ -26,7 +26,6 @@ from analysis.linalg import (
     divide_rows,
     matrix_of,
     row_sizes,
-    shares_of,
     with_idf,
     with_values,
 )
@@ -41,6 +40,7 @@ RARE_WORDS = 1 / 400  # words that a smaller share of the artists have are left 
 YEAR_SPREAD = 3
 # Pseudo-counts of the votes, each in its own unit.
 ARTICLE_PSEUDO_COUNT = 0.3  # 1 / rank of a genre word
+WORDS_PSEUDO_COUNT = 3.0  # genre words
 NEARBY_PSEUDO_COUNT = 1.5  # genre words
 DOCUMENT_PSEUDO_COUNT = 3.0  # documents
 # Mentions this many words apart count half; their weights are whole numbers, which add up exactly.
@@ -88,20 +88,28 @@ class Text(EvidenceKind):
 
     def votes(self, evidence: Evidence, labels: Labels, profile: str | None) -> Iterator[Vote]:
         tags = genre_words.lexicon(evidence, labels).tags
-        words, to_labels = genre_words.in_documents(evidence, labels), labels.shares(tags)
-        for source, (artist, word, weight), pseudo_count in (
-            ("own article", genre_words.in_own_articles(evidence, labels), ARTICLE_PSEUDO_COUNT),
-            ("nearby words", genre_words.near_names(evidence, labels), NEARBY_PSEUDO_COUNT),
-        ):
-            terms = matrix_of(weight, artist, words.tag[word], (evidence.artists.size, len(tags)))
-            terms = without_banned(evidence, terms, tags)
-            yield Vote(source, shares_of((terms @ to_labels).toarray(), pseudo_count), terms, tags)
+        words, shape = (
+            genre_words.in_documents(evidence, labels),
+            (evidence.artists.size, len(tags)),
+        )
 
-        shape = (len(corpus(evidence)), len(tags))
-        topics = matrix_of(1 / words.rank, words.document, words.tag, shape) @ to_labels
+        def vote(source: str, terms: sparse.csr_array, pseudo_count: float) -> Vote:
+            return Vote(source, without_banned(evidence, terms, tags), tags, pseudo_count)
+
+        def summed(seen: genre_words.Attributions) -> sparse.csr_array:
+            return matrix_of(seen.weight, seen.artist, words.tag[seen.word], shape)
+
+        own, near = genre_words.in_own_articles(evidence, labels), genre_words.near_names
+        yield vote("own article", summed(own), ARTICLE_PSEUDO_COUNT)
+        counted = own._replace(weight=np.ones_like(own.weight))
+        yield vote("whole article", summed(counted), WORDS_PSEUDO_COUNT)
+        yield vote("nearby words", summed(near(evidence, labels)), NEARBY_PSEUDO_COUNT)
+
+        documents = len(corpus(evidence))
+        topics = matrix_of(1 / words.rank, words.document, words.tag, (documents, len(tags)))
         topics = divide_rows(topics, topics.sum(axis=1) + ARTICLE_PSEUDO_COUNT)
-        counts = genre_words.mentioned_elsewhere(evidence) @ topics
-        yield Vote("document topics", shares_of(counts.toarray(), DOCUMENT_PSEUDO_COUNT))
+        terms = genre_words.mentioned_elsewhere(evidence) @ topics
+        yield vote("document topics", terms, DOCUMENT_PSEUDO_COUNT)
 
     def graphs(self, evidence: Evidence) -> Iterator[Graph]:
         size, own = evidence.artists.size, OWN_ARTICLE_WEIGHT * _own_articles(evidence)

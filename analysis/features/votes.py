@@ -1,15 +1,13 @@
-"""A vote: what one source says about each artist's genre by itself."""
+"""A vote: the genres, or other tags, that one source gives each artist."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.evidence import Evidence
-from analysis.linalg import Floats, matrix_of
+from analysis.linalg import Floats, matrix_of, shares_of
 from analysis.tags import Tag
 from analysis.tags.cleaning import banned_tags
 
@@ -17,15 +15,17 @@ from analysis.tags.cleaning import banned_tags
 @dataclass(frozen=True)
 class Vote:
     source: str
-    shares: Floats  # collection × label; a row sums to 0 without evidence, and near 1 with much
-    terms: sparse.csr_array | None = None  # collection × tag: the tags or words behind it
-    tags: Sequence[Tag] = ()
+    terms: sparse.csr_array  # artist × tag, for the collection at least
+    tags: Sequence[Tag]
+    pseudo_count: float = 0.0  # the sum of terms at which the vote has half its strength
+    support: Floats | float = 1.0  # artist × 1, in 0 to 1: a further factor of that strength
+    origin: str = ""  # where a source votes once for each
+    is_partial: bool = False  # it could name no tag but these, as hit counts cannot
 
-
-def neutral_on_unknown(shares: NDArray[Any], known: NDArray[np.bool_]) -> Floats:
-    """A source does not vote against a label that it does not know: that gets an even share."""
-    even = shares.sum(axis=1, keepdims=True) / len(known) * ~known
-    return np.asarray(shares * known.mean() + even * known.any(), np.float32)
+    def shares(self, of_tag: sparse.csr_array) -> Floats:
+        """Artist × class, from tag × class. A row sums to 0 without evidence, near 1 with much."""
+        shares = shares_of((self.terms @ of_tag).toarray(), self.pseudo_count)
+        return np.asarray(shares * self.support, np.float32)
 
 
 def without_banned(

@@ -9,6 +9,9 @@ from analysis.linalg import Floats, Numbers
 
 UNKNOWN = -1
 
+GIVEN, CLASSIFIED, OTHER = "your label", "classified", "other"
+STATUSES = (GIVEN, CLASSIFIED, OTHER, "unknown", "no evidence")
+
 
 def best_of(scores: NDArray[Any]) -> Numbers:
     """The column of each row's largest score; UNKNOWN for a row of zeros."""

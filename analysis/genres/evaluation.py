@@ -118,7 +118,11 @@ def evaluate(
     threshold: float = 0.0,
     costs: metrics.Costs | None = None,
 ) -> GenreEvaluation:
-    """Only the trained method gets labels, from `train` or else the truth, less those scored."""
+    """Only the trained method gets labels, from `train` or else the truth, less those scored.
+
+    Every artist is taken to be of one of the labels. Corrections are not used: they would be right
+    by definition.
+    """
     if folds < 2:
         raise UsageError(f"--folds must be at least 2, not {folds}.")
     costs = costs or metrics.Costs()
@@ -169,7 +173,7 @@ def _answers(
     splits = list(_splits(truth, known, folds))
     with progress(f"Evaluating {recipe.method}", len(splits)) as task:
         for entries, taught in splits:
-            problem = problem_for(evidence, labels, recipe, taught)
+            problem = problem_for(evidence, labels, recipe, taught, closed=True)
             scores = initial = initial_scores(problem, recipe)
             nearest = voters(evidence, recipe) if recipe.vote else np.empty((0, 0), np.int32)
             for k in range(recipe.vote + 1):

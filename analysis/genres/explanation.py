@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analysis.features import genre_words
-from analysis.features.tags import origin_shares
-from analysis.features.votes import Vote
-from analysis.genres.classification import GIVEN, Classification
+from analysis.genres.arrays import GIVEN, OTHER
+from analysis.genres.classification import Classification
 from analysis.genres.fusion import Fused, Inputs, fuse, inputs_of
 from analysis.genres.methods import Problem
 from analysis.linalg import Floats, largest_in_row, shares_of
@@ -50,6 +49,13 @@ class Neighbour:
 
 
 @dataclass(frozen=True)
+class StyleBasis:
+    style: str
+    confidence: float
+    sources: list[str]
+
+
+@dataclass(frozen=True)
 class Explanation:
     artist: str
     artist_id: str
@@ -57,8 +63,10 @@ class Explanation:
     confidence: float | None
     subgenre: str | None
     status: str
+    closest: str | None
     has_namesakes: bool  # evidence known by name alone may then be another artist's
-    genres: dict[str, float]  # the best few, with their confidence
+    genres: dict[str, float]  # the best few, listed or not, with their confidence
+    styles: list[StyleBasis]
     votes: list[SourceVote]
     sentences: list[Quote]
     neighbours: list[Neighbour]
@@ -67,14 +75,20 @@ class Explanation:
         return asdict(self)
 
     def headline(self) -> str:
-        if self.genre is None:
+        if self.closest is None:
             return f"{self.artist}: no evidence about its genre. `bandkin harvest` may find some."
-        subgenre = f" ({self.subgenre})" if self.subgenre else ""
-        sureness = "your label" if self.status == GIVEN else f"confidence {self.confidence:.0%}"
-        others = {genre: share for genre, share in self.genres.items() if genre != self.genre}
+        subgenre = f" ({self.subgenre})" if self.subgenre not in (None, self.closest) else ""
+        others = {genre: share for genre, share in self.genres.items() if genre != self.closest}
         rivals = f" Or else: {_percentages(others)}." if others else ""
-        caution = NAMESAKE_CAUTION if self.has_namesakes else ""
-        return f"{self.artist}: {self.genre}{subgenre}, {sureness}.{rivals}{caution}"
+        if self.status == GIVEN:
+            answer = f"{self.genre}{subgenre}, your label."
+        elif self.genre is not None:
+            answer = f"{self.genre}{subgenre}, confidence {self.confidence:.0%}.{rivals}"
+        elif self.status == OTHER:
+            answer = f"none of the listed genres, but {self.closest}{subgenre}.{rivals}"
+        else:
+            answer = f"too uncertain to say. Perhaps {_percentages(self.genres)}."
+        return f"{self.artist}: {answer}{NAMESAKE_CAUTION if self.has_namesakes else ''}"
 
     def sections(self) -> dict[str, Table]:
         """The tables that have rows, by title."""
@@ -92,7 +106,17 @@ class Explanation:
             "genre": [neighbour.genre for neighbour in self.neighbours],
             "through": [neighbour.through for neighbour in self.neighbours],
         }
-        titled = {"Votes": votes, "Sentences": sentences, "Neighbours": neighbours}
+        styles: dict[str, Column] = {
+            "style": [style.style for style in self.styles],
+            "confidence": [style.confidence for style in self.styles],
+            "from": [style.sources for style in self.styles],
+        }
+        titled = {
+            "Styles": styles,
+            "Votes": votes,
+            "Sentences": sentences,
+            "Neighbours": neighbours,
+        }
         tables = {title: Table("explanation", columns) for title, columns in titled.items()}
         return {title: table for title, table in tables.items() if len(table)}
 
@@ -108,8 +132,9 @@ def explain(result: Classification, artist: int) -> Explanation:
     """The answer for one artist of the collection, and the evidence that the method read."""
     problem = result.problem
     inputs = inputs_of(problem.evidence, problem.labels, problem.kinds, problem.profile)
-    case = _Case(problem, inputs, fuse(inputs, problem.known), artist)
+    case = _Case(problem, inputs, fuse(inputs, problem.known, closed=problem.closed), artist)
     (row,) = result.table().take(slice(artist, artist + 1))
+    probabilities = result.probabilities[artist]
     return Explanation(
         artist=row.artist,
         artist_id=row.artist_id,
@@ -117,22 +142,31 @@ def explain(result: Classification, artist: int) -> Explanation:
         confidence=row.confidence,
         subgenre=getattr(row, "subgenre", None),
         status=row.status,
+        closest=row.closest,
         has_namesakes=artist in problem.evidence.artists.namesakes,
-        genres=_best_genres(problem, result.scores[artist]),
+        genres=_best_genres(result.names, probabilities),
+        styles=_styles(result, artist) if result.labels.are_genres else [],
         votes=[vote for vote in _votes(case) if vote.genres or vote.terms],
-        sentences=_sentences(case, int(result.scores[artist].argmax())),
-        neighbours=_neighbours(case, result.scores),
+        sentences=_sentences(case, int(probabilities.argmax())),
+        neighbours=_neighbours(case, result.probabilities),
     )
 
 
-def _best_genres(problem: Problem, scores: Floats) -> dict[str, float]:
+def _best_genres(names: list[str], scores: Floats) -> dict[str, float]:
     shares = shares_of(scores[None])[0]
     best = np.argsort(-shares, kind="stable")[:SHOWN_GENRES]
-    return {
-        problem.labels.names[n]: round(float(shares[n]), 4)
-        for n in best
-        if shares[n] >= LEAST_SHARE
-    }
+    return {names[n]: round(float(shares[n]), 4) for n in best if shares[n] >= LEAST_SHARE}
+
+
+def _styles(result: Classification, artist: int) -> list[StyleBasis]:
+    styles = result.styles
+    ours = styles.artist == artist
+    return [
+        StyleBasis(styles.names[style], round(confidence, 4), styles.basis(artist, style))
+        for style, confidence in zip(
+            styles.style[ours].tolist(), styles.confidence[ours].tolist(), strict=True
+        )
+    ]
 
 
 def _percentages(shares: dict[str, float]) -> str:
@@ -140,24 +174,21 @@ def _percentages(shares: dict[str, float]) -> str:
 
 
 def _votes(case: _Case) -> Iterator[SourceVote]:
-    problem, artist = case.problem, case.artist
-    if "tags" in problem.kinds:
-        for origin, shares in origin_shares(problem.evidence, problem.labels).items():
-            tags = origin_tags(problem.evidence)[origin]
-            top = largest_in_row(tags.weights, artist, SHOWN_TERMS)
-            terms = {tags.entries[tag].name: round(weight, 2) for tag, weight in top}
-            yield SourceVote(f"tags: {origin}", _best_genres(problem, shares[artist]), terms)
+    classes, artist = case.inputs.classes, case.artist
+
+    def best(shares: Floats) -> dict[str, float]:
+        return _best_genres(classes.names, shares[artist] @ classes.to_answers)
+
     for vote in case.inputs.votes:
-        if vote.source != "tags":
-            genres = _best_genres(problem, vote.shares[artist])
-            yield SourceVote(vote.source, genres, _terms(vote, artist))
+        source, terms = vote.source, vote.terms
+        if vote.origin:  # its own weights say more than those that it votes with
+            source = f"{source}: {vote.origin}"
+            terms = origin_tags(case.problem.evidence)[vote.origin].weights
+        top = largest_in_row(terms, artist, SHOWN_TERMS)
+        shown = {vote.tags[tag].name: round(weight, 2) for tag, weight in top}
+        yield SourceVote(source, best(classes.shares(vote)), shown)
     for source, shares in case.fused.propagated.items():
-        yield SourceVote(source, _best_genres(problem, shares[artist]), {})
-
-
-def _terms(vote: Vote, artist: int) -> dict[str, float]:
-    top = [] if vote.terms is None else largest_in_row(vote.terms, artist, SHOWN_TERMS)
-    return {vote.tags[tag].name: round(weight, 2) for tag, weight in top}
+        yield SourceVote(source, best(shares), {})
 
 
 def _sentences(case: _Case, genre: int) -> list[Quote]:
@@ -169,7 +200,8 @@ def _sentences(case: _Case, genre: int) -> list[Quote]:
         genre_words.in_documents(evidence, labels),
         genre_words.lexicon(evidence, labels).tags,
     )
-    for_genre = labels.shares(tags).toarray()[:, genre]
+    classes = case.inputs.classes
+    for_genre = (classes.above(tags) @ classes.to_answers).toarray()[:, genre]
     quotes: dict[str, Quote] = {}
     for seen, most in (
         (genre_words.in_own_articles(evidence, labels), SHOWN_SENTENCES // 2),
@@ -190,8 +222,9 @@ def _sentences(case: _Case, genre: int) -> list[Quote]:
 
 def _neighbours(case: _Case, scores: Floats) -> list[Neighbour]:
     """The artists that pass most on to this one, over all graphs."""
-    distributions = case.fused.distributions.copy()
-    distributions[: len(scores)] = scores
+    distributions = case.fused.distributions @ case.inputs.classes.to_answers
+    distributions[: len(scores)] = 0
+    distributions[: len(scores), : scores.shape[1]] = scores
     incoming = np.zeros((len(case.inputs.graphs), len(distributions)), np.float32)
     for row, graph in zip(incoming, case.inputs.graphs, strict=True):
         weights = graph.neighbour_weights(case.artist)
@@ -201,7 +234,7 @@ def _neighbours(case: _Case, scores: Floats) -> list[Neighbour]:
     return [
         Neighbour(
             case.problem.evidence.artists.names[other],
-            case.problem.labels.names[int(distributions[other].argmax())],
+            case.inputs.classes.names[int(distributions[other].argmax())],
             [case.inputs.graphs[n].source for n in np.flatnonzero(incoming[:, other])],
         )
         for other in nearest

@@ -1,6 +1,7 @@
-"""Artists that the user has labelled, for training or as the truth."""
+"""Artists that the user has labelled, as corrections, for training or as the truth."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from analysis.evidence import Evidence
 from analysis.genres.arrays import UNKNOWN
 from analysis.linalg import Numbers
 from analysis.tags import vocabulary_of
+from analysis.tags.corrections import corrections_of
 from analysis.tags.labels import Labels
 from crawler.errors import BandkinError
 from crawler.files.labels import Label
@@ -67,3 +69,30 @@ def known_labels(evidence: Evidence, labels: Labels, given: Sequence[Label]) -> 
     for artist, names in by_artist(evidence, given)[0].items():
         known[artist] = number_of[names[0]]
     return known
+
+
+class Corrected(NamedTuple):
+    """The user's corrections of genres in terms of some labels, by artist."""
+
+    answers: dict[int, list[str]]  # what to show, the main genre first
+    labels: dict[int, int]  # the label that the first of them is, or lies under
+    unlisted: dict[int, str]  # the main genre, where no label holds any of them
+
+
+def corrected_labels(evidence: Evidence, labels: Labels, *, is_users_list: bool) -> Corrected:
+    """On the user's list a subgenre counts as its nearest label; else it is shown as given."""
+    corrected = Corrected({}, {}, {})
+    for artist, (genres, _) in corrections_of(evidence).items():
+        nearest = [label for label in map(labels.nearest, genres) if label != UNKNOWN]
+        if nearest:
+            corrected.labels[artist] = nearest[0]
+        if genres and not is_users_list:
+            corrected.answers[artist] = [
+                labels.names[label] if (label := labels.find(genre)) != UNKNOWN else genre
+                for genre in genres
+            ]
+        elif nearest:
+            corrected.answers[artist] = [labels.names[label] for label in dict.fromkeys(nearest)]
+        elif genres and labels.are_genres:
+            corrected.unlisted[artist] = genres[0]
+    return corrected

@@ -59,15 +59,17 @@ class Problem(NamedTuple):
     kinds: tuple[str, ...]
     profile: str | None
     known: Numbers | None  # the user's label for each artist, or UNKNOWN
+    closed: bool  # every artist is of one of the labels
 
 
 class Method(NamedTuple):
-    score: Callable[[Problem], Floats]
+    score: Callable[[Problem], Floats]  # collection × label
     kinds: tuple[str, ...]
+    is_calibrated: bool = False  # probabilities, with the unlisted genres' after the labels'
 
 
 def problem_for(
-    evidence: Evidence, labels: Labels, recipe: Recipe, known: Numbers | None
+    evidence: Evidence, labels: Labels, recipe: Recipe, known: Numbers | None, *, closed: bool
 ) -> Problem:
     if len(evidence.artists) * len(labels) > MOST_CELLS:
         raise BandkinError(
@@ -88,7 +90,7 @@ def problem_for(
             f"No hit counts of these genres are stored under the profile {recipe.profile!r}."
             f" Get them with `bandkin counts --against GENRES --profile {recipe.profile}`."
         )
-    return Problem(evidence, labels, kinds, recipe.profile, known)
+    return Problem(evidence, labels, kinds, recipe.profile, known, closed)
 
 
 def _is_stored(evidence: Evidence, kind: str) -> bool:
@@ -120,7 +122,7 @@ def voters(evidence: Evidence, recipe: Recipe) -> NDArray[np.int32]:
 
 def _fused(problem: Problem) -> Floats:
     inputs = inputs_of(problem.evidence, problem.labels, problem.kinds, problem.profile)
-    if problem.known is None and not inputs.votes and not inputs.outsiders.any():
+    if problem.known is None and not inputs.shares:
         message = (
             f"Nothing in the evidence ({', '.join(problem.kinds)}) names any of the genres."
             " Get tags or text with `bandkin harvest`, or label a few artists and use --train."
@@ -128,15 +130,16 @@ def _fused(problem: Problem) -> Floats:
         if set(problem.kinds) <= set(_NAMELESS):
             raise BandkinError(message)
         log.warning("%s", message)
-    return fuse(inputs, problem.known).probabilities
+    return fuse(inputs, problem.known, closed=problem.closed).probabilities
 
 
 def _trained(problem: Problem) -> Floats:
-    if problem.known is None:
+    evidence, labels, kinds, profile, known, closed = problem
+    if known is None:
         raise UsageError(f"{TRAINED_METHOD} needs labelled artists. Give --train LABELS.")
     from analysis.genres.training import learn  # scikit-learn takes a second to load
 
-    return learn(problem.evidence, problem.labels, problem.kinds, problem.profile, problem.known)
+    return learn(evidence, labels, kinds, profile, known, closed=closed)
 
 
 def _page_counts(problem: Problem) -> Floats:
@@ -179,8 +182,8 @@ def _of_tags(score: Callable[[Evidence, Labels], Floats]) -> Method:
 
 
 METHODS = {
-    DEFAULT_METHOD: Method(_fused, tuple(KINDS)),
-    TRAINED_METHOD: Method(_trained, tuple(KINDS)),
+    DEFAULT_METHOD: Method(_fused, tuple(KINDS), is_calibrated=True),
+    TRAINED_METHOD: Method(_trained, tuple(KINDS), is_calibrated=True),
     "top-tag": _of_tags(published.top_tag),
     "top-tag-tracks": _of_tags(published.top_tag_of_tracks),
     "tag-rank": _of_tags(published.tag_rank),

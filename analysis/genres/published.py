@@ -9,7 +9,8 @@ from scipy import sparse
 from analysis.evidence import Evidence
 from analysis.genres.arrays import best_of
 from analysis.linalg import Floats, matrix_of, ranks_in_rows, shares_of
-from analysis.tags import CleanTags, clean_tags, origin_tags, tag_key
+from analysis.tags import CleanTags, origin_tags, tag_key
+from analysis.tags.cleaning import uncorrected_tags
 from analysis.tags.labels import Labels
 from crawler.errors import BandkinError
 
@@ -22,7 +23,7 @@ def top_tag(evidence: Evidence, labels: Labels) -> Floats:
 
     A subgenre counts as its nearest label. Between equal tags, the label with more tags wins.
     """
-    tags = clean_tags(evidence)
+    tags = uncorrected_tags(evidence)
     return _highest(tags.weights[: evidence.artists.size], tags, labels)
 
 
@@ -31,7 +32,7 @@ def top_tag_of_tracks(evidence: Evidence, labels: Labels) -> Floats:
 
     An artist none of whose tracks has tags keeps all of its own.
     """
-    tags, size = clean_tags(evidence), evidence.artists.size
+    tags, size = uncorrected_tags(evidence), evidence.artists.size
     by_origin = list(_on_tracks(evidence, tags))
     if not by_origin:
         raise BandkinError(
@@ -49,7 +50,7 @@ def tag_rank(evidence: Evidence, labels: Labels) -> Floats:
 
     Only a tag that names the label counts (jWebMiner 2).
     """
-    tags = clean_tags(evidence)
+    tags = uncorrected_tags(evidence)
     ranks = ranks_in_rows(tags.weights[: evidence.artists.size]).power(-1.0)
     return shares_of(_largest_per_label(ranks, labels.named_by(tags.entries)))
 

@@ -29,6 +29,7 @@ SVM_C = 0.2
 SVM_TOLERANCE = 0.05
 BALANCE = 0.2  # a genre's examples weigh (mean size / its size) to this power
 DETAIL_LENGTH = 1.6  # of all single tags, words, playlists… together, beside the sources' shares
+DETAILED = ("tags", "own article", "nearby words", "playlist titles", "sound")
 NEIGHBOURS = 20
 LOG_SCALE = 0.2
 LEAST_PROBABILITY = 1e-3
@@ -39,9 +40,15 @@ BLEND_PRIOR_STRENGTH = np.array([8.0, 1.0])  # in labelled artists
 
 
 def learn(
-    evidence: Evidence, labels: Labels, kinds: tuple[str, ...], profile: str | None, known: Numbers
+    evidence: Evidence,
+    labels: Labels,
+    kinds: tuple[str, ...],
+    profile: str | None,
+    known: Numbers,
+    *,
+    closed: bool,
 ) -> Floats:
-    """Probabilities for the whole collection, from the labels in `known`."""
+    """Collection × answer: probabilities from the labels in `known`."""
     inputs = inputs_of(evidence, labels, kinds, profile)
     features = _features(evidence, labels, kinds, profile)
     described = np.diff(features.indptr) > 0
@@ -60,12 +67,31 @@ def learn(
     informed = scores[..., 0].any(axis=1, keepdims=True)
     if "audio" in kinds:
         informed |= row_sizes(KINDS["audio"].cached_rows(evidence))[:, None] > 0
-    return np.asarray(softmax(scores @ blend) * informed, np.float32)
+    listed = np.asarray(softmax(scores @ blend) * informed, np.float32)
+    if closed:
+        return listed
+    unlisted = _unlisted(inputs, known)
+    return np.hstack([listed * np.maximum(1 - unlisted.sum(axis=1, keepdims=True), 0), unlisted])
+
+
+def _unlisted(inputs: Inputs, known: Numbers) -> Floats:
+    """The default's chances of the unlisted genres, as far as the labelled artists lack those.
+
+    If the user has put rappers under R&B, hip hop is as common among the labelled as among the
+    others, and is no reason to refuse a label (as in Elkan and Noto 2008).
+    """
+    unlisted = fuse(inputs, closed=False).probabilities[:, len(inputs.classes.labels) :]
+    labelled = known != UNKNOWN
+    if labelled.all() or not labelled.any():
+        return unlisted
+    among_others = unlisted[~labelled].mean(axis=0) + LEAST_PROBABILITY
+    covered = np.minimum(unlisted[labelled].mean(axis=0) / among_others, 1)
+    return np.asarray(unlisted * (1 - covered**2), np.float32)
 
 
 def _scores(inputs: Inputs, features: sparse.csr_array, known: Numbers) -> Floats:
     """Collection × label × 2: the default's log-probability, and the SVM's margin."""
-    default = fuse(inputs, known).probabilities
+    default = fuse(inputs, known, closed=True).probabilities[:, : len(inputs.classes.labels)]
     margins = np.zeros_like(default)
     examples = np.flatnonzero((known != UNKNOWN) & (np.diff(features.indptr) > 0))
     genres, sizes = np.unique(known[examples], return_counts=True)
@@ -110,15 +136,17 @@ def _features(
 ) -> sparse.csr_array:
     """Collection × feature. No label goes into them; an artist with no evidence has none."""
     inputs = inputs_of(evidence, labels, kinds, profile)
-    details = [vote.terms.sqrt() for vote in inputs.votes if vote.terms is not None]
+    details = [vote.terms[: inputs.size].sqrt() for vote in inputs.votes if vote.source in DETAILED]
     details += [graph.contexts for graph in inputs.graphs]
     scale = DETAIL_LENGTH / max(len(details), 1) ** 0.5
     blocks = [scale * TfidfTransformer().fit_transform(block) for block in details]
 
-    unaided = fuse(inputs)
-    shares = [*(vote.shares for vote in inputs.votes), *unaided.propagated.values()]
+    unaided = fuse(inputs, closed=True)
+    shares = [*inputs.shares.values(), *unaided.propagated.values()]
     informed = unaided.probabilities.any(axis=1, keepdims=True)
-    logs = LOG_SCALE * np.log(unaided.probabilities + LEAST_PROBABILITY) * informed
+    logs = (
+        LOG_SCALE * np.log(unaided.probabilities[:, : len(labels)] + LEAST_PROBABILITY) * informed
+    )
     blocks += [sparse.csr_array(block) for block in (*map(np.sqrt, shares), logs)]
     if "audio" in kinds:
         blocks.append(KINDS["audio"].cached_rows(evidence))

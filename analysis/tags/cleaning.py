@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +10,14 @@ from scipy import sparse
 
 from analysis.evidence import Evidence, per_evidence
 from analysis.evidence.matrices import RawTags, raw_tags
-from analysis.linalg import divide_rows
+from analysis.linalg import divide_rows, matrix_of, row_of_each_cell
+from analysis.tags.corrections import corrections_of
 from analysis.tags.vocabulary import Kind, Tag, Vocabulary, tag_key
 from crawler.errors import did_you_mean
 from crawler.progress import log
 from crawler.store.facts import genre_names
+
+OVERRULED = 0.3  # chosen: what is left of the weight of a corrected artist's other genre tags
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,27 @@ def vocabulary_of(evidence: Evidence) -> Vocabulary:
 
 @per_evidence
 def clean_tags(evidence: Evidence) -> CleanTags:
+    """`uncorrected_tags`, in which an artist's corrections lead and its other genres recede."""
+    tags = uncorrected_tags(evidence)
+    column_of = {tag_key(tag.name): column for column, tag in enumerate(tags.entries)}
+    cells = {
+        (artist, column_of[key])
+        for artist, (genres, styles) in corrections_of(evidence).items()
+        for label in (*genres, *styles)
+        if (key := tag_key(vocabulary_of(evidence).read(label).name)) in column_of
+    }
+    if not cells:
+        return tags
+    rows, columns = zip(*cells, strict=True)
+    weights = tags.weights.copy()
+    is_genre = np.array([tag.kind is Kind.GENRE for tag in tags.entries])
+    weights.data[np.isin(row_of_each_cell(weights), rows) & is_genre[weights.indices]] *= OVERRULED
+    given = matrix_of(np.ones(len(cells)), rows, columns, weights.shape)
+    return CleanTags(weights.maximum(given), tags.entries)
+
+
+@per_evidence
+def uncorrected_tags(evidence: Evidence) -> CleanTags:
     """The tags of all origins, with weights in (0, 1].
 
     An origin's weights are divided by the artist's largest; then the origins that tag the
@@ -63,7 +88,9 @@ def origin_tags(evidence: Evidence, *, of_tracks: bool = False) -> dict[str, Cle
     origins = raw_tags(evidence, of_tracks=True) if of_tracks else raw_tags(evidence)
     key_of: dict[str, str] = {}
     entry_of: dict[str, Tag] = {}
-    for spelling in sorted({spelling for origin in origins for spelling in origin.tags}):
+    spellings = {spelling for origin in origins for spelling in origin.tags}
+    spellings.update(*chain.from_iterable(corrections_of(evidence).values()))
+    for spelling in sorted(spellings):
         tag = vocabulary.read(spelling)
         if tag.name and tag.kind is not Kind.PERSONAL and not vocabulary.is_ignored(tag, spelling):
             key_of[spelling] = tag_key(tag.name)

@@ -11,17 +11,69 @@ from analysis.tags import Kind, Tag, Vocabulary, tag_key
 from crawler.errors import BandkinError
 from crawler.names import name_key
 
+# Chosen.
 MAIN_PARENT_SHARE = 0.8  # "blues rock" is mostly rock, and partly blues
 HINT_SHARE = 0.2  # "saxophone" suggests jazz
 BROADER_SHARE = 0.3  # "rock" says little where only kinds of rock are listed
-OPEN_SHARE = 0.4  # where metal is listed beside rock, "rock" leaves open which it is
 MOST_LABELS = 2_000
 
 _LIST_MARK = re.compile(r"\s*[/,;|]\s*")
 _AND = re.compile(r"(?:^|\s+)(?:&|\+|and)\s+", re.I)
 
 
-class Labels:
+class Anchors:
+    """Categories that each stand for some tags, and for the genres below those."""
+
+    def __init__(self, anchors: list[list[Tag]], vocabulary: Vocabulary) -> None:
+        self.anchors = anchors
+        self.vocabulary = vocabulary
+        self._own: defaultdict[str, list[int]] = defaultdict(list)
+        for category, tags in enumerate(anchors):
+            for key in {tag_key(tag.name) for tag in tags}:
+                self._own[key].append(category)
+        self._above: dict[Tag, dict[int, float]] = {}
+
+    def __len__(self) -> int:
+        return len(self.anchors)
+
+    def above(self, tags: Sequence[Tag]) -> sparse.csr_array:
+        """Tag × category: the nearest at or above each tag. A row sums to 1 at most."""
+        return self._matrix(map(self._upwards, tags))
+
+    def _upwards(self, tag: Tag) -> dict[int, float]:
+        if tag not in self._above:
+            self._above[tag] = self._nearest_above(tag)
+        return self._above[tag]
+
+    def _nearest_above(self, tag: Tag) -> dict[int, float]:
+        if owners := self._own.get(tag_key(tag.name)):
+            return dict.fromkeys(owners, 1 / len(owners))
+        others = len(tag.parents) - 1
+        if tag.kind is not Kind.GENRE or tag.is_root:
+            weights = [HINT_SHARE] * len(tag.parents)
+        elif others > 0:
+            weights = [MAIN_PARENT_SHARE] + [(1 - MAIN_PARENT_SHARE) / others] * others
+        else:
+            weights = [1.0] * len(tag.parents)
+        shares: defaultdict[int, float] = defaultdict(float)
+        for parent, weight in zip(tag.parents, weights, strict=True):
+            for category, share in self._upwards(self.vocabulary.tags[parent]).items():
+                shares[category] += weight * share
+        return shares
+
+    def _matrix(self, rows: Iterable[dict[int, float]]) -> sparse.csr_array:
+        listed = list(rows)
+        return sparse.csr_array(
+            (
+                np.array([share for row in listed for share in row.values()], np.float32),
+                np.array([category for row in listed for category in row], np.int32),
+                np.cumsum([0, *map(len, listed)], dtype=np.int32),
+            ),
+            shape=(len(listed), len(self)),
+        )
+
+
+class Labels(Anchors):
     """The user's genres, or any other categories. Each has a name and any number of synonyms."""
 
     def __init__(self, synonyms: Iterable[Sequence[str]], vocabulary: Vocabulary) -> None:
@@ -33,32 +85,33 @@ class Labels:
                 for spelling in spellings:
                     self._by_key.setdefault(self._key(spelling), len(self.synonyms))
                 self.synonyms.append(tuple(spellings))
-        if not 0 < len(self.synonyms) <= MOST_LABELS:
-            raise BandkinError(f"Give between 1 and {MOST_LABELS:,} genres, not {len(self):,}.")
+        if not 0 < (count := len(self.synonyms)) <= MOST_LABELS:
+            raise BandkinError(f"Give between 1 and {MOST_LABELS:,} genres, not {count:,}.")
         self.names = [spellings[0] for spellings in self.synonyms]
         # What each label names: "Rap/Hip-Hop" is listed as "Rap" and "Hip-Hop".
         self.parts = [[p for s in spellings for p in self._split(s)] for spellings in self.synonyms]
-        self.anchors = [[vocabulary.read(part) for part in parts] for parts in self.parts]
-        self.are_genres = 2 * sum(map(_has_genre, self.anchors)) >= len(self)
+        anchors = [[vocabulary.read(part) for part in parts] for parts in self.parts]
+        self.are_genres = 2 * sum(map(_has_genre, anchors)) >= count
         if self.are_genres:
-            self.anchors = [
+            anchors = [
                 [self._as_music(part) or vocabulary.read(part) for part in parts]
                 for parts in self.parts
             ]
-        self._own: defaultdict[str, list[int]] = defaultdict(list)
+        super().__init__(anchors, vocabulary)
+        # The tags that text is searched for besides the vocabulary's genres.
+        self.further_tags = tuple(
+            tag
+            for tag in dict.fromkeys(tag for tags in anchors for tag in tags)
+            if tag.kind is not Kind.GENRE or tag.name not in vocabulary.tags
+        )
         self._below: defaultdict[str, list[int]] = defaultdict(list)
-        for label, anchors in enumerate(self.anchors):
-            for key in {tag_key(anchor.name) for anchor in anchors}:
-                self._own[key].append(label)
-            for name in {name for anchor in anchors for name in vocabulary.lineage(anchor)[1:]}:
+        for label, tags in enumerate(anchors):
+            for name in {name for tag in tags for name in vocabulary.lineage(tag)[1:]}:
                 self._below[name].append(label)
 
     @classmethod
     def broad(cls, vocabulary: Vocabulary) -> "Labels":
         return cls([(name,) for name in vocabulary.broad], vocabulary)
-
-    def __len__(self) -> int:
-        return len(self.synonyms)
 
     def find(self, name: str) -> int:
         """The label that a name spells; -1 if none."""
@@ -91,32 +144,8 @@ class Labels:
         return self._matrix(rows)
 
     def shares(self, tags: Sequence[Tag]) -> sparse.csr_array:
-        """Tag × label: how much of a tag's weight goes to a label. A row sums to 1 at most."""
-        return self._matrix(map(self._shares, tags))
-
-    def _shares(self, tag: Tag) -> dict[int, float]:
-        shares = self._upwards(tag)
-        if not shares:
-            return self._downwards(tag)
-        is_open = any(label not in shares for label in self._below.get(tag.name, ()))
-        return {label: share * (OPEN_SHARE if is_open else 1) for label, share in shares.items()}
-
-    def _upwards(self, tag: Tag) -> dict[int, float]:
-        """The nearest labels at or above a tag."""
-        if owners := self._own.get(tag_key(tag.name)):
-            return dict.fromkeys(owners, 1 / len(owners))
-        others = len(tag.parents) - 1
-        if tag.kind is not Kind.GENRE or tag.is_root:
-            weights = [HINT_SHARE] * len(tag.parents)
-        elif others > 0:
-            weights = [MAIN_PARENT_SHARE] + [(1 - MAIN_PARENT_SHARE) / others] * others
-        else:
-            weights = [1.0] * len(tag.parents)
-        shares: defaultdict[int, float] = defaultdict(float)
-        for parent, weight in zip(tag.parents, weights, strict=True):
-            for label, share in self._upwards(self.vocabulary.tags[parent]).items():
-                shares[label] += weight * share
-        return shares
+        """As `above`, but a tag with no label above it counts a little for those below it."""
+        return self._matrix(self._upwards(tag) or self._downwards(tag) for tag in tags)
 
     def _downwards(self, tag: Tag) -> dict[int, float]:
         """The labels under a tag, or else under its nearest ancestor that has any."""
@@ -124,17 +153,6 @@ class Labels:
             if below := self._below.get(name):
                 return dict.fromkeys(below, BROADER_SHARE / steps / len(below))
         return {}
-
-    def _matrix(self, rows: Iterable[dict[int, float]]) -> sparse.csr_array:
-        listed = list(rows)
-        return sparse.csr_array(
-            (
-                np.array([share for row in listed for share in row.values()], np.float32),
-                np.array([label for row in listed for label in row], np.int32),
-                np.cumsum([0, *map(len, listed)], dtype=np.int32),
-            ),
-            shape=(len(listed), len(self)),
-        )
 
     def _key(self, spelling: str) -> str:
         """Punctuation does not count in a known tag, but it may in the user's "A+" and "A-"."""

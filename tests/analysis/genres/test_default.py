@@ -55,7 +55,7 @@ def test_ranked_genres(stock):
     table = bandkin.classify(genres=["Rock", "Jazz", "Folk"], top=5)
     assert table["genre"] == [None, "Jazz", "Rock", "Folk"]
     assert table["rank"][1:] == [1, 2, 3]
-    assert sum(table["confidence"][1:]) == pytest.approx(1, abs=1e-3)
+    assert 0.8 < sum(table["confidence"][1:]) < 1  # the rest is for the unlisted genres
 
 
 def test_text_alone(stock):

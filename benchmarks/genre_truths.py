@@ -1,0 +1,50 @@
+"""The labelled sets for genres and styles, and which of their artists the weights may see."""
+
+import csv
+import re
+import zlib
+from collections import defaultdict
+from functools import cache
+from typing import NamedTuple
+
+from benchmarks.common import DATA
+from crawler.files.labels import Label, read_labels
+from crawler.names import loose_key, name_key
+
+
+class VotedGenre(NamedTuple):
+    name: str
+    is_primary: bool
+    share: float  # of the artist's albums
+
+
+def is_fitted_to(artist: str) -> bool:
+    """One half of all artists, the same in every set."""
+    return zlib.crc32(artist.encode()) % 2 == 0
+
+
+@cache
+def labelled(name: str) -> list[Label]:
+    return read_labels(DATA / name / "genres.tsv")
+
+
+@cache
+def rym_genres() -> dict[str, list[VotedGenre]]:
+    genres = defaultdict(list)
+    with (DATA / "rym/genres.tsv").open(encoding="utf-8") as lines:
+        for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
+            share = int(row["count"]) / int(row["albums"])
+            genres[row["artist"]].append(VotedGenre(row["genre"], row["level"] == "primary", share))
+    return dict(genres)
+
+
+def style_key(name: str) -> str:
+    """Styles match without regard to case and punctuation. The vocabulary plays no part."""
+    return re.sub(r"[\W_]+", "", loose_key(name_key(name)))
+
+
+def first_of_each_genre(rows: list[Label], count: int) -> list[Label]:
+    by_genre = defaultdict(list)
+    for row in sorted(rows, key=lambda row: zlib.crc32(row.artist.encode())):
+        by_genre[row.label].append(row)
+    return [row for same in by_genre.values() for row in same[:count]]
