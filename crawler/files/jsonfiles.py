@@ -75,7 +75,7 @@ def _unwrapped(value: dict[str, Any], wrappers: tuple[str, ...]) -> object:
                 {"id": id_} | item if isinstance(item, dict) else item
                 for id_, item in items.items()
             ]
-        if isinstance(items, list) and value.keys().isdisjoint(("id", "name", "title")):
+        if isinstance(items, list) and value.keys().isdisjoint(("id", "name", "title", "artist")):
             return items
     return value
 

@@ -41,7 +41,7 @@ _PLAY_COUNT = re.compile(r"\s+(?:[-–—] )?[(\[]?\d[\d,.]* (?:plays?|scrobbles
 _NO_NAME = re.compile(
     r"(?P<addresses>\w+://|www\.\S+\.\w|spotify:\w+:|^(?:[A-Z]:\\|~?/\w+/\w+/))"
     r"|(?P<markup>^</?[a-zA-Z!?][^>]*>(?<!<unknown>)|^\w+ ?= ?\S+$|^\"\w+\": |^[{}\[\],]+$)"
-    r"|(?P<dates>\b\d{4}-\d\d-\d\d\b|\b\d\d?:\d\d:\d\d\b|\b\d\d?/\d\d?/\d{4}\b)"
+    r"|(?P<dates>\b\d{4}-\d\d-\d\d\b|\b\d\d?:\d\d:\d\d\b|\b\d\d?/\d\d?/\d{4}\b|\d{4},? \d\d:\d\d)"
 )
 _PROSE_WORDS = 8  # chosen: the mean for a line; the names in a list have two or three
 _LIST_COMMA = re.compile(r"\s*[;]\s*|,\s+")
@@ -217,7 +217,9 @@ def _has_columns(source: Input, lines: list[str]) -> bool:
         return True
     commas = {line.count(", ") for line in lines}
     alike = len(lines) > 2 and len(commas) == 1 and all(map(is_enumeration, lines))
-    tight = alike or sum(bool(_TIGHT_COMMA.search(line)) for line in lines) >= most
+    tight = alike or sum(bool(_TIGHT_COMMA.search(line)) for line in lines) >= min(
+        most, max(2, most - 2)
+    )
     for dialect in DIALECTS:
         if dialect.separator == "," and not (tight or source.suffix == ".csv"):
             continue
@@ -228,7 +230,9 @@ def _has_columns(source: Input, lines: list[str]) -> bool:
         one_line = (
             len(lines) == 1 and f"{dialect.separator} " in lines[0] and source.suffix != ".csv"
         )
-        if max(widths.values(), default=0) >= most and not one_line:
+        width, alike_rows = max(widths.items(), key=lambda item: item[1], default=(0, 0))
+        below_a_title = alike_rows > 1 + (width == 2) and alike_rows >= _MOST * (len(lines) - 2)
+        if (alike_rows >= most or below_a_title) and not one_line:
             return True
     return False
 

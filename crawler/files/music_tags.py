@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from crawler.files.headings import plain
 
-MATROSKA_SUFFIXES = frozenset({".mka", ".webm", ".weba"})
+MATROSKA_SUFFIXES = frozenset({".mka"})
 # Streams with no container, in front of and behind which taggers put their blocks.
 BARE_SUFFIXES = frozenset({".mp3", ".mp2", ".aac"})
 

@@ -15,6 +15,7 @@ from crawler.files.layout import HEADER_WITHIN, ColumnSpec, WrongKind, find_layo
 from crawler.files.numbers import NumberReader
 from crawler.files.programs import PROGRAMS, SHORTEST_PLAY_MS, Program, Rule
 from crawler.files.songs import Contents, Song
+from crawler.files.table import is_total
 from crawler.files.values import split_tags
 from crawler.records import Credit
 
@@ -75,12 +76,9 @@ def _songs(program: Program, source: Input) -> Iterator[Song]:
     def amount(values: list[str] | None, default: float) -> float:
         if not values:
             return default
+        text = values[0]
         try:  # Apple Music writes negative durations
-            return (
-                int(values[0])
-                if values[0].removeprefix("-").isdecimal()
-                else number(values[0]) or 0
-            )
+            return 0 if text[0] in "-−" else int(text) if text.isdecimal() else number(text) or 0
         except ValueError as error:
             raise source.error(f"the value {values[0][:40]!r} {error}.") from None
 
@@ -102,7 +100,7 @@ def _songs(program: Program, source: Input) -> Iterator[Song]:
             title=get("title", [""])[0],
             album=album,
             genres=[g for text in get("genre", ()) for g, _ in split_tags(text, commas=True)],
-            plays=0 if unplayed else max(amount(get("plays"), program.history), 0),
+            plays=0 if unplayed else amount(get("plays"), program.history),
             no_play=unplayed,
             listener=get("user", [""])[0],
         )
@@ -125,7 +123,8 @@ def _records(program: Program, source: Input) -> Iterator[Record]:
         cells, _, rows = find_layout(source, ColumnSpec(keys, {key: [key] for key in keys}, {}))
         header = list(map(plain, cells))
     for _, cells in rows:
-        if "".join(cells[1:]).strip() and [*map(plain, cells[:2])] != header[:2]:
+        whole = len(cells) >= len(header) and cells[2] if program.header else not is_total(cells)
+        if whole and "".join(cells).strip() and [*map(plain, cells[:2])] != header[:2]:
             yield dict(zip(header, cells, strict=False))
 
 

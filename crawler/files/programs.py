@@ -9,6 +9,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from crawler.files.captions import DASH
+
 SHORTEST_PLAY_MS = 30_000  # from which Spotify counts a stream, and Last.fm takes a scrobble
 
 
@@ -61,8 +63,7 @@ def _discogs_names(text: str) -> list[str]:
 
 
 def _before_dash(text: str) -> list[str]:
-    artist, dash, _ = text.partition(" - ")
-    return [artist] if dash else []
+    return DASH.split(text)[:-1][:1]
 
 
 _LISTENBRAINZ = {
@@ -82,18 +83,18 @@ _LASTFM = {
     "album": "album.#text",
 }
 _APPLE_MEDIA = Rule("Media Type", "(?!audio)", "videos")
-_SAVED_ITEM = r'\[\s*\{\s*("artist"\s*:[^{}]*"album"|"name")\s*:[^{}]*"uri"\s*:'
-_THREE_CELLS = r'(?:(?:"(?:[^"\n]|"")*+"|[^,;\t\n]*+)[,;\t]|[^,\n]*+,){3}'
-# The first row has no date if its track was still playing.
-_SCROBBLE_WITHOUT_HEADER = (
-    rf'\A\s*(?:{_THREE_CELLS}\s*\n)?{_THREE_CELLS}"?\d\d? \w{{3}} \d{{4}},? \d\d:\d\d"?\s*(?:\n|\Z)'
-)
+_LIBRARY_START = r'\A\s*\{\s*"(tracks|albums|shows|episodes|artists|banned\w+|other)"\s*:\s*\['
+_SAVED_ITEM = r'\{(?=[^{}\[]*"uri"\s*:)(?=[^{}\[]*"(artist|name)"\s*:)[^{}\[]*\}'
+_THREE_CELLS = "|".join(rf'(?:(?: ?"(?:[^"\n]|"")*+"|[^{s}\n]*+){s}){{3}}' for s in ",;\t")
+_SCROBBLE = rf'(?m)^(?:{_THREE_CELLS}) ?"?\d\d? \w{{3}} \d{{4}},? \d\d:\d\d"?[,;\t\r ]*$'
+_NO_HEADER = r"(?im)\A(?![\s\S]*?(^|[,;\t])\W*(artist|artist.name|track|album)\W*([,;\t]|$))"
+_CHANNEL = re.compile(r"\s[-–]\s(Topic|Thema|Tema|Thème|Temat|тема)$|VEVO$", re.I)
 
 # Of one service's files in a folder, the first here that has plays is used: they overlap.
 PROGRAMS = (
     Program(
         "Spotify's streaming history",
-        Marks(_keys("ms_played|msPlayed").json, _headings("ms_?played").table),
+        Marks(_keys("ms_played|msPlayed").json, _headings("ms.?played").table),
         "",
         {
             "artist": "master_metadata_album_artist_name|artistName|artist_name|artist",
@@ -116,7 +117,7 @@ PROGRAMS = (
     ),
     Program(
         "Spotify's library",
-        Marks(json=(r'\A\s*\{\s*"(tracks|albums|shows|artists)"\s*:\s*\[', _SAVED_ITEM)),
+        Marks(json=(_LIBRARY_START, _SAVED_ITEM)),
         "",
         {
             "artist": "tracks.artist&albums.artist&artists.name",
@@ -187,7 +188,7 @@ PROGRAMS = (
             Rule("subtitles.name", r"(release|music library uploads)( - topic)?$", "uploads"),
         ),
         service="youtube music",
-        names=lambda channel: [channel.removesuffix(" - Topic").removesuffix("VEVO")],
+        names=lambda channel: [_CHANNEL.sub("", channel)],
     ),
     Program(
         "YouTube Music's library",
@@ -243,7 +244,7 @@ PROGRAMS = (
     ),
     Program(
         "Last.fm's scrobbles",
-        Marks(table=(_SCROBBLE_WITHOUT_HEADER,)),
+        Marks(table=(_SCROBBLE, _NO_HEADER)),
         "",
         {"artist": "artist", "title": "track", "album": "album"},
         history=True,
@@ -263,6 +264,13 @@ PROGRAMS = (
         _keys("maloja|scrobbles", "track", "artists"),
         "track",
         {"artist": "track.artists", "title": "track.title", "album": "track.album.albumtitle"},
+        history=True,
+    ),
+    Program(
+        "Last.fm's scrobbles",
+        _keys("scrobbles", "track", "artist", "date"),
+        "artist track",
+        {"artist": "artist", "title": "track", "album": "album"},
         history=True,
     ),
     Program(

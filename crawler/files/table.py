@@ -19,6 +19,7 @@ from crawler.files.objects import ObjectReader
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab"}) | WORKBOOK_SUFFIXES | JSON_SUFFIXES
 _TOTALS = frozenset({"Total", "TOTAL", "total", "Totals", "Grand Total", "Sum", "SUM"})
 _NUMBERS = re.compile(r"\s*\d[\d\s.,]*")
+_WRAPPERS = ("data", "results", "rows", "records", "scrobbles", "listens", "tracks", "songs")
 _REMEMBERED_NUMBERS = 1 << 16
 
 Row = tuple[str, ...]
@@ -130,7 +131,7 @@ class TableReader:
             if total:  # it was not the last row, so it was the band Total
                 yield total
                 total = None
-            if cells[0] in _TOTALS and _NUMBERS.fullmatch("".join(cells[1:])):
+            if is_total(cells):
                 total = line, row
             else:
                 yield line, row
@@ -139,10 +140,14 @@ class TableReader:
 
     def _json_rows(self) -> Iterator[tuple[int, Row]]:
         objects = ObjectReader(self._spec, self.roles, self.headings, self.nested)
-        for line, item in json_objects(self.source):
+        for line, item in json_objects(self.source, *_WRAPPERS):
             self._json_keys = self._json_keys or [list(item)]
             for row in objects.rows(item):
                 yield line, row
+
+
+def is_total(cells: Sequence[str]) -> bool:
+    return cells[0] in _TOTALS and bool(_NUMBERS.fullmatch("".join(cells[1:])))
 
 
 def _column_spec(

@@ -59,6 +59,7 @@ def test_names_that_look_like_structure_stay_whole(text):
         ("Words      Low     1\nMushroom   Can     2", "no column is named 'artist'"),
         ("Low, Duluth, 1993\nCan, Köln, 1968\nHum, Champaign, 1989", "no column is named"),
         ("Nina,Simone,A\nThe,Band,B\nThe,Cure,C", "no column is named 'artist'"),
+        ("My plays\nLow,Hope,Words\nCan,Soon,Quantum", "no column is named 'artist'"),
         ("2024-01-01 10:00 Low\n2024-01-01 10:04 Can", "no list of names, but dates"),
         ("<html>\n<li>Low</li>\n</html>", "no list of names, but markup"),
         ("[General]\nvolume=3\nskin=dark", "no list of names, but markup"),
