@@ -4,13 +4,14 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import av
 import numpy as np
-import soxr
 from av.container import InputContainer
 from numpy.typing import NDArray
+
+from analysis.audio.features.resampling import resampled_exactly
 
 Samples = NDArray[np.float32]
 Packet: TypeAlias = "av.Packet[Any]"
@@ -41,6 +42,15 @@ class Unreadable(Unusable):
     """A failure that may pass: with a newer decoder, or once the disk is back."""
 
 
+class Window(NamedTuple):
+    samples: Samples  # mono
+    rate: int
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate
+
+
 class Excerpts:
     """The packets of up to `MAX_WINDOWS` windows, spread evenly over a track, not yet decoded."""
 
@@ -57,12 +67,12 @@ class Excerpts:
             digest.update(b"".join(packets))
         return digest.digest()
 
-    def windows(self, rate: int) -> Iterator[Samples]:
-        """Those that hold enough sound, in mono at `rate`."""
+    def windows(self) -> Iterator[Window]:
+        """Those that hold enough sound."""
         for packets in self._packets:
             self._codec.flush_buffers()
-            for window in islice(_decoded(self._codec, packets, rate), 1):
-                if len(window) >= MIN_SECONDS * rate:
+            for window in islice(_decoded(self._codec, packets), 1):
+                if window.seconds >= MIN_SECONDS:
                     yield window
 
 
@@ -73,25 +83,26 @@ def excerpts(path: str) -> Iterator[Excerpts]:
 
 
 def windows(path: str, rate: int) -> list[Samples]:
-    """The sound by which a file is described."""
+    """The sound by which a file is described, at `rate`."""
     with excerpts(path) as found:
-        return list(found.windows(rate)) or [first_sound(path, rate)]
+        decoded = list(found.windows()) or [first_sound(path)]
+    return [resampled_exactly(*window, rate) for window in decoded]
 
 
-def first_sound(path: str, rate: int) -> Samples:
+def first_sound(path: str) -> Window:
     """Search from the start: for tracks that are mostly silent, or shorter than they claim."""
-    longest = -1
+    longest = -1.0
     with _opened(path) as container:
         codec = container.streams.audio[0].codec_context
-        for window in _decoded(codec, _packets(container, 0), rate):
-            if len(window) >= MIN_SECONDS * rate:
+        for window in _decoded(codec, _packets(container, 0)):
+            if window.seconds >= MIN_SECONDS:
                 return window
-            longest = max(longest, len(window))
+            longest = max(longest, window.seconds)
     if longest < 0:
         raise Unusable("holds no sound")
     if not longest:
         raise Unusable("silent")
-    seconds = longest * 100 // rate / 100
+    seconds = int(longest * 100) / 100
     raise Unusable(f"too short: {seconds:g} s of sound, and the minimum is {MIN_SECONDS} s")
 
 
@@ -143,9 +154,7 @@ def _packets(container: InputContainer, start: float) -> Iterator[Packet]:
         return  # a truncated file ends here; FFmpeg says "not permitted" of a seek past the end
 
 
-def _decoded(
-    codec: av.AudioCodecContext, packets: Iterable[Packet], rate: int
-) -> Iterator[Samples]:
+def _decoded(codec: av.AudioCodecContext, packets: Iterable[Packet]) -> Iterator[Window]:
     """One window after another, each without its leading and trailing silence."""
     pending = av.AudioFifo()
     for packet in packets:
@@ -159,16 +168,16 @@ def _decoded(
                 pending.write(frame)
             except ValueError:  # streams that were joined together change their format midway
                 if joined := pending.read():
-                    yield _mono(joined, rate)
+                    yield _mono(joined)
                 pending = av.AudioFifo()
                 pending.write(frame)
             while pending.samples >= (size := WINDOW_SECONDS * frame.sample_rate):
-                yield _mono(pending.read(size), rate)
+                yield _mono(pending.read(size))
     if rest := pending.read():
-        yield _mono(rest, rate)
+        yield _mono(rest)
 
 
-def _mono(frame: Any, rate: int) -> Samples:
+def _mono(frame: Any) -> Window:
     if frame.format.name != "fltp":
         (frame,) = av.AudioResampler("fltp").resample(frame)
     channels = [np.frombuffer(plane, np.float32, frame.samples) for plane in frame.planes]
@@ -183,11 +192,11 @@ def _mono(frame: Any, rate: int) -> Samples:
             mix, low, high = difference, difference.min(), difference.max()
     floor = SILENCE * len(channels)
     if high - low <= 2 * floor:  # a constant offset is no sound either
-        return np.empty(0, np.float32)
+        return Window(np.empty(0, np.float32), frame.sample_rate)
     sound = mix[_first_above(mix, floor) : len(mix) - _first_above(mix[::-1], floor)]
-    resampled: Samples = soxr.resample(sound, frame.sample_rate, rate)
-    resampled /= len(channels)
-    return resampled
+    if len(channels) > 1:
+        sound /= len(channels)
+    return Window(sound, frame.sample_rate)
 
 
 def _first_above(samples: Samples, floor: float) -> int:

@@ -130,18 +130,19 @@ def _describe(feature_set: str, saved: FeatureCache, file: _Uncached) -> Outcome
             fingerprint = excerpts.fingerprint()
             if known := saved.by_fingerprint(fingerprint):
                 return known
-            windows = list(excerpts.windows(features.rate))
+            windows = list(excerpts.windows())
         if not windows:
-            windows = [decoding.first_sound(file.path, features.rate)]
-            fingerprint = hashlib.sha256(windows[0].tobytes()).digest()  # silence tells none apart
+            windows = [decoding.first_sound(file.path)]
+            fingerprint = hashlib.sha256(
+                windows[0].samples.tobytes()
+            ).digest()  # silence tells none apart
     except decoding.Unusable as error:
         return Failure(str(error), lasting=not isinstance(error, decoding.Unreadable))
-    lengths = [len(window) for window in windows]
-    vector = np.average([features.vector(window) for window in windows], 0, lengths)
-    bandwidth = max(bandwidth_of(window, features.rate) for window in windows)
-    return Described(
-        fingerprint, vector.astype(np.float32), max(lengths) / features.rate, bandwidth
-    )
+    seconds = [window.seconds for window in windows]
+    sounds = [features.resample(*window, features.rate) for window in windows]
+    vector = np.average([features.vector(sound) for sound in sounds], 0, seconds)
+    bandwidth = max(bandwidth_of(sound, features.rate) for sound in sounds)
+    return Described(fingerprint, vector.astype(np.float32), max(seconds), bandwidth)
 
 
 @cache

@@ -10,6 +10,7 @@ import numpy as np
 from analysis.audio.features import classic, quality, spectra
 from analysis.audio.features.arrays import Array, Blocks
 from analysis.audio.features.harmony import harmony
+from analysis.audio.features.resampling import resampled, resampled_exactly
 from analysis.audio.features.rhythm import rhythm
 from analysis.audio.features.timbre import timbre
 
@@ -44,6 +45,7 @@ class FeatureSet:
     rate: int
     width: int
     blocks: Callable[[Array], Blocks]
+    resample: Callable[[Array, int, int], Array]
 
     def vector(self, samples: Array) -> Array:
         values = map(np.ravel, self.blocks(samples).values())
@@ -75,6 +77,6 @@ def _full_blocks(samples: Array) -> Blocks:
     }
 
 
-FULL = FeatureSet("full-1", spectra.RATE, 1912, _full_blocks)
-CLASSIC = FeatureSet("classic-1", classic.RATE, 37, classic.blocks)
+FULL = FeatureSet("full-1", spectra.RATE, 1912, _full_blocks, resampled)
+CLASSIC = FeatureSet("classic-1", classic.RATE, 37, classic.blocks, resampled_exactly)
 FEATURE_SETS = {features.name: features for features in (FULL, CLASSIC)}

@@ -87,6 +87,15 @@ def test_the_classic_features_are_librosa_s_from_the_waveform():
         np.testing.assert_allclose(blocks[name], expected, rtol=1e-4)
 
 
+@pytest.mark.parametrize("rate", [8_000, 22_050, 24_000, 44_056, 44_100, 48_000, 96_000])
+def test_resampling_keeps_the_band_and_lets_no_alias_into_it(rate):
+    kept = [hertz for hertz in (50, 3_000, 7_300) if hertz < 0.45 * rate]
+    sound = sum(tone(hertz, 1.01, 1, rate) for hertz in [*kept, 8_700] if hertz < rate / 2)
+    expected = sum(tone(hertz, 1.01, 1, FULL.rate) for hertz in kept)
+    found = FULL.resample(sound, rate, FULL.rate)
+    np.testing.assert_allclose(found[200:-200], expected[200:-200], atol=0.003)
+
+
 def test_log_covariance_is_the_matrix_logarithm():
     series = np.random.default_rng(0).normal(size=(4, 500)) * [[1], [2], [1], [3]]
     expected = linalg.logm(np.cov(series, bias=True))[np.triu_indices(4)]
