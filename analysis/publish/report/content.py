@@ -55,8 +55,8 @@ def report_content(findings: Findings, options: Options) -> Content:
     quotable = evidence if options.private else _quotable(evidence)
     measures, neighbours = measure_content(findings, shown, options.measures, quotable)
     artists = artist_content(findings, shown, quotable)
-    counts = count_content(evidence, private=options.private)
     ranks = ranks_of(shown, evidence.artists.size)
+    counts = count_content(evidence, ranks, private=options.private)
     sources = provenance(evidence)
     summary = {
         "version": VERSION,

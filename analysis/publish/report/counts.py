@@ -1,6 +1,7 @@
 """The stored hit counts, as the tables that `page/counts.js` draws."""
 
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from analysis.counts import CountTables, stored_tables
 from analysis.evidence import Evidence
 from analysis.formats.shapes import numbers_of
+from analysis.publish.report.parts import ranks_of
 from crawler.config.profiles import EVERYWHERE
 from crawler.hits.jobs import CORPUS, Method
 from crawler.hits.search import Search, term_key
@@ -24,45 +26,46 @@ QUERY_COLUMNS = ("term", "other", "query", "count", "source", "state", "date")
 OWN_DOCUMENTS = (CORPUS, "opensearch")  # their sites are the user's sets, named after paths
 
 
-def count_content(evidence: Evidence, *, private: bool) -> list[dict[str, Any]]:
+def count_content(
+    evidence: Evidence, ranks: NDArray[np.intp], *, private: bool
+) -> list[dict[str, Any]]:
     """The latest tables. Counts that may not be passed on appear only as scores."""
     latest = islice(stored_tables(evidence), MOST_TABLES)
-    return [_table(replace(tables, top=None, zeros=None), private) for tables in latest]
+    return [_table(replace(tables, top=None, zeros=None), ranks, private) for tables in latest]
 
 
-def _table(tables: CountTables, private: bool) -> dict[str, Any]:
+def _table(tables: CountTables, ranks: NDArray[np.intp], private: bool) -> dict[str, Any]:
     names_sets = not private and any(
         layer.source in OWN_DOCUMENTS and layer.site != EVERYWHERE for layer in tables.layers
     )
     if names_sets:
         tables = _with_numbered_sets(tables)
-    job, grid = tables.jobs[0], _Grid(tables)
-    (rows, columns), whole = grid.shape, (len(job.terms), len(job.columns))
-    is_distance = tables.scoring.score.is_distance
+    job, grid = tables.jobs[0], _Grid(tables, ranks)
+    terms, others = [job.terms[n] for n in grid.rows], [job.columns[n] for n in grid.columns]
     undefined_at_zero = "size" in tables.scoring.score.needs
     content: dict[str, Any] = {
         "title": tables.title,
-        "terms": [term[0] for term in job.terms[:rows]],
-        "others": [term[0] for term in job.columns[:columns]],
+        "terms": [term[0] for term in terms],
+        "others": [term[0] for term in others],
         "scores": grid.matrix("score", never_meeting=np.nan if undefined_at_zero else 0),
         "best": grid.best(),
-        "unfinished": grid.unfinished[:rows].tolist(),
-        "distance": is_distance,
-        "isNarrower": columns < whole[1],
+        "unfinished": grid.unfinished.tolist(),
+        "distance": tables.scoring.score.is_distance,
+        "isNarrower": len(others) < len(job.columns),
         "unit": " and ".join(dict.fromkeys(layer.unit for layer in tables.layers)),
         "settings": {name: value for name, value in tables.settings if value},
         "note": "",
     }
-    if grid.shape != whole:
+    if (len(terms), len(others)) != (len(job.terms), len(job.columns)):
         content["note"] = (
-            f"The first {rows:,} × {columns:,} of {whole[0]:,} × {whole[1]:,}."
+            f"The {'most prominent' if grid.by_prominence else 'first'} {len(terms):,} ×"
+            f" {len(others):,} of {len(job.terms):,} × {len(job.columns):,}."
             " `bandkin export counts` writes them all."
         )
     if job.method is Method.HITS:
         scope = job.sites[0].scope
         content["cellQueries"] = [
-            [Search.of(scope, term, other).text() for other in job.columns[:columns]]
-            for term in job.terms[:rows]
+            [Search.of(scope, term, other).text() for other in others] for term in terms
         ]
     if private or all(j.source == CORPUS or SERVICES[j.source].shareable for j in tables.jobs):
         content["counts"] = grid.matrix("count", never_meeting=0)
@@ -84,41 +87,53 @@ def _with_numbered_sets(tables: CountTables) -> CountTables:
 
 
 class _Grid:
-    """The first rows and columns of a table, and each row's best among all its columns."""
+    """The rows and columns that are shown, and each row's best among all its columns."""
 
-    def __init__(self, tables: CountTables) -> None:
-        job = tables.jobs[0]
-        self._tables, self._job = tables, job
+    def __init__(self, tables: CountTables, ranks: NDArray[np.intp]) -> None:
+        job = self._job = tables.jobs[0]
+        self._has_zeros = tables.has_zeros
         self._row, self._column = (tables.scores.coded(name).codes for name in ("term", "other"))
-        self.shape = (min(len(job.terms), MOST_ROWS), min(len(job.columns), MOST_COLUMNS))
         self._scores, self._counts = (numbers_of(tables.scores, n) for n in ("score", "count"))
-        # No search can find a name such as "!!!", so no row waits for it.
+        # Of the collection the most prominent are shown, and of other terms the first.
+        self.by_prominence = tables.ids is not None
+        order = np.arange(len(job.terms))
+        if self.by_prominence:
+            order = np.argsort(ranks[order] % len(ranks), kind="stable")
+        column_order = order if job.others is None else np.arange(len(job.others))
+        self.rows, self.columns = np.sort(order[:MOST_ROWS]), np.sort(column_order[:MOST_COLUMNS])
+        self._shown_row = ranks_of(self.rows, len(job.terms))[self._row]
+        self._shown_column = ranks_of(self.columns, len(job.columns))[self._column]
+
+    @cached_property
+    def unfinished(self) -> NDArray[np.bool_]:
+        """By shown row. No search can find a name such as "!!!", so no row waits for it."""
         terms, others = (
-            np.array([bool(term_key(term)) for term in side]) for side in (job.terms, job.columns)
+            np.array([bool(term_key(term)) for term in side])
+            for side in (self._job.terms, self._job.columns)
         )
         awaited = np.isnan(self._counts) | (np.isnan(self._scores) & (self._counts > 0))
         awaited &= terms[self._row] & others[self._column]
-        self.unfinished = np.bincount(self._row[awaited], minlength=len(job.terms)) > 0
+        return np.isin(self.rows, self._row[awaited])
 
     def matrix(self, name: str, *, never_meeting: float) -> list[list[float]]:
-        cells = np.full(self.shape, np.nan if self._tables.has_zeros else never_meeting, float)
+        shape = len(self.rows), len(self.columns)
+        cells = np.full(shape, np.nan if self._has_zeros else never_meeting, float)
         if self._job.others is None:
-            np.fill_diagonal(cells, np.nan)
-        kept = (self._row < self.shape[0]) & (self._column < self.shape[1])
+            cells[np.equal.outer(self.rows, self.columns)] = np.nan
+        kept = (self._shown_row >= 0) & (self._shown_column >= 0)
         values = _shortened(self._scores[kept]) if name == "score" else self._counts[kept]
-        cells[self._row[kept], self._column[kept]] = values
+        cells[self._shown_row[kept], self._shown_column[kept]] = values
         return list(cells.tolist())
 
     def best(self) -> list[dict[str, Any] | None]:
         """None for a row that is not finished, or whose term meets no other."""
-        best: list[dict[str, Any] | None] = [None] * self.shape[0]
-        met = np.flatnonzero((self._counts > 0) & (self._row < self.shape[0]))
-        # Each term's cells come best first.
-        firsts = met[np.unique(self._row[met], return_index=True)[1]]
-        for cell, score in zip(firsts, _shortened(self._scores[firsts]), strict=True):
-            if not self.unfinished[self._row[cell]]:
-                other = self._job.columns[self._column[cell]][0]
-                best[self._row[cell]] = {"other": other, "score": score}
+        best: list[dict[str, Any] | None] = [None] * len(self.rows)
+        met = np.flatnonzero((self._counts > 0) & (self._shown_row >= 0))
+        rows, firsts = np.unique(self._shown_row[met], return_index=True)
+        cells = met[firsts]  # each term's cells come best first
+        for row, cell, score in zip(rows, cells, _shortened(self._scores[cells]), strict=True):
+            if not self.unfinished[row]:
+                best[row] = {"other": self._job.columns[self._column[cell]][0], "score": score}
         return best
 
 

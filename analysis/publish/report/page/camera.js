@@ -13,6 +13,7 @@ export class Camera {
   left = 0;
   top = 0;
   #flight = 0;
+  #destination = null;
 
   /** `onAim` hears of each view that is set out for, and `onMove` of every step there. */
   constructor(world, { onAim, onMove }) {
@@ -107,14 +108,21 @@ export class Camera {
       const eased = time * time * (3 - 2 * time);
       const between = (key) => [key, from[key] + (view[key] - from[key]) * eased];
       this.set(Object.fromEntries(Object.keys(from).map(between)));
-      if (time < 1) this.#flight = requestAnimationFrame(step);
+      if (time === 1) return;
+      this.#destination = view;
+      this.#flight = requestAnimationFrame(step);
     };
     step();
+  }
+
+  endFlight() {
+    if (this.#destination) this.set(this.#destination);
   }
 
   /** Take a view without telling `onAim`. */
   set(view) {
     cancelAnimationFrame(this.#flight);
+    this.#destination = null;
     Object.assign(this, view);
     this.onMove();
   }

@@ -37,6 +37,8 @@ export const whole = (number) => number.toLocaleString("en");
 export const counted = (number, noun) => `${whole(number)}\u00a0${noun}${number === 1 ? "" : "s"}`;
 export const percent = (share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
 export const listed = (words, type) => new Intl.ListFormat("en-GB", { type }).format(words);
+/** Finer than this, a canvas costs more time than it gains in sharpness. */
+export const pixelRatio = () => Math.min(devicePixelRatio, 2);
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export function decimal(number) {

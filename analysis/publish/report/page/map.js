@@ -1,6 +1,6 @@
 import { Camera } from "./camera.js";
 import { artists, bounds, isPlaced, loadDetails, neighboursOf, placed } from "./data.js";
-import { counted, el, fill, iconButton, perFrame, whole } from "./dom.js";
+import { counted, el, fill, iconButton, perFrame, pixelRatio, whole } from "./dom.js";
 import { FILTER_NAMES } from "./filters.js";
 import { attachKeys, attachPointer, ZOOM_STEP } from "./gestures.js";
 import { legend } from "./legend.js";
@@ -72,13 +72,14 @@ export function mapView(holder) {
     const { left, top } = frame.getBoundingClientRect();
     const { clientWidth: width, clientHeight: height } = frame;
     if (!width || !height || (width === camera.width && height === camera.height)) return;
+    camera.endFlight();
     const now = { left, top, width, height, window: `${innerWidth} ${innerHeight}` };
     const [was, showedAll] = [lastFrame, camera.isAt(camera.framing(camera.world))];
     const resized = now.window !== was.window;
     lastFrame = now;
     Object.assign(camera, { width, height });
-    canvas.width = Math.round(width * devicePixelRatio);
-    canvas.height = Math.round(height * devicePixelRatio);
+    canvas.width = Math.round(width * pixelRatio());
+    canvas.height = Math.round(height * pixelRatio());
     if (!was.window || (showedAll && (resized || !state.artist))) {
       camera.set(camera.framing(camera.world));
     } else if (resized) {
@@ -96,19 +97,18 @@ export function mapView(holder) {
   /** Go to the position in the address or, without one, to the selection. */
   async function aim(changed) {
     const { artist, group, at } = state;
-    const stays = at === ownPosition;
-    const opening = changed.has("view");
-    if (!stays) ownPosition = undefined;
+    const moveTo = (view) => (changed.has("view") ? camera.jump(view) : camera.fly(view));
+    const isThere = at === ownPosition;
+    if (!isThere) ownPosition = undefined; // or the resizing would write over the address
     resize();
-    const moveTo = (view) => (opening ? camera.jump(view) : camera.fly(view));
-    const linked = at && !stays && camera.viewAt(at);
-    if (linked) moveTo(linked);
-    else if (stays && artist && isPlaced(artist) && changed.has("artist")) {
+    redraw();
+    const addressed = at && camera.viewAt(at);
+    if (addressed && !isThere) moveTo(addressed);
+    if (isThere && changed.has("artist") && artist && isPlaced(artist)) {
       moveTo(camera.including(artist));
     }
-    if (artist && !artist.details) await loadDetails([artist]);
-    redraw();
-    if (linked || stays || artist !== state.artist || group !== state.group) return;
+    if (artist && !artist.details) await loadDetails([artist]).then(redraw);
+    if (addressed || artist !== state.artist || group !== state.group) return;
     const view = viewOfSelection(camera);
     if (view) moveTo(view);
     else if (!artist) camera.set(camera.framing(camera.world));
@@ -117,13 +117,13 @@ export function mapView(holder) {
   fill(holder, el("div.with-legend", {}, legend(holder), frame));
   attachPointer(canvas, camera, { point, pick });
   attachKeys(canvas, camera, () => pick({ x: camera.width / 2, y: camera.height / 2 }, Infinity)());
-  watch(["group", ...FILTER_NAMES], holder, () => {
+  watch(["group", "colouring", ...FILTER_NAMES], holder, () => {
     renderer.chooseArtists();
     fill(caption, narrowingNote(artists) || mapCaption());
     redraw();
   });
   watch(["artist", "group", "at", "view", "found"], holder, aim);
-  watch(["colouring", "measure"], holder, redraw);
+  watch(["measure"], holder, redraw);
   addEventListener("themechange", redraw);
   new ResizeObserver(resize).observe(frame);
 }

@@ -17,20 +17,27 @@ export class MapNames {
     Object.assign(this, { labels, camera, colourOf, radiusOf });
   }
 
+  /** The most prominent lit artist of each cluster is named first, which spreads the names. */
+  chooseFrom(lit) {
+    const firsts = new Map();
+    for (const artist of lit) if (!firsts.has(artist.cluster)) firsts.set(artist.cluster, artist);
+    this.firsts = new Set(firsts.values());
+  }
+
   /** `linked` are the selected artist and its neighbours. On a `sparse` map names spare the dots. */
-  write(linked, lit, sparse) {
-    const { camera } = this;
-    for (const artist of sparse ? lit : linked) {
+  write(linked, litLayer, sparse) {
+    const { camera, firsts } = this;
+    for (const artist of sparse ? litLayer.seen() : linked) {
       this.labels.avoid(camera.across(artist), camera.down(artist), 0.85 * this.radiusOf(artist));
     }
     for (const artist of linked) {
       this.#nameArtist(artist, { weight: 600, colour: "--ink", mayHide: 1, padding: 2 });
     }
     this.#nameClusters(colourings.cluster);
-    // First the most prominent artist of each cluster, which spreads the names over the map.
-    const firsts = new Set(clusters.map(({ members }) => members[0]));
-    const tried = NAMES_TRIED[sparse ? "sparse" : "dense"];
-    const candidates = new Set([...lit.filter((a) => firsts.has(a)), ...lit.slice(0, tried)]);
+    const candidates = new Set([
+      ...[...firsts].filter((artist) => camera.sees(artist)).slice(0, NAMES_TRIED.dense),
+      ...litLayer.seen(NAMES_TRIED[sparse ? "sparse" : "dense"]),
+    ]);
     const colour = linked.length ? "--faint" : "--soft";
     const style = { weight: 450, colour, padding: sparse ? 2 : 12 };
     let room = (camera.width * camera.height) / PIXELS_PER_NAME / (sparse ? 1 : 2);

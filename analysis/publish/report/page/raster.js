@@ -1,6 +1,8 @@
 // Tens of thousands of small dots, blended straight into pixels: a canvas's own paths would take
 // a good part of a second for each frame.
 
+import { pixelRatio } from "./dom.js";
+import { DOT_SIZES } from "./layer.js";
 import { traceMark } from "./palette.js";
 
 const RADIUS_STEPS = 4; // masks for each pixel of radius
@@ -13,7 +15,7 @@ function packed(colour) {
 
 export class DotRaster {
   #stencil = new OffscreenCanvas(64, 64).getContext("2d", { willReadFrequently: true });
-  #masks = new Map(); // by mark, then radius
+  #masks = new Map(); // by shape, then radius
   #image = null;
 
   /** `colourOf` turns a CSS variable into a colour. */
@@ -31,24 +33,29 @@ export class DotRaster {
     this.pixels.fill(packed(this.colourOf("--paper")));
   }
 
-  /** Blend in the dots, the first on top. One that crosses the canvas's edge is left out. */
-  add(artists, { scale, left, top }, markOf, radiusOf, opacity) {
+  /** Blend in a layer's dots, the first on top. One that crosses the canvas's edge is left out. */
+  add(layer, { scale, left, top }, usualRadius, opacity) {
     const { pixels } = this;
     const { width, height } = this.#image;
-    const ratio = devicePixelRatio;
-    const colours = new Map();
-    for (let place = artists.length - 1; place >= 0; place--) {
-      const artist = artists[place];
-      const mark = markOf(artist);
-      if (!colours.has(mark)) colours.set(mark, packed(this.colourOf(mark.colour)));
-      const colour = colours.get(mark);
-      const { reach, offsets, coverage } = this.#mask(mark, radiusOf(artist) * ratio);
-      const x = ((artist.x * scale + left) * ratio) | 0;
-      const y = ((artist.y * scale + top) * ratio) | 0;
+    const { inSight, xs, ys, sprites } = layer;
+    const ratio = pixelRatio();
+    const colours = layer.marks.flatMap(({ colour }) =>
+      DOT_SIZES.map(() => packed(this.colourOf(colour))),
+    );
+    const masks = layer.marks.flatMap((mark) =>
+      DOT_SIZES.map((size) => this.#mask(mark.corners, size * usualRadius * ratio)),
+    );
+    const alpha = Math.round(256 * opacity);
+    for (let dot = inSight.length - 1; dot >= 0; dot--) {
+      const place = inSight[dot];
+      const colour = colours[sprites[place]];
+      const { reach, offsets, coverage } = masks[sprites[place]];
+      const x = ((xs[place] * scale + left) * ratio) | 0;
+      const y = ((ys[place] * scale + top) * ratio) | 0;
       if (x < reach || y < reach || x >= width - reach || y >= height - reach) continue;
-      for (let n = 0; n < offsets.length; n++) {
-        const at = y * width + x + offsets[n];
-        pixels[at] = blended(pixels[at], colour, (coverage[n] * opacity) | 0);
+      for (let n = 0, centre = y * width + x; n < offsets.length; n++) {
+        const at = centre + offsets[n];
+        pixels[at] = blended(pixels[at], colour, (coverage[n] * alpha) >> 8);
       }
     }
   }
@@ -57,10 +64,10 @@ export class DotRaster {
     this.context.putImageData(this.#image, 0, 0);
   }
 
-  #mask(mark, radius) {
-    if (!this.#masks.has(mark)) this.#masks.set(mark, []);
-    const [masks, step] = [this.#masks.get(mark), Math.round(radius * RADIUS_STEPS)];
-    masks[step] ??= this.#newMask(mark, step / RADIUS_STEPS);
+  #mask(corners, radius) {
+    if (!this.#masks.has(corners)) this.#masks.set(corners, []);
+    const [masks, step] = [this.#masks.get(corners), Math.round(radius * RADIUS_STEPS)];
+    masks[step] ??= this.#newMask({ corners }, step / RADIUS_STEPS);
     return masks[step];
   }
 
@@ -72,7 +79,7 @@ export class DotRaster {
     traceMark(this.#stencil, mark, side / 2, side / 2, radius);
     this.#stencil.fill();
     const alphas = this.#stencil.getImageData(0, 0, side, side).data.filter((_, n) => n % 4 === 3);
-    const covered = [...alphas.keys()].filter((cell) => alphas[cell] > 8);
+    const covered = [...alphas.keys()].filter((cell) => alphas[cell] > 16);
     const offset = (cell) =>
       (Math.floor(cell / side) - reach) * this.#image.width + (cell % side) - reach;
     return {

@@ -1,6 +1,7 @@
-import { artists, colourings, isPlaced, markOf, neighboursOf, placed } from "./data.js";
-import { clamp } from "./dom.js";
+import { colourings, isPlaced, markOf, neighboursOf, placed } from "./data.js";
+import { clamp, pixelRatio } from "./dom.js";
 import { boxAround, Labels } from "./labels.js";
+import { DOT_SIZES, DotLayer, sizeClassOf } from "./layer.js";
 import { MapNames } from "./names.js";
 import { narrowed } from "./narrowing.js";
 import { colourReader, PLAIN, traceMark } from "./palette.js";
@@ -15,20 +16,17 @@ const FEW_ARTISTS = 400;
 const SPARSE_FROM = 2.8; // the usual radius, from which names keep clear of dots
 const AIM_SLACK = 1.5; // pixels beyond a dot's edge that still count as the dot
 
-// How much larger than usual each artist's dot is, by rank.
-const DOT_SIZES = Float32Array.from(
-  artists,
-  ({ rank }) => 0.85 + 0.7 / Math.sqrt(1 + (rank * 60) / placed.length),
-);
+const leastBy = (things, measure) =>
+  things.reduce((best, thing) => (best && measure(best) <= measure(thing) ? best : thing), null);
 
 /** Draws the map: regions, dots, the links of the selected artist, then names. */
 export class Renderer {
   #colourOf = colourReader();
   #regions = {};
   #usualRadius = 1;
-  #lit = [];
-  #dimmed = [];
-  #drawn = [];
+  #lit;
+  #dimmed;
+  #linked = [];
 
   constructor(canvas, camera) {
     this.context = canvas.getContext("2d", { alpha: false });
@@ -38,82 +36,68 @@ export class Renderer {
     this.names = new MapNames(this.labels, camera, this.#colourOf, this.radius);
   }
 
-  radius = (artist) => this.#usualRadius * DOT_SIZES[artist.rank];
+  radius = (artist) => this.#usualRadius * DOT_SIZES[sizeClassOf(artist)];
 
-  /** Work out who is shown and who is lit, after the filters or the group have changed. */
+  /** Work out who is shown and who is lit, after the filters, group or colours have changed. */
   chooseArtists() {
-    const shown = narrowed(placed);
-    const members = new Set(state.group?.members);
-    this.#lit = state.group ? shown.filter((artist) => members.has(artist)) : shown;
-    this.#dimmed = state.group ? shown.filter((artist) => !members.has(artist)) : [];
+    const { group, colouring } = state;
+    const [shown, members] = [narrowed(placed), new Set(group?.members)];
+    const lit = group ? shown.filter((artist) => members.has(artist)) : shown;
+    const dimmed = group ? shown.filter((artist) => !members.has(artist)) : [];
+    [this.#lit, this.#dimmed] = [lit, dimmed].map((some) => new DotLayer(some, colouring));
+    this.names.chooseFrom(lit);
   }
 
   /** `covered` are the boxes of the controls that lie over the canvas. */
   draw(covered) {
     const { context, camera } = this;
-    const population = this.#lit.length + this.#dimmed.length;
+    const population = this.#lit.artists.length + this.#dimmed.artists.length;
     const room = camera.scale / Math.sqrt(Math.max(population, placed.length / 16) + 30);
-    this.#usualRadius = clamp(0.4 * room ** 0.6, 0.75, 5.5);
+    this.#usualRadius = clamp(0.4 * room ** 0.6, 0.6, 5.5);
     const sparse = population < FEW_ARTISTS || this.#usualRadius >= SPARSE_FROM;
-    const [lit, dimmed] = [this.#lit, this.#dimmed].map((some) => this.#inSight(some));
     const selected = state.artist && isPlaced(state.artist) ? state.artist : null;
     const links = selected
       ? neighboursOf(selected, state.measure).filter(({ artist }) => isPlaced(artist))
       : [];
-    const linked = selected ? [selected, ...links.map(({ artist }) => artist)] : [];
-    this.#drawn = [linked, lit, dimmed];
+    this.#linked = selected ? [selected, ...links.map(({ artist }) => artist)] : [];
+    this.#lit.cull(camera);
+    this.#dimmed.cull(camera);
 
-    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.setTransform(pixelRatio(), 0, 0, pixelRatio(), 0, 0);
     this.labels.clear(camera.width, camera.height);
     for (const box of covered) this.labels.claim(box);
     this.#drawRegionsAndDots([
-      [dimmed, DIMMED],
-      [lit, selected ? 0.62 : sparse ? 0.92 : 0.66],
+      [this.#dimmed, DIMMED],
+      [this.#lit, selected ? 0.62 : sparse ? 0.92 : 0.66],
     ]);
     if (selected) this.#drawLinks(selected, links);
-    this.names.write(linked, lit, sparse);
+    this.names.write(this.#linked, this.#lit, sparse);
   }
 
   /** What a place on the canvas means: the dot there, else the name there, else a dot nearby. */
-  thingAt({ x, y }, reach) {
+  thingAt(place, reach) {
     const { scale, left, top } = this.camera;
-    let [nearest, least] = [null, reach];
-    let [hit, deepest] = [null, 1];
-    for (const some of this.#drawn) {
-      for (const artist of some) {
-        const across = artist.x * scale + left - x;
-        const down = artist.y * scale + top - y;
-        const distance = Math.sqrt(across * across + down * down);
-        if (distance >= reach) continue;
-        const depth = distance / (this.radius(artist) + AIM_SLACK);
-        if (distance < least) [nearest, least] = [artist, distance];
-        if (depth < deepest) [hit, deepest] = [artist, depth];
-      }
-    }
-    return hit ?? (Number.isFinite(reach) ? this.labels.at({ x, y }) : null) ?? nearest;
+    const [x, y] = [(place.x - left) / scale, (place.y - top) / scale];
+    const distance = (artist) => Math.hypot(artist.x - x, artist.y - y) * scale;
+    const depth = (artist) => distance(artist) / (this.radius(artist) + AIM_SLACK);
+    const near = [this.#lit, this.#dimmed].flatMap((layer) => layer.near(x, y, reach / scale));
+    near.push(...this.#linked.filter((artist) => distance(artist) < reach));
+    const hit = leastBy(near, depth);
+    if (hit && depth(hit) < 1) return hit;
+    return (Number.isFinite(reach) && this.labels.at(place)) || leastBy(near, distance);
   }
 
-  #inSight(some) {
-    const { scale, left, top, width, height } = this.camera;
-    const [x0, x1] = [(-10 - left) / scale, (width + 10 - left) / scale];
-    const [y0, y1] = [(-10 - top) / scale, (height + 10 - top) / scale];
-    return some.filter(({ x, y }) => x > x0 && x < x1 && y > y0 && y < y1);
-  }
-
-  /** `layers` are lists of artists, each with its opacity. */
+  /** `layers` pairs each layer with its opacity. */
   #drawRegionsAndDots(layers) {
     const { context, camera, raster } = this;
-    if (layers.reduce((sum, [some]) => sum + some.length, 0) < RASTER_FROM) {
+    if (layers.reduce((sum, [layer]) => sum + layer.inSight.length, 0) < RASTER_FROM) {
       context.fillStyle = this.#colourOf("--paper");
       context.fillRect(0, 0, camera.width, camera.height);
       this.#drawRegions();
-      for (const [some, opacity] of layers) this.#drawDots(some, opacity);
+      for (const [layer, opacity] of layers) this.#drawDots(layer.seen(), opacity);
     } else {
-      const { colouring } = state;
       raster.clear();
-      for (const [some, opacity] of layers) {
-        raster.add(some, camera, (artist) => markOf(artist, colouring), this.radius, opacity);
-      }
+      for (const [layer, opacity] of layers) raster.add(layer, camera, this.#usualRadius, opacity);
       raster.show();
       this.#drawRegions(); // pixels replace what is under them, so here the tint comes last
     }
