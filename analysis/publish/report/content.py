@@ -19,8 +19,9 @@ from analysis.publish.report.parts import ARTISTS_IN_A_PART, Content, Shown, det
 from analysis.publish.report.terms import linked_terms, publishing_terms
 from crawler import VERSION
 from crawler.errors import UsageError
+from crawler.store.dumps import read_dumps
 from crawler.store.queries import State
-from crawler.wording import counted, listed
+from crawler.wording import counted, day, listed
 
 TITLE = "A map of artists"
 MOST_IN_A_FILE = 20_000
@@ -70,6 +71,10 @@ def report_content(findings: Findings, options: Options) -> Content:
         "evaluations": len(options.evaluations),
         "coverage": {kind: int(np.count_nonzero(counts)) for kind, counts in items.items()},
         "sources": [asdict(s) | {"terms": linked_terms(s.licence)} for s in sources],
+        "dumps": [
+            {"title": title, "made": made_at and day(made_at), "terms": linked_terms(licence)}
+            for _, title, made_at, licence, _ in read_dumps(evidence.db)
+        ],
         "publishing": publishing_terms(sources, private=options.private),
         **_remarks(findings, options),
     }

@@ -43,9 +43,9 @@ def _address(named: re.Match[str]) -> str:
 
 
 def publishing_terms(sources: Sequence[Provenance], *, private: bool) -> str:
-    """One sentence. A condition of any source that gave evidence holds for the whole page."""
-    used = [source for source in sources if source.gave]
-    withheld = [source.title for source in used if not source.shareable]
+    """One sentence. A condition of any source that has answered holds for the whole page."""
+    used = [source for source in sources if source.updated]
+    withheld = [source.title for source in used if source.gave and not source.shareable]
     if private and withheld:
         return (
             f"This page may not be published: it holds raw rows from {listed(withheld)}."
@@ -66,7 +66,7 @@ def publishing_terms(sources: Sequence[Provenance], *, private: bool) -> str:
         conditions.append(f"the use is not commercial ({titles})")
     if titles := bound_by(_SHARE_ALIKE):
         conditions.append(f"what it takes from {titles} stays under the same licence")
-    if any(source.credit and source.updated for source in sources):
+    if any(source.credit for source in used):
         conditions.append("the credits below stay on it")
     if unclear:
         conditions.append(f"you may publish results from {listed(unclear)}, with no open licence")

@@ -37,8 +37,24 @@ function queryProgress(kind, states) {
   );
 }
 
+const sourceFact = (term, detail) =>
+  detail && [el("dt", {}, term), el("dd", {}, el("span", {}, detail))];
+
+function dumpCard({ title, made, terms }) {
+  return el(
+    "article.card",
+    {},
+    el("h3", {}, title, el("span.quiet", {}, "dump")),
+    el(
+      "dl.facts",
+      {},
+      sourceFact("Made", made ?? "Not stated"),
+      sourceFact("Terms", linkedTerms(terms)),
+    ),
+  );
+}
+
 function sourceCard(source) {
-  const fact = (term, detail) => detail && [el("dt", {}, term), el("dd", {}, detail)];
   const standIn = "A stand-in or a mirror";
   const queries = Object.entries(source.queries).map((entry) => queryProgress(...entry));
   return el(
@@ -48,11 +64,11 @@ function sourceCard(source) {
     el(
       "dl.facts",
       {},
-      fact("Gave", source.gave.map(evidenceName).join(", ")),
-      fact("When", source.updated),
-      fact("From", !source.official && standIn),
-      fact("Terms", source.licence ? linkedTerms(source.terms) : "Not stated"),
-      fact("Credit", source.credit && creditLine(source)),
+      sourceFact("Gave", source.gave.map(evidenceName).join(", ")),
+      sourceFact("When", source.updated),
+      sourceFact("From", !source.official && standIn),
+      sourceFact("Terms", source.licence ? linkedTerms(source.terms) : "Not stated"),
+      sourceFact("Credit", source.credit && creditLine(source)),
     ),
     queries.length > 0 && el("ul.queries", { "aria-label": "Queries" }, queries),
   );
@@ -73,7 +89,7 @@ export function sourcesView(holder) {
     publishingTerms(),
     report.notes.map((note) => el("p.notice", {}, withCode(note))),
     report.total > 0 && el("dl.tiles", {}, tiles),
-    el("div.cards.wide", {}, report.sources.map(sourceCard)),
+    el("div.cards.wide", {}, report.sources.map(sourceCard), report.dumps.map(dumpCard)),
   );
   fill(holder, el("div.scrolls", {}, content));
 }

@@ -1,10 +1,13 @@
 """The report's accuracy, hit counts and sources, in a real browser."""
 
+import re
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 import bandkin
-from bandkin.sandbox import Artist, Document, Sandbox, World
+from bandkin.sandbox import Artist, Document, Sandbox, World, dumps
 from crawler import records
 from tests.support.exports import scenes
 from tests.support.harvesting import configure
@@ -123,3 +126,11 @@ def test_sources_say_whether_the_page_may_be_published(visit, harvested_report, 
     )
     page = visit(bandkin.report(private=True, config=harvested), "view=sources")
     expect(page.locator(".terms")).to_contain_text("not for publishing")
+
+
+def test_a_dump_has_its_date_and_licence(visit, sandbox):
+    Path("artists.tar.xz").write_bytes(dumps.artist_dump(sandbox.world))
+    bandkin.import_dump("artists.tar.xz")
+    card = visit(bandkin.report(), "view=sources").locator(".card:has(.quiet:text-is('dump'))")
+    expect(card).to_contain_text(re.compile(r"MusicBrainz.*Made\d{4}-\d\d-\d\d"))
+    expect(card.get_by_role("link", name="CC0")).to_be_visible()
