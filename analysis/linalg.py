@@ -70,6 +70,12 @@ def first_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     return sparse.csr_array(cells, shape=(count, matrix.shape[1]))
 
 
+def padded(matrix: sparse.csr_array, rows: int) -> sparse.csr_array:
+    """With empty rows added, up to `rows` in all."""
+    starts = np.pad(matrix.indptr, (0, rows - matrix.shape[0]), "edge")
+    return sparse.csr_array((matrix.data, matrix.indices, starts), shape=(rows, matrix.shape[1]))
+
+
 def divide_rows(matrix: sparse.csr_array, divisors: NDArray[np.generic]) -> sparse.csr_array:
     return with_values(matrix, matrix.data / np.repeat(divisors, row_sizes(matrix)))
 

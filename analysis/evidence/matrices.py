@@ -12,7 +12,8 @@ from scipy import sparse
 
 from analysis.evidence.snapshot import Evidence, per_evidence
 from crawler.store import reading
-from crawler.store.origins import Origin
+from crawler.store.dumps import STATISTICS
+from crawler.store.origins import SOURCE, Origin
 
 
 class RawTags(NamedTuple):
@@ -81,6 +82,16 @@ def listens(evidence: Evidence) -> Listens:
         repeats=np.add,
     )
     return Listens(matrix, [(origins[place].name, name) for place, name in listeners])
+
+
+def listener_names(evidence: Evidence, *, public: bool = False) -> list[tuple[str, str]]:
+    """Origin and listener, as shown. A service's are numbered; if `public`, so are all."""
+    origins = evidence.origins("listens")
+    services = {STATISTICS, *(origin.name for origin in origins if origin.kind == SOURCE)}
+    return [
+        (origin, f"{origin} listener {number}" if public or origin in services else name)
+        for number, (origin, name) in enumerate(listens(evidence).listeners, 1)
+    ]
 
 
 @per_evidence

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from analysis.evidence import Evidence
 from analysis.features.hits import Hits
-from analysis.features.kind import EvidenceKind, Scope, made_from
+from analysis.features.kind import EvidenceKind, made_from
 from analysis.features.listens import Listens
 from analysis.features.playlists import Playlists
+from analysis.features.scope import Scope
 from analysis.features.similar import SimilarLists
 from analysis.features.sound import Sound
 from analysis.features.tags import Tags
@@ -17,7 +18,16 @@ from analysis.features.text import Text
 from analysis.linalg import row_sizes
 from crawler.errors import BandkinError, choose
 
-__all__ = ["KINDS", "LISTS", "EvidenceKind", "Scope", "made_from", "popularity", "stored_kinds"]
+__all__ = [
+    "KINDS",
+    "LISTS",
+    "EvidenceKind",
+    "Scope",
+    "amounts_of",
+    "made_from",
+    "popularity",
+    "stored_kinds",
+]
 
 KINDS: dict[str, EvidenceKind] = {
     kind.name: kind
@@ -40,7 +50,12 @@ def stored_kinds(evidence: Evidence, asked: Iterable[str] | None = None) -> list
     return found
 
 
+def amounts_of(evidence: Evidence, kinds: Iterable[str]) -> NDArray[np.int64]:
+    """For every artist, how many tags, playlists, listeners… it has in all."""
+    sizes = (row_sizes(KINDS[kind].cached_matrix(evidence)) for kind in kinds)
+    return sum(sizes, np.zeros(len(evidence.artists), np.int64))
+
+
 def popularity(evidence: Evidence, kinds: Iterable[str]) -> NDArray[np.int64]:
-    """For each artist of the collection, how many tags, playlists, listeners… it has in all."""
-    sizes = (row_sizes(KINDS[kind].cached_rows(evidence)) for kind in kinds)
-    return sum(sizes, np.zeros(evidence.artists.size, np.int64))
+    """The amounts of the collection's artists."""
+    return amounts_of(evidence, kinds)[: evidence.artists.size]

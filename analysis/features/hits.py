@@ -8,8 +8,9 @@ from scipy import sparse
 from analysis import counts
 from analysis.evidence import Evidence, per_evidence
 from analysis.features.graphs import Graph, link_graph
-from analysis.features.kind import EvidenceKind, Scope
+from analysis.features.kind import EvidenceKind
 from analysis.features.reasons import Reason, add_counts
+from analysis.features.scope import Scope
 from analysis.features.views import Description, graph_view, normalised_links
 from analysis.features.votes import Vote
 from analysis.linalg import Numbers, divide_rows, ranks_in_rows, row_sizes
@@ -33,7 +34,7 @@ class Hits(EvidenceKind):
         return pair_counts(evidence).counts
 
     def describe(self, scope: Scope) -> Description:
-        pairs = self.rows(scope)
+        pairs = scope.pairs(self.matrix(scope.evidence))[: scope.size, : scope.size]
         links = normalised_links(pairs.maximum(pairs.T))
         view = graph_view("hits", links.power(2), scope.size, row_sizes(links))
         return Description([view], {"hits": links})
@@ -57,7 +58,9 @@ class Hits(EvidenceKind):
             yield link_graph("counted together", links, evidence.artists.size)
 
     def add_reasons(self, evidence: Evidence, a: Numbers, b: Numbers, found: list[Reason]) -> None:
-        add_counts(self.noun, np.ceil(self.cached_rows(evidence)[a, b]), found)
+        pairs = self.cached_matrix(evidence)
+        counted = b < pairs.shape[1]  # outsiders never are
+        add_counts(self.noun, np.ceil(pairs[a, b * counted]) * counted, found)
 
 
 @per_evidence

@@ -2,33 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
 
-from analysis.evidence import Evidence
-from analysis.evidence.playlists import Playlists, playlists
+from analysis.evidence import Evidence, per_evidence
 from analysis.features.graphs import Graph, bipartite_graph
 from analysis.features.reasons import Reason, add_counts, in_common
+from analysis.features.scope import Scope
 from analysis.features.views import Description, View, embedded
 from analysis.features.votes import Vote
-from analysis.linalg import Numbers, first_rows, row_sizes, with_idf
+from analysis.linalg import Numbers, first_rows, padded, row_sizes, with_idf
 from analysis.tags.labels import Labels
 from analysis.text import RULES_VERSION
-
-
-@dataclass(frozen=True)
-class Scope:
-    """The rows to describe: the first `size` artists, or the items of other playlists."""
-
-    evidence: Evidence
-    size: int
-    lists: Playlists | None = None  # in place of the stored ones
-
-    def playlists(self) -> Playlists:
-        return playlists(self.evidence) if self.lists is None else self.lists
 
 
 class EvidenceKind(ABC):
@@ -45,20 +32,20 @@ class EvidenceKind(ABC):
     def matrix(self, evidence: Evidence) -> sparse.csr_array:
         """Artist × column, for the collection at least; boolean where there are no weights."""
 
-    def rows(self, scope: Scope) -> sparse.csr_array:
-        return first_rows(self.matrix(scope.evidence), scope.size)
+    def cached_matrix(self, evidence: Evidence) -> sparse.csr_array:
+        """A row for every artist, from the disk cache, so a second question is answered at once."""
+        return _cached_matrix(evidence, type(self))
 
     def cached_rows(self, evidence: Evidence) -> sparse.csr_array:
-        """The collection's rows from the disk cache, so a second question is answered at once."""
-        return evidence.cache.matrix(
-            f"rows-{self.name}",
-            made_from(evidence),
-            lambda: self.rows(Scope(evidence, evidence.artists.size)),
-        )
+        """The collection's rows."""
+        return first_rows(self.cached_matrix(evidence), evidence.artists.size)
+
+    def rows(self, scope: Scope) -> sparse.csr_array:
+        return first_rows(scope.rows(self.cached_matrix(scope.evidence)), scope.size)
 
     def describe(self, scope: Scope) -> Description:
         """Vectors and links for similarity. By default, latent semantic analysis of the matrix."""
-        matrix = self.matrix(scope.evidence)
+        matrix = scope.rows(self.cached_matrix(scope.evidence))
         vectors = embedded(with_idf(matrix), scope.size)
         return Description([View(self.name, vectors, row_sizes(matrix)[: scope.size])], {})
 
@@ -72,10 +59,19 @@ class EvidenceKind(ABC):
 
     def add_reasons(self, evidence: Evidence, a: Numbers, b: Numbers, found: list[Reason]) -> None:
         """Add what each pair `a[i]`, `b[i]` shares to `found[i]`."""
-        for part, both in in_common(self.cached_rows(evidence), a, b):
+        for part, both in in_common(self.cached_matrix(evidence), a, b):
             add_counts(self.noun, np.diff(both.indptr), found[part])
 
 
 def made_from(evidence: Evidence) -> object:
     """A cache key for whatever is derived from the matrices."""
     return evidence.revision, evidence.config.tags, evidence.config.profiles, RULES_VERSION
+
+
+@per_evidence
+def _cached_matrix(evidence: Evidence, kind: type[EvidenceKind]) -> sparse.csr_array:
+    return evidence.cache.matrix(
+        f"matrix-{kind.name}",
+        made_from(evidence),
+        lambda: padded(kind().matrix(evidence), len(evidence.artists)),
+    )

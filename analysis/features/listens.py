@@ -7,7 +7,8 @@ from scipy import sparse
 from analysis.evidence import Evidence
 from analysis.evidence.matrices import listens
 from analysis.features.graphs import Graph, bipartite_graph
-from analysis.features.kind import EvidenceKind, Scope
+from analysis.features.kind import EvidenceKind
+from analysis.features.scope import Scope
 from analysis.features.views import Description, View, cosine_links, embedded
 from analysis.linalg import row_sizes
 
@@ -21,7 +22,7 @@ class Listens(EvidenceKind):
         return listens(evidence).plays
 
     def describe(self, scope: Scope) -> Description:
-        plays, size = self.matrix(scope.evidence).log1p(), scope.size
+        plays, size = scope.rows(self.cached_matrix(scope.evidence)).log1p(), scope.size
         view = View("listeners", embedded(plays, size), row_sizes(plays)[:size])
         return Description([view], {"listeners": cosine_links(plays[:size], view.amounts)})
 

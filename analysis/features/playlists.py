@@ -9,7 +9,8 @@ from analysis.evidence import Evidence
 from analysis.evidence.playlists import playlists
 from analysis.evidence.sequences import distance_weights
 from analysis.features import genre_words
-from analysis.features.kind import EvidenceKind, Scope
+from analysis.features.kind import EvidenceKind
+from analysis.features.scope import Scope
 from analysis.features.views import Description, cosine_links, graph_view, normalised_links
 from analysis.features.votes import Vote, without_banned
 from analysis.linalg import divide_rows, first_rows, row_sizes, with_values

@@ -23,6 +23,9 @@ class Reason:
     shared: dict[str, int] = field(default_factory=dict)  # by noun: {"playlist": 12}
     remarks: list[str] = field(default_factory=list)  # "listed by lastfm"
 
+    def __bool__(self) -> bool:
+        return bool(self.tags or self.shared or self.remarks)
+
     def __str__(self) -> str:
         counts = [counted(number, noun) for noun, number in self.shared.items()]
         parts = map(", ".join, (self.tags, counts, self.remarks))

@@ -8,8 +8,9 @@ from scipy import sparse
 from analysis.evidence import Evidence, per_evidence
 from analysis.evidence.matrices import similar_lists
 from analysis.features.graphs import Graph, link_graph
-from analysis.features.kind import EvidenceKind, Scope
-from analysis.features.reasons import Reason
+from analysis.features.kind import EvidenceKind, made_from
+from analysis.features.reasons import Reason, add_counts, in_common
+from analysis.features.scope import Scope
 from analysis.features.views import Description, graph_view
 from analysis.linalg import Numbers, ranks_in_rows, row_sizes, with_values
 
@@ -31,7 +32,7 @@ class SimilarLists(EvidenceKind):
 
     def describe(self, scope: Scope) -> Description:
         size = scope.size
-        listed = by_rank(scope.evidence, HALF_WEIGHT_RANK) / len(similar_lists(scope.evidence))
+        listed = scope.pairs(rank_weights(scope.evidence))
         mutual = (listed + listed.T) / 2
         view = graph_view("services", mutual, size, row_sizes(mutual)[:size])
         return Description([view], {"services": mutual[:size, :size]})
@@ -40,9 +41,23 @@ class SimilarLists(EvidenceKind):
         yield link_graph("similar lists", by_rank(evidence), evidence.artists.size)
 
     def add_reasons(self, evidence: Evidence, a: Numbers, b: Numbers, found: list[Reason]) -> None:
+        unlisted = np.ones(len(a), np.bool_)
         for service, scores in similar_lists(evidence).items():
             for pair in np.flatnonzero(scores[a, b] + scores[b, a]):
                 found[pair].remarks.append(f"listed by {service}")
+                unlisted[pair] = False
+        for part, both in in_common(self.cached_matrix(evidence), a, b):
+            add_counts(self.noun, row_sizes(both) * unlisted[part], found[part])
+
+
+@per_evidence
+def rank_weights(evidence: Evidence) -> sparse.csr_array:
+    """Artist × neighbour, in 0 to 1: the mean over the services of 10 / (rank + 9)."""
+    return evidence.cache.matrix(
+        "similar-ranks",
+        made_from(evidence),
+        lambda: by_rank(evidence, HALF_WEIGHT_RANK) / len(similar_lists(evidence)),
+    )
 
 
 @per_evidence

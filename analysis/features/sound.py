@@ -11,8 +11,9 @@ from analysis.audio import evidence as audio
 from analysis.audio.verdicts import BUILT_IN_MODEL, LIBRARY_MODEL, OWN_MODEL, TrackGenres
 from analysis.evidence import Evidence
 from analysis.features.graphs import Graph
-from analysis.features.kind import EvidenceKind, Scope
+from analysis.features.kind import EvidenceKind
 from analysis.features.reasons import Reason, in_common
+from analysis.features.scope import Scope
 from analysis.features.views import AMOUNT_PSEUDO_COUNT, Description, View, centred
 from analysis.features.votes import Vote, without_banned
 from analysis.linalg import Floats, Numbers
@@ -34,7 +35,7 @@ class Sound(EvidenceKind):
 
     def describe(self, scope: Scope) -> Description:
         tracks = _by_artist(scope.evidence, audio.artist_sound(scope.evidence).tracks)
-        amounts = AMOUNT_PSEUDO_COUNT * tracks[: scope.size]
+        amounts = AMOUNT_PSEUDO_COUNT * tracks[scope.artists]
         return Description([View("sound", centred(self.rows(scope).toarray()), amounts)], {})
 
     def votes(self, evidence: Evidence, labels: Labels, profile: str | None) -> Iterator[Vote]:
@@ -50,7 +51,7 @@ class Sound(EvidenceKind):
         return []
 
     def add_reasons(self, evidence: Evidence, a: Numbers, b: Numbers, found: list[Reason]) -> None:
-        for part, both in in_common(self.cached_rows(evidence), a, b):
+        for part, both in in_common(self.cached_matrix(evidence), a, b):
             for reason, cosine in zip(found[part], both.sum(axis=1).tolist(), strict=True):
                 if cosine > 0:
                     reason.remarks.append(f"{'' if cosine > ALIKE else 'somewhat '}alike in sound")

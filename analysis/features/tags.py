@@ -1,25 +1,30 @@
 """Tags as evidence. The constants here are chosen."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.evidence import Evidence
+from analysis.evidence import Evidence, per_evidence
 from analysis.evidence.cache import Arrays, packed_matrix, unpacked_matrix
 from analysis.features.graphs import Graph, bipartite_graph
-from analysis.features.kind import EvidenceKind, Scope, made_from
-from analysis.features.reasons import Reason, in_common
+from analysis.features.kind import EvidenceKind, made_from
+from analysis.features.reasons import Reason, add_counts, in_common
+from analysis.features.scope import Scope
 from analysis.features.views import AXES, NARROW_AXES, WIDE_AXES, Description, View, embedded
 from analysis.features.votes import Vote
 from analysis.linalg import (
     Numbers,
+    column_sizes,
     divide_rows,
-    first_rows,
     largest_in_row,
     row_sizes,
     with_idf,
+    with_values,
 )
 from analysis.tags import Kind, clean_tags, origin_tags, vocabulary_of
 from analysis.tags.ancestors import implied_tags
@@ -31,6 +36,8 @@ PSEUDO_COUNT = 0.3  # in top tags
 POWER = 2.5  # in a vote, a tag of half the top weight counts for a sixth
 FEW_TAGGERS = 2  # in units of an origin's smallest weight
 NAMED_IN_A_REASON = 3
+WORTH_BESIDE_A_GENRE = 0.5  # of a mood, place or era, as a reason
+OWN_TERMS_FROM = 2 / 3  # the share of unknown tags
 
 
 class Tags(EvidenceKind):
@@ -42,14 +49,11 @@ class Tags(EvidenceKind):
         return clean_tags(evidence).weights
 
     def describe(self, scope: Scope) -> Description:
-        tags, size = clean_tags(scope.evidence), scope.size
-        kinds = np.array(tags.kinds, str)
-        column_of = {name: column for column, name in enumerate(tags.tags)}
-        vocabulary = vocabulary_of(scope.evidence)
-        implied = tags.weights @ implied_tags(tags.entries, column_of, vocabulary, PARENT_SHARE)
+        tags, size = cached_tags(scope.evidence), scope.size
+        implied = scope.rows(tags.with_parents)
 
         def of_kind(name: str, kind: Kind, axes: int) -> View:
-            part = implied[:, np.flatnonzero(kinds == kind)]
+            part = implied[:, np.flatnonzero(tags.kinds == kind)]
             return View(name, embedded(with_idf(part), size, axes), 2 * row_sizes(part)[:size])
 
         everything = embedded(with_idf(implied.sqrt()), size, WIDE_AXES)
@@ -76,15 +80,50 @@ class Tags(EvidenceKind):
         yield bipartite_graph("shared tags", weights, evidence.artists.size)
 
     def add_reasons(self, evidence: Evidence, a: Numbers, b: Numbers, found: list[Reason]) -> None:
-        """The tags that both have strongly and few others have."""
+        """The known tags that both have strongly and few others have, or else their parents."""
+        tags = cached_tags(evidence)
+        sizes = column_sizes(tags.weights)
+        worth = np.log1p(np.count_nonzero(row_sizes(tags.weights)) / np.maximum(sizes, 1))
+        is_unknown = tags.kinds == Kind.OTHER
+        # Where the vocabulary knows few of the tags, they are the user's own terms.
+        worth[is_unknown] *= sizes[is_unknown].sum() > OWN_TERMS_FROM * sizes.sum()
+        worth[tags.kinds != Kind.GENRE] *= WORTH_BESIDE_A_GENRE
+        pairs = np.arange(len(a))
+        for weights in (tags.weights, tags.with_parents):
+            for part, both in in_common(weights, a[pairs], b[pairs]):
+                telling = with_values(both, np.sqrt(both.data) * worth[both.indices])
+                for row, pair in enumerate(pairs[part]):
+                    named = largest_in_row(telling, row, NAMED_IN_A_REASON)
+                    found[pair].tags = [tags.names[tag] for tag, _ in named]
+            pairs = pairs[[not found[pair].tags for pair in pairs]]
+        for part, both in in_common(tags.weights, a[pairs], b[pairs]):
+            add_counts(self.noun, row_sizes(both), [found[pair] for pair in pairs[part]])
 
-        def make() -> Arrays:
-            names = np.frombuffer(orjson.dumps(clean_tags(evidence).tags), np.uint8)
-            weights = first_rows(self.matrix(evidence), evidence.artists.size)
-            return {"names": names, **packed_matrix(weights.multiply(with_idf(weights)).sqrt())}
 
-        saved = evidence.cache.get("reasons-tags", made_from(evidence), make)
-        names = orjson.loads(saved["names"].tobytes())
-        for part, both in in_common(unpacked_matrix(saved), a, b):
-            for row, reason in enumerate(found[part]):
-                reason.tags = [names[t] for t, _ in largest_in_row(both, row, NAMED_IN_A_REASON)]
+@dataclass(frozen=True)
+class CachedTags:
+    weights: sparse.csr_array  # artist × tag
+    implied: sparse.csr_array  # tag × tag
+    names: list[str]
+    kinds: NDArray[np.str_]
+
+    @cached_property
+    def with_parents(self) -> sparse.csr_array:
+        """Each genre passes half its weight to the one above it."""
+        return (self.weights @ self.implied).sorted_indices()
+
+
+@per_evidence
+def cached_tags(evidence: Evidence) -> CachedTags:
+    """Every artist's clean tags from the disk cache, which is much quicker than cleaning them."""
+
+    def make() -> Arrays:
+        tags = clean_tags(evidence)
+        column_of = {name: column for column, name in enumerate(tags.tags)}
+        implied = implied_tags(tags.entries, column_of, vocabulary_of(evidence), PARENT_SHARE)
+        names = np.frombuffer(orjson.dumps(tags.tags), np.uint8)
+        return {"names": names, "kinds": np.array(tags.kinds, str), **packed_matrix(implied)}
+
+    saved = evidence.cache.get("tag-names", made_from(evidence), make)
+    names = orjson.loads(saved["names"].tobytes())
+    return CachedTags(Tags().cached_matrix(evidence), unpacked_matrix(saved), names, saved["kinds"])

@@ -10,7 +10,8 @@ from scipy import sparse
 from analysis.evidence import Evidence, per_evidence
 from analysis.features import genre_words
 from analysis.features.graphs import Graph, bipartite_graph, link_graph
-from analysis.features.kind import EvidenceKind, Scope
+from analysis.features.kind import EvidenceKind
+from analysis.features.scope import Scope
 from analysis.features.views import (
     AXES,
     NARROW_AXES,
@@ -60,14 +61,16 @@ class Text(EvidenceKind):
 
     def describe(self, scope: Scope) -> Description:
         evidence, size, documents = scope.evidence, scope.size, self.rows(scope)
-        articles = _own_articles(evidence)
+        articles = scope.rows(_own_articles(evidence))[:size]
         in_article = articles @ documents.T
         in_article += in_article.T
         links = {
-            "named near": normalised_links(_proximity(evidence).sqrt()),
+            "named near": normalised_links(scope.pairs(_proximity(evidence))[:size, :size].sqrt()),
             "in article": with_values(in_article, in_article.data / (in_article.data + 2)),
         }
-        near, wide, openings, article, lead = bags_of_words(evidence)
+        near, wide, openings, article, lead = (
+            scope.rows(bag)[:size] for bag in bags_of_words(evidence)
+        )
         cited, written = row_sizes(documents), ARTICLE_WORTH * row_sizes(articles)
         years = (wide + article)[:, year_columns()]
 

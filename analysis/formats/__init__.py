@@ -31,6 +31,9 @@ FORMATS = {
     ".npz": "features:write_npz",
     ".parquet": "arrow:write_parquet",
     ".arrow": "arrow:write_arrow",
+    ".m3u": "playlists:write_m3u",
+    ".m3u8": "playlists:write_m3u",
+    ".xspf": "playlists:write_xspf",
 }
 # Further files that a format writes beside the first, where the table has something for them.
 COMPANIONS = {
@@ -40,6 +43,7 @@ COMPANIONS = {
         ".taxonomy.xml": "ace:write_taxonomy",
     }
 }
+PLAYLISTS = (".m3u", ".m3u8", ".xspf")
 BINARY = (".npz", ".parquet", ".arrow")
 GZIP_LEVEL = 3  # higher levels take twice the time to save a tenth of the size
 

@@ -31,7 +31,11 @@ class Neighbours:
     @classmethod
     def empty(cls, size: int, top: int, *, counted: bool = False) -> Self:
         """Room for `top` neighbours of each of `size` items."""
-        shape = (size, check_pairs(size, top))
+        return cls.room(size, check_pairs(size, top), counted=counted)
+
+    @classmethod
+    def room(cls, rows: int, top: int, *, counted: bool = False) -> Self:
+        shape = (rows, top)
         counts = np.zeros(shape, np.float32) if counted else None
         return cls(np.full(shape, -1, np.int32), np.zeros(shape, np.float32), counts)
 
@@ -42,6 +46,10 @@ class Neighbours:
     def cut(self, top: int) -> "Neighbours":
         counts = None if self.counts is None else self.counts[:, :top]
         return Neighbours(self.others[:, :top], self.scores[:, :top], counts)
+
+    def of(self, rows: NDArray[Any]) -> "Neighbours":
+        counts = None if self.counts is None else self.counts[rows]
+        return Neighbours(self.others[rows], self.scores[rows], counts)
 
     def graph(self, width: int | None = None) -> sparse.csr_array:
         """The scores as a matrix, square by default: row `a` holds the neighbours of `a`."""
@@ -92,9 +100,15 @@ class Neighbours:
         others: NDArray[Any],
         scores: NDArray[Any],
         counts: NDArray[Any] | None = None,
+        *,
+        of_others: bool = True,
     ) -> None:
-        """Rank `rows`, given a row of candidates and their scores for each."""
-        scores = np.where((scores > 0) & (others != rows[:, None]), scores, 0).astype(np.float32)
+        """Rank `rows`, given a row of candidates and their scores for each.
+
+        Without `of_others`, the rows stand for something else, such as listeners.
+        """
+        is_own = of_others & (others == rows[:, None])
+        scores = np.where((scores > 0) & ~is_own, scores, 0).astype(np.float32)
         # The bits of a positive float sort as it does, so one integer orders score and number.
         keys = scores.view(np.int32).astype(np.int64) << 32 | LAST_NUMBER - others.astype(np.int64)
         width = min(self.top, keys.shape[1])

@@ -32,12 +32,13 @@ RESULTS: dict[str, Callable[[Findings], Table]] = {
     "listens": lambda found: stored.listens_table(shareable(found.evidence), public=True),
     "similar-lists": lambda found: stored.similar_lists_table(shareable(found.evidence)),
     "similar": lambda found: found.similar,
+    "discoveries": lambda found: found.discoveries,
     "genres": lambda found: found.genres,
     "clusters": lambda found: found.clusters,
 }
 ENDINGS = (".json", ".tsv")
 STORED = ("artists", "tags", "playlists", "listens", "similar-lists")
-OMITTED_IF_EMPTY = ("listens", "similar-lists")
+OMITTED_IF_EMPTY = ("listens", "similar-lists", "discoveries")
 REPORT, GENRE_LIST = "report.html", "genre-list.txt"
 NAMED_IN_A_NOTE = 10
 SCHEMA = Path(formats.__file__).with_name("collection.schema.json")

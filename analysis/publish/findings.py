@@ -19,12 +19,14 @@ from analysis.genres import classify
 from analysis.genres.given import Genres
 from analysis.publish.provenance import private_words
 from analysis.publish.stored import roster
-from analysis.similarity import neighbours
+from analysis.similarity import discoveries, neighbours
 from analysis.similarity.tables import similar_table
 from analysis.table import Table
 from crawler.errors import BandkinError, UsageError
 
 T = TypeVar("T")
+
+DISCOVERIES = 100
 
 _LABEL_WORD = re.compile(r"(?:^|(?<= / )).+?(?= / |, around |$)")
 
@@ -57,6 +59,14 @@ class Findings:
     def similar(self) -> Table:
         table = similar_table(self.evidence.artists, neighbours(self.evidence))
         return replace(table, artists=roster(self.evidence))
+
+    @cached_property
+    def discoveries(self) -> Table:
+        """Without `why` where it could name a private tag."""
+        table = discoveries(self.evidence, DISCOVERIES).table()
+        if self.evidence.renamed and private_words(self.evidence):
+            return table.select(*(name for name in table.columns if name != "why"))
+        return table
 
     @cached_property
     def genres(self) -> Table:

@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.evidence import Evidence
-from analysis.evidence.matrices import listens, raw_tags, similar_lists
+from analysis.evidence.matrices import listener_names, listens, raw_tags, similar_lists
 from analysis.evidence.playlists import playlist_texts, playlists
 from analysis.table import Coded, Column, Table
 from analysis.tags import clean_tags
-from crawler.store.origins import SOURCE
 
 
 class _Cells(NamedTuple):
@@ -91,13 +90,9 @@ def similar_lists_table(evidence: Evidence, everyone: bool = False) -> Table:
 
 def listens_table(evidence: Evidence, everyone: bool = False, *, public: bool = False) -> Table:
     """A service's listeners are numbered; in a `public` table, so are imported ones."""
-    plays, listeners = listens(evidence)
+    plays, listeners = listens(evidence).plays, listener_names(evidence, public=public)
     cells = _cells({"": plays[: _size(evidence, everyone)].T.tocsr()}, len(listeners))
-    services = _services(evidence, "listens")
-    names = [
-        f"{origin} listener {number}" if public or origin in services else name
-        for number, (origin, name) in enumerate(listeners, 1)
-    ]
+    names = [name for _, name in listeners]
     origins = [origin for origin, _ in listeners]
     columns: dict[str, Column] = {
         "listener": Coded(cells.rows, names),
@@ -142,10 +137,6 @@ def playlists_table(evidence: Evidence, everyone: bool = False, *, public: bool 
         "artist_id": Coded(artists, evidence.artists.ids),
     }
     return Table("playlists", columns)
-
-
-def _services(evidence: Evidence, table: str) -> set[str]:
-    return {origin.name for origin in evidence.origins(table) if origin.kind == SOURCE}
 
 
 def _size(evidence: Evidence, everyone: bool) -> int:

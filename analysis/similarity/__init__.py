@@ -1,6 +1,7 @@
-"""Who is like whom: ranked neighbours under the published measures and a fused default."""
+"""Who is like whom: ranked neighbours, recommendations and paths."""
 
 from analysis.knn.ranking import Neighbours
+from analysis.similarity.discovery.offers import Discoveries, discoveries
 from analysis.similarity.search import neighbours
 
-__all__ = ["Neighbours", "neighbours"]
+__all__ = ["Discoveries", "Neighbours", "discoveries", "neighbours"]

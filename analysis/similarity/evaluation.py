@@ -13,9 +13,9 @@ from analysis.evidence.playlists import Playlists, playlists
 from analysis.features import popularity
 from analysis.knn.formulas import Formula
 from analysis.similarity import metrics
+from analysis.similarity.discovery.recommender import DEPTH, summed_neighbours
 from analysis.similarity.items import Items
 from analysis.similarity.measures import measure_of
-from analysis.similarity.recommending import DEPTH, recommended
 from analysis.similarity.search import kinds_for, neighbours
 from analysis.table import Table, values_of
 from crawler.errors import BandkinError
@@ -114,7 +114,7 @@ def compare(
         if split:
             learned = Items(evidence, size, split.training, kinds=used)
             graph = measure_of(measure).rank(learned, max(top, DEPTH)).graph()
-            continued = recommended(split.seeds, graph, np.ones(size), top)
+            continued = summed_neighbours(split.seeds, graph, top)
             row["continuation"] = metrics.recall(split.rest, continued.others, top)
         rows.append(row | metrics.spread(ranked, popularity(evidence, used)))
     columns = {name: values_of(np.array([row[name] for row in rows])) for name in rows[0]}

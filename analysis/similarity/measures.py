@@ -75,12 +75,14 @@ def _from_hits(formula: Formula, items: Items, top: int) -> Neighbours:
     """
     pairs, own, _ = pair_counts(items.evidence)
     own = np.where(np.isnan(own), pairs.sum(axis=1), own)
+    total, own = own.sum(), np.pad(own, (0, len(items.evidence.artists) - len(own)))[items.artists]
+    pairs = items.pairs(pairs)[: items.size, : items.size]
     possible = pairs.copy()
     possible.data = np.minimum(
         pairs.data, np.minimum(own[row_of_each_cell(pairs)], own[pairs.indices])
     )
     possible.eliminate_zeros()
-    return top_pairs(possible, formula, own, own.sum(), top)
+    return top_pairs(possible, formula, own, total, top)
 
 
 def _cosine(items: Items, top: int) -> Neighbours:

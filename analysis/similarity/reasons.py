@@ -8,7 +8,11 @@ from numpy.typing import NDArray
 
 from analysis.evidence import Evidence
 from analysis.features import KINDS, stored_kinds
-from analysis.features.reasons import Reason
+from analysis.features.reasons import Reason, in_common
+from analysis.linalg import largest_in_row
+from analysis.similarity.search import neighbours
+
+NEAREST = 50  # chosen
 
 
 def reasons(
@@ -18,9 +22,21 @@ def reasons(
     *,
     kinds: Iterable[str] | None = None,
 ) -> list[Reason]:
-    """One reason for each pair `artists[i]`, `others[i]` of the collection."""
+    """One reason for each pair `artists[i]`, `others[i]`, from these kinds of evidence.
+
+    Two who share nothing are explained by a neighbour that they have in common.
+    """
     found = [Reason() for _ in artists]
     if found:
-        for kind in stored_kinds(evidence, kinds):
-            KINDS[kind].add_reasons(evidence, np.asarray(artists), np.asarray(others), found)
+        a, b, used = np.asarray(artists), np.asarray(others), stored_kinds(evidence, kinds)
+        for kind in used:
+            KINDS[kind].add_reasons(evidence, a, b, found)
+        are_listed = np.maximum(a, b) < evidence.artists.size
+        pairs = np.flatnonzero(are_listed & [not reason for reason in found])
+        if len(pairs):
+            graph = neighbours(evidence, kinds=used, top=NEAREST).graph()
+            for part, both in in_common(graph.maximum(graph.T), a[pairs], b[pairs]):
+                for row, pair in enumerate(pairs[part]):
+                    for third, _ in largest_in_row(both, row, 1):
+                        found[pair].remarks.append(f"both like {evidence.artists.names[third]}")
     return found

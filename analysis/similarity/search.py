@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from analysis.evidence import Evidence
 from analysis.evidence.cache import Arrays
 from analysis.features import KINDS, LISTS, made_from, stored_kinds
 from analysis.knn.formulas import Formula
 from analysis.knn.ranking import Neighbours, check_pairs
+from analysis.linalg import Numbers
 from analysis.similarity.items import Items
 from analysis.similarity.measures import DEFAULT_MEASURE, measure_of
 from analysis.similarity.songs import songs_of
@@ -23,21 +26,24 @@ def neighbours(
     measure: str | Formula = DEFAULT_MEASURE,
     top: int = DEFAULT_TOP,
     songs: bool = False,
+    among: Numbers | None = None,
 ) -> Neighbours:
     """The best `top` neighbours of each artist of the collection, among the collection.
 
-    With `songs`, rows and neighbours are the numbers of `songs_of(evidence)`.
+    With `songs`, rows and neighbours are the numbers of `songs_of(evidence)`. With `among`,
+    they are places in that rising array of any artists.
     """
     check_top(top)
     used = kinds_for(evidence, measure, kinds, songs=songs)
+    size = evidence.artists.size if among is None else len(among)
+    if among is not None and np.array_equal(among, np.arange(evidence.artists.size)):
+        among = None
     if not songs:
-        check_pairs(evidence.artists.size, top)
+        check_pairs(size, top)
 
     def rank(depth: int) -> Neighbours:
         items = (
-            songs_of(evidence).items
-            if songs
-            else Items(evidence, evidence.artists.size, kinds=used)
+            songs_of(evidence).items if songs else Items(evidence, size, chosen=among, kinds=used)
         )
         return measure_of(measure).rank(items, depth)
 
@@ -48,8 +54,8 @@ def neighbours(
     def build() -> Arrays:
         return {name: array for name, array in vars(rank(depth)).items() if array is not None}
 
-    name = "-".join(["songs" if songs else "similar", measure, *used])
-    key = (MEASURES_VERSION, made_from(evidence), depth)
+    name = "-".join(["songs" if songs else "similar" if among is None else "among", measure, *used])
+    key = (MEASURES_VERSION, made_from(evidence), depth, among is not None and among.tobytes())
     return Neighbours(**evidence.cache.get(name, key, build)).cut(top)
 
 

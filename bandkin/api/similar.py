@@ -4,14 +4,15 @@ import os
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analysis.evidence import Evidence, open_evidence
-from analysis.features import popularity, stored_kinds
+from analysis.features import stored_kinds
 from analysis.knn.formulas import Formula
-from analysis.knn.ranking import Neighbours
-from analysis.similarity import evaluation, recommending
+from analysis.similarity import evaluation
+from analysis.similarity.discovery.tastes import find_artist, named
+from analysis.similarity.filters import Filters, Years, artists_among
 from analysis.similarity.measures import DEFAULT_MEASURE
+from analysis.similarity.nearby import neighbours_among
 from analysis.similarity.reasons import reasons
 from analysis.similarity.search import DEFAULT_TOP, check_top, kinds_for, neighbours
 from analysis.similarity.songs import songs_of
@@ -20,16 +21,17 @@ from analysis.table import Table
 from bandkin.api.names import Names, names_from
 from crawler.config import ConfigLike
 from crawler.errors import UsageError
-from crawler.identity.artists import Artists
 from crawler.progress import log
-from crawler.wording import counted
-
-NAMED_IN_A_MESSAGE = 5
 
 
 def similar(
     artist: str | None = None,
     *,
+    among: str = "collection",
+    genre: Names = None,
+    country: Names = None,
+    active: Years | None = None,
+    max_listeners: int | None = None,
     evidence: Names = None,
     measure: str | Formula = DEFAULT_MEASURE,
     top: int = DEFAULT_TOP,
@@ -41,6 +43,10 @@ def similar(
     The columns are artist, neighbour, score, rank, artist_id and neighbour_id, then `count` where
     the measure counts, and `why` for one artist. An artist with no neighbours has no row.
 
+    Neighbours are `among` the "collection", "all" that the evidence knows, or the "outsiders". The
+    filters keep those of a `genre` or style, from a `country` ("GB"), `active` in some years
+    ("1990-1999"), or with at most `max_listeners`.
+
     `evidence` names the kinds to use; the default is all that is stored. With `songs`, the songs
     of the playlists are compared, and the columns song and neighbour_song follow.
 
@@ -50,62 +56,35 @@ def similar(
     >>> bandkin.similar("Portishead", top=5)["neighbour"]
     >>> bandkin.similar(measure=lambda both, a, b, total: 2 * both / (a + b)).save("dice.tsv")
     """
+    filters = Filters.of(genre, country, active, max_listeners)
+    is_plain = among == "collection" and not filters
+    if songs and not is_plain:
+        raise UsageError("--songs compares the collection's songs, and takes no --among or filter.")
+    check_top(top)
     with open_evidence(config) as stored:
-        kinds = kinds_for(stored, measure, evidence, songs=songs)
-        artists = stored.artists
-        only = None if artist is None else artists.find(artist)
-        found = neighbours(stored, kinds=kinds, measure=measure, top=top, songs=songs)
+        kinds, artists = kinds_for(stored, measure, evidence, songs=songs), stored.artists
         if not evidence and not songs and kinds != stored_kinds(stored):
             log.info("Compared on %s. --evidence chooses.", " and ".join(kinds))
         if songs:
+            only = None if artist is None else artists.find(artist)
+            found = neighbours(stored, kinds=kinds, measure=measure, top=top, songs=True)
             return similar_table(artists, found, only, songs=songs_of(stored))
+        only = None if artist is None else find_artist(stored, artist)
+        asked = np.arange(artists.size) if only is None else np.array([only])
+        if is_plain and asked[-1] < artists.size:
+            found = neighbours(stored, kinds=kinds, measure=measure, top=top).of(asked)
+        else:
+            allowed = filters.passing(stored, artists_among(stored, among))
+            found = neighbours_among(stored, asked, allowed, kinds=kinds, measure=measure, top=top)
+        if lonely := [artists.names[n] for n in asked[found.others[:, 0] < 0]]:
+            others = "those who pass" if filters else "others"
+            message = "No neighbours for %s: no data, or none shared with %s, in %s."
+            log.warning(message, named(lonely), others, ", ".join(kinds))
         if only is None:
-            _report_lonely(artists, found, np.arange(artists.size), kinds)
-            return similar_table(artists, found)
-        _report_lonely(artists, found, np.array([only]), kinds)
-        others = found.others[only][found.others[only] >= 0]
-        why = reasons(stored, [only] * len(others), others, kinds=kinds)
-        return similar_table(artists, found, only, why=[str(reason) for reason in why])
-
-
-def recommend(
-    *liked: str | Iterable[str],
-    listener: str | None = None,
-    novelty: float = recommending.DEFAULT_NOVELTY,
-    evidence: Names = None,
-    measure: str | Formula = DEFAULT_MEASURE,
-    top: int = DEFAULT_TOP,
-    config: ConfigLike = None,
-) -> Table:
-    """Artists of the collection for someone who likes `liked`, or for a stored `listener`.
-
-    The columns are artist, score, rank, artist_id and because. `novelty`, from 0 to 1, says how
-    far popular artists are held back. `evidence` and `measure` are those of `similar`.
-
-    >>> bandkin.recommend("Portishead", "Björk", novelty=0.5)
-    """
-    names = [name for given in liked for name in names_from(given)]
-    if not names and listener is None:
-        raise UsageError("Name the artists that are liked, or a listener with --listener.")
-    if not 0 <= novelty <= 1:
-        raise UsageError(f"--novelty must be between 0 and 1, not {novelty}.")
-    check_top(top)
-    with open_evidence(config) as stored:
-        kinds, artists = kinds_for(stored, measure, evidence), stored.artists
-        taste = (
-            np.zeros(artists.size) if listener is None else recommending.taste_of(stored, listener)
-        )
-        named = np.array([artists.find(name) for name in names], np.intp)
-        taste[named] = taste.max(initial=1)
-        if not taste.any():
-            log.warning("%r has played no artist of the collection.", listener)
-        found = neighbours(stored, kinds=kinds, measure=measure, top=max(top, recommending.DEPTH))
-        _report_lonely(artists, found, np.unique(named), kinds)
-        boosts = recommending.novelty_boosts(popularity(stored, kinds), novelty)
-        table = recommending.recommendations(artists, taste, found.graph(), boosts, top)
-    if taste.all():
-        log.warning("All of the collection is liked already. `bandkin grow` brings in others.")
-    return table
+            return similar_table(artists, found, asked=None if is_plain else asked)
+        closest = found.others[found.others >= 0]
+        why = reasons(stored, [only] * len(closest), closest, kinds=kinds)
+        return similar_table(artists, found, only, why=list(map(str, why)), asked=asked)
 
 
 def evaluate_similar(
@@ -156,18 +135,3 @@ def _read_truth(stored: Evidence, path: str | os.PathLike[str]) -> evaluation.Tr
             raise NoHeader(f"{no_judgments} A table of artist and genre also serves.") from None
     rows = [(id_ if stored.artists.matches(id_) else name, genre) for name, genre, id_ in labels]
     return evaluation.truth_of(stored.artists, rows, of_genres=True)
-
-
-def _report_lonely(
-    artists: Artists, found: Neighbours, asked: NDArray[np.intp], kinds: list[str]
-) -> None:
-    lonely = asked[found.others[asked, 0] < 0]
-    if len(lonely):
-        names = ", ".join(artists.names[artist] for artist in lonely[:NAMED_IN_A_MESSAGE])
-        if len(lonely) > NAMED_IN_A_MESSAGE:
-            names = f"{counted(len(lonely), 'artist')} ({names}…)"
-        log.warning(
-            "No neighbours for %s: no data, or none shared with others, in %s.",
-            names,
-            ", ".join(kinds),
-        )

@@ -19,6 +19,7 @@ from bandkin.cli import (
     genres,
     harvest,
     identity,
+    recommend,
     run,
     similar,
 )
@@ -43,6 +44,7 @@ TOPICS = (
     harvest,
     counts,
     similar,
+    recommend,
     genres,
     clusters,
     audio,

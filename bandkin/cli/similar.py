@@ -1,4 +1,4 @@
-"""`similar`, `recommend` and `evaluate similar`."""
+"""`similar` and `evaluate similar`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +7,7 @@ import typer
 
 import bandkin
 from bandkin.cli.common import AsJson, EvidenceKinds, Output, config_of, evaluate_commands
+from bandkin.cli.filters import Active, Among, Country, Genre, MaxListeners
 from bandkin.cli.output import show, show_json
 
 commands = typer.Typer()
@@ -25,6 +26,11 @@ def similar(
     artist: Annotated[
         str | None, typer.Argument(help="A name or an id.", show_default="everyone")
     ] = None,
+    among: Among = "collection",
+    genre: Genre = None,
+    country: Country = None,
+    active: Active = None,
+    max_listeners: MaxListeners = None,
     evidence: EvidenceKinds = None,
     measure: Measure = "fused",
     top: Top = 10,
@@ -38,41 +44,20 @@ def similar(
     Example: bandkin similar "Nina Simone" --top 5
     """
     found = bandkin.similar(
-        artist, evidence=evidence, measure=measure, top=top, songs=songs, config=config_of(context)
-    )
-    if songs and output is None:
-        found = found.select("artist", "song", "neighbour", "neighbour_song", "score", "rank")
-    show(found, output)
-
-
-@commands.command()
-def recommend(
-    context: typer.Context,
-    artists: Annotated[list[str] | None, typer.Argument(help="The artists that are liked.")] = None,
-    listener: Annotated[
-        str | None, typer.Option(help="Start from what this listener played.", metavar="NAME")
-    ] = None,
-    novelty: Annotated[
-        float, typer.Option(help="From 0 to 1: how far popular artists are held back.")
-    ] = 0.1,
-    evidence: EvidenceKinds = None,
-    measure: Measure = "fused",
-    top: Top = 10,
-    output: Output = None,
-) -> None:
-    """Recommend artists to someone who likes these.
-
-    Example: bandkin recommend Portishead "Massive Attack" --novelty 0.5
-    """
-    found = bandkin.recommend(
-        artists or (),
-        listener=listener,
-        novelty=novelty,
+        artist,
+        among=among,
+        genre=genre,
+        country=country,
+        active=active,
+        max_listeners=max_listeners,
         evidence=evidence,
         measure=measure,
         top=top,
+        songs=songs,
         config=config_of(context),
     )
+    if songs and output is None:
+        found = found.select("artist", "song", "neighbour", "neighbour_song", "score", "rank")
     show(found, output)
 
 

@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 
 import bandkin
-from analysis.similarity import measures, recommending, search
+from analysis.similarity import measures, search
+from analysis.similarity.discovery.recommender import DEFAULT_NOVELTY
+from bandkin.cli import recommend
 from bandkin.cli import similar as commands
 from crawler.records import Listens, Playlist, Similar, Tags
 
@@ -84,5 +86,5 @@ def test_an_empty_store_says_what_to_run():
 
 def test_the_commands_offer_what_the_library_has():
     assert commands._MEASURES.replace(" or ", ", ").split(", ") == list(measures.MEASURES)
-    defaults = {recommending.DEFAULT_NOVELTY, measures.DEFAULT_MEASURE, search.DEFAULT_TOP, None}
-    assert set(commands.recommend.__defaults__) == defaults
+    defaults = {DEFAULT_NOVELTY, measures.DEFAULT_MEASURE, search.DEFAULT_TOP, "all", False, None}
+    assert set(recommend.recommend.__defaults__) == defaults

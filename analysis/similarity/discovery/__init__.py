@@ -1,0 +1,1 @@
+"""Recommending artists, whether or not they are in the collection."""
