@@ -11,21 +11,15 @@ import numpy as np
 
 import bandkin
 from analysis.evidence import open_evidence
-from analysis.evidence.matrices import listens
-from analysis.linalg import column_sizes, row_sizes
-from analysis.similarity import metrics, neighbours, recommending
 from bandkin.cli.output import show
 from benchmarks.common import DATA
 from benchmarks.evidence import build_evidence
 from crawler.files.labels import read_judgments
-from crawler.names import name_key
-from crawler.records import Listens
-from crawler.store.imports import store_import
 
 TOP = 10
 KINDS = ("tags", "playlists", "listens", "text")
-HIDDEN_SHARE = 0.2
-HITS = 100
+SEEDS = range(2, 7)  # the settings were chosen on 0 and 1
+FIGURES = ("recall", "ndcg", "hits", "artists", "seconds")
 
 
 def judgments(folder: Path) -> None:
@@ -72,42 +66,15 @@ def playlists(folder: Path) -> None:
 
 
 def listeners(folder: Path) -> None:
-    """Hide a fifth of each listener's artists, and recommend from the others."""
-    whole = {"state": folder / "whole"}
-    bandkin.import_listens(DATA / "hetrec/user_artists.tsv.gz", config=whole)
-    with open_evidence(whole) as evidence:
-        plays, names = listens(evidence).plays.T.tocsr(), np.array(evidence.artists.names, object)
-    hidden, shown = plays.copy(), plays.copy()
-    hidden.data *= np.random.default_rng(0).random(plays.nnz) < HIDDEN_SHARE
-    shown.data -= hidden.data
-    hidden.eliminate_zeros()
-    shown.eliminate_zeros()
-    config = {"state": folder / "shown"}
-    bandkin.add(keep=names.tolist(), config=config)
-    rows = (shown[[n]] for n in range(shown.shape[0]))
-    records = (
-        Listens(str(n), names[r.indices].tolist(), r.data.tolist()) for n, r in enumerate(rows)
-    )
-    store_import(config["state"], "hetrec", "listens", records)
-
-    print(f"\nhetrec listeners: recall at {TOP}, and the share of the {HITS} biggest hits")
-    with open_evidence(config) as evidence:
-        number = {name_key(name): n for n, name in enumerate(names)}
-        order = [number[name_key(n)] for n in evidence.artists.names[: evidence.artists.size]]
-        hidden, shown = hidden[:, order], shown[:, order]
-        asked, amounts = row_sizes(hidden) > 0, column_sizes(shown)
-        hits = np.argsort(-amounts)[:HITS]
-        for measure in ("fused", "cosine", "bm25", "jaccard", "conditional"):
-            graph = neighbours(evidence, measure=measure, top=recommending.DEPTH).graph()
-            figures = []
-            for novelty in (0, recommending.DEFAULT_NOVELTY, 0.5, 1):
-                boosts = recommending.novelty_boosts(amounts, novelty)
-                found = recommending.recommended(shown[asked].log1p(), graph, boosts, TOP).others
-                recall = metrics.recall(hidden[asked], found, TOP)
-                figures.append(
-                    f"novelty {novelty}: {recall:.3f} {np.isin(found, hits).mean():4.0%}"
-                )
-            print(f"{measure:12}", *figures, sep="   ")
+    """Hide a fifth of each listener's artists, five times over, and recommend from the others."""
+    config = {"state": folder / "state"}
+    bandkin.import_listens(DATA / "hetrec/user_artists.tsv.gz", config=config)
+    bandkin.import_tags(DATA / "hetrec/artist_tags.tsv.gz", config=config)
+    for kinds in (["listens", "tags"], ["listens"]):
+        runs = [bandkin.evaluate_recommend(evidence=kinds, seed=n, config=config) for n in SEEDS]
+        means = {name: np.mean([run[name] for run in runs], axis=0) for name in FIGURES}
+        print(f"\nhetrec, {' and '.join(kinds)}: the mean of {len(SEEDS)} splits")
+        show(bandkin.Table("means", {"method": runs[0]["method"], **means}))
 
 
 def main(*chosen: str) -> None:
