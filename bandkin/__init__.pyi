@@ -34,10 +34,10 @@ from .api.identity import resolve as resolve
 from .api.init import init as init
 from .api.queries import index_documents as index_documents
 from .api.queries import try_query as try_query
-from .api.restore import restore as restore
 from .api.recommend import evaluate_recommend as evaluate_recommend
 from .api.recommend import path as path
 from .api.recommend import recommend as recommend
+from .api.restore import restore as restore
 from .api.run import run as run
 from .api.similar import evaluate_similar as evaluate_similar
 from .api.similar import similar as similar
