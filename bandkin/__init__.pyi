@@ -25,6 +25,7 @@ from .api.files import imports as imports
 from .api.genres import classify as classify
 from .api.genres import evaluate_genres as evaluate_genres
 from .api.genres import explain as explain
+from .api.genres import styles as styles
 from .api.grow import grow as grow
 from .api.harvest import check as check
 from .api.harvest import harvest as harvest

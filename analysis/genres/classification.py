@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.evidence import Evidence
-from analysis.genres.arrays import GIVEN as GIVEN
 from analysis.genres.arrays import STATUSES, UNKNOWN, best_of, set_certain
 from analysis.genres.classes import Classes
 from analysis.genres.given import Corrected, Genres, corrected_labels, known_labels, labels_for

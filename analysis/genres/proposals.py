@@ -11,7 +11,8 @@ from analysis.audio.models import Model
 from analysis.audio.results import predict_files
 from analysis.audio.tracks import stored_tracks
 from analysis.evidence import Evidence
-from analysis.genres.classification import GIVEN, classify
+from analysis.genres.arrays import GIVEN
+from analysis.genres.classification import classify
 from analysis.genres.given import Genres
 from analysis.genres.methods import DEFAULT_METHOD, TRAINED_METHOD, Recipe
 from analysis.table import Table

@@ -24,7 +24,8 @@ def classify(
     neighbours: str | None = None,
     profile: str | None = None,
     top: int = 1,
-    threshold: float = 0.0,
+    threshold: float | None = None,
+    closed: bool = False,
     config: ConfigLike = None,
 ) -> Table:
     """Give each artist of the collection a genre, with a confidence.
@@ -36,13 +37,36 @@ def classify(
     that many nearest artists, by the kind `neighbours`, join a majority vote. `profile` picks the
     stored hit counts. Each artist gets up to `top` rows; a genre below `threshold` is left out.
 
+    An artist who fits none of the genres gets the status "other", and by default a guess is
+    "unknown"; `closest` names the likeliest genre all the same. `closed` forces a choice.
+
         bandkin.classify(genres=["Rap/Hip-Hop", "Jazz", "Rock"]).save("genres.tsv")
     """
     check_answer_options(top, threshold)
     recipe = Recipe(method or _default(train), names_from(evidence), vote, neighbours, profile)
     listed, given = genres_from(genres), labels_from(train)
     with open_evidence(config) as stored:
-        return analysis.classify(stored, listed, recipe, given).table(top=top, threshold=threshold)
+        result = analysis.classify(stored, listed, recipe, given, closed=closed)
+        return result.table(top=top, threshold=threshold)
+
+
+def styles(
+    artist: str | None = None,
+    *,
+    top: int | None = None,
+    evidence: Names = None,
+    config: ConfigLike = None,
+) -> Table:
+    """The fine genres of each artist, or of one, each with the chance that it applies.
+
+    An artist gets as many as the evidence supports, best first, and at most `top`.
+
+        bandkin.styles("Miles Davis")["style"]
+    """
+    with open_evidence(config) as stored:
+        number = None if artist is None else stored.artists.find(artist)
+        kinds = analysis.style_kinds(stored, names_from(evidence))
+        return analysis.find_styles(stored, kinds).table(number, top)
 
 
 def explain(
@@ -52,9 +76,10 @@ def explain(
     train: LabelsLike | None = None,
     evidence: Names = None,
     profile: str | None = None,
+    closed: bool = False,
     config: ConfigLike = None,
 ) -> Explanation:
-    """An artist's genre with each source's vote, and the tags, sentences and neighbours behind it.
+    """An artist's genre and styles, each source's vote, and the tags, text and artists behind it.
 
     The options are those of `classify`, and so is the answer.
     """
@@ -62,7 +87,8 @@ def explain(
     listed, given = genres_from(genres), labels_from(train)
     with open_evidence(config) as stored:
         number = stored.artists.find(artist)
-        return analysis.explain(analysis.classify(stored, listed, recipe, given), number)
+        result = analysis.classify(stored, listed, recipe, given, closed=closed)
+        return analysis.explain(result, number)
 
 
 def evaluate_genres(
@@ -84,7 +110,8 @@ def evaluate_genres(
 
     The genres default to the truth's. The method "trained" is cross-validated in `folds` folds
     on `train`, or else on the truth. `costs` are those of an error inside and outside the right
-    broad genre, for the weighted accuracy. The other options are those of `classify`.
+    broad genre, for the weighted accuracy. The other options are those of `classify`, which is
+    always `closed` here.
 
         bandkin.evaluate_genres("truth.tsv", method=["fused", "top-tag"]).summary()
     """

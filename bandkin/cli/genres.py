@@ -32,8 +32,9 @@ VoterKind = Annotated[
 Profile = Annotated[
     str | None, typer.Option("--profile", help="Use this profile's hit counts.", metavar="NAME")
 ]
-Threshold = Annotated[
-    float, typer.Option("--threshold", help="Give no genre below this confidence (0 to 1).")
+_THRESHOLD = "Give no genre below this confidence (0 to 1)."
+Closed = Annotated[
+    bool, typer.Option("--closed", help="Every artist is of one of the genres: force a choice.")
 ]
 
 
@@ -50,7 +51,10 @@ def classify(
     neighbours: VoterKind = None,
     profile: Profile = None,
     top: Annotated[int, typer.Option(help="Genres for each artist, best first.", metavar="K")] = 1,
-    threshold: Threshold = 0.0,
+    threshold: Annotated[
+        float | None, typer.Option(help=_THRESHOLD, show_default="0.35; 0 with --closed")
+    ] = None,
+    closed: Closed = False,
     output: Output = None,
 ) -> None:
     """Give each artist a genre, with a confidence.
@@ -67,8 +71,27 @@ def classify(
         profile=profile,
         top=top,
         threshold=threshold,
+        closed=closed,
         config=config_of(context),
     )
+    show(table, output)
+
+
+@commands.command()
+def styles(
+    context: typer.Context,
+    artist: Annotated[str | None, typer.Argument(help="A name or id; else everyone.")] = None,
+    top: Annotated[int | None, typer.Option(help="At most so many each.", metavar="K")] = None,
+    evidence: EvidenceKinds = None,
+    output: Output = None,
+) -> None:
+    """Give each artist its fine genres, each with a confidence.
+
+    Example: bandkin styles "Miles Davis"
+    """
+    table = bandkin.styles(artist, top=top, evidence=evidence, config=config_of(context))
+    if not len(table):
+        log.info("The evidence supports no style. `bandkin harvest` may find more.")
     show(table, output)
 
 
@@ -80,9 +103,10 @@ def explain(
     train: TrainingFile = None,
     evidence: EvidenceKinds = None,
     profile: Profile = None,
+    closed: Closed = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show why an artist has its genre: each source's vote, tags, sentences and neighbours.
+    """Show why an artist has its genre and styles: the votes, tags, sentences and neighbours.
 
     Example: bandkin explain "Miles Davis"
     """
@@ -92,6 +116,7 @@ def explain(
         train=train,
         evidence=evidence,
         profile=profile,
+        closed=closed,
         config=config_of(context),
     )
     if as_json:
@@ -152,7 +177,7 @@ def evaluate_genres(
         list[str] | None,
         typer.Option(help="Use this profile's hit counts; may be repeated.", metavar="NAME"),
     ] = None,
-    threshold: Threshold = 0.0,
+    threshold: Annotated[float, typer.Option(help=_THRESHOLD)] = 0.0,
     folds: Annotated[int, typer.Option(help="For cross-validating the trained method.")] = 5,
     costs: Annotated[
         tuple[float, float],

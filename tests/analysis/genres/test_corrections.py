@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 
 import bandkin
+from crawler.records import Similar
+from tests.support.genres import tagged
 
 
 def stored():
@@ -57,3 +59,84 @@ class TestStoring:
     def test_half_a_correction_is_refused(self, options):
         with pytest.raises(bandkin.UsageError):
             bandkin.correct(**options)
+
+
+@pytest.fixture
+def _evidence(stock):
+    stock(
+        ["Bebop", "Friend", "Synth", "Thrash"],
+        tags=[
+            tagged("Bebop", jazz=10, bebop=9, cool_jazz=7),
+            tagged("Synth", techno=10, acid_house=8),
+            tagged("Thrash", thrash_metal=10, speed_metal=7),
+        ],
+        similar=[Similar("Friend", ["Synth"], [1])],
+    )
+
+
+def answer(artist, **options):
+    (row,) = (row for row in bandkin.classify(**options) if row.artist == artist)
+    return row
+
+
+def edit(file, old, new):
+    text = Path(file).read_text("utf-8")
+    assert old in text
+    Path(file).write_text(text.replace(old, new, 1), "utf-8")
+
+
+@pytest.mark.usefixtures("_evidence")
+class TestHonouring:
+    @pytest.mark.parametrize(
+        "options",
+        [{}, {"method": "top-tag"}, {"vote": 2}, {"threshold": 1}, {"train": {"Synth": "Pop"}}],
+    )
+    def test_every_method_keeps_and_marks_a_correction(self, options):
+        bandkin.correct("Synth", genre="Jazz")
+        row = answer("Synth", genres=["Jazz", "Pop"], **options)
+        assert (row.genre, row.confidence, row.status) == ("Jazz", 1, "your label")
+        assert (row.corrected, row.subgenre) == ("genre", None)
+
+    def test_a_correction_is_mapped_to_the_list_or_else_shown_as_given(self):
+        bandkin.correct("Synth", genre=["Hard Bop", "JAZZ", "Pop"])
+        assert answer("Synth").genre == "Hard Bop"
+        ranked = [row.genre for row in bandkin.classify(top=3) if row.artist == "Synth"]
+        assert ranked == ["Hard Bop", "jazz", "pop"]
+        assert answer("Synth", genres=["Jazz", "Electronic"]).genre == "Jazz"
+        row = answer("Synth", genres=["Rock", "Electronic"])
+        assert (row.genre, row.status, row.closest) == (None, "other", "Hard Bop")
+
+    def test_styles_replace_those_of_the_evidence(self):
+        bandkin.correct("Synth", style=["Vale Sound", "dub"])
+        styles = [(row.style, row.confidence, row.status) for row in bandkin.styles("Synth")]
+        assert styles == [("Vale Sound", 1, "your label"), ("dub", 1, "your label")]
+        assert (answer("Synth").subgenre, answer("Synth").corrected) == ("Vale Sound", "styles")
+        assert bandkin.explain("Synth").styles[0].sources == ["your label"]
+
+    def test_it_informs_other_artists(self):
+        assert answer("Friend").closest == "electronic"
+        bandkin.correct("Synth", genre="Jazz", style="bebop")
+        assert answer("Friend").closest == "jazz"
+        assert bandkin.similar("Synth", evidence="tags")["neighbour"][0] == "Bebop"
+
+    def test_it_does_not_flatter_an_evaluation(self):
+        truth = {"Bebop": "Jazz", "Synth": "Jazz", "Friend": "Electronic"}
+        before = bandkin.evaluate_genres(truth).methods[0].accuracy
+        bandkin.correct("Synth", genre="Jazz")
+        assert bandkin.evaluate_genres(truth).methods[0].accuracy == before < 1
+
+    @pytest.mark.parametrize("genres", [None, ["Jazz", "Electronic"]])
+    def test_only_the_edits_of_a_result_are_stored(self, genres):
+        bandkin.classify(genres=genres).save("genres.tsv")
+        bandkin.correct(from_file="genres.tsv")
+        assert stored() == []
+        edit("genres.tsv", f"Synth\t{answer('Synth', genres=genres).genre}", "Synth\tPop")
+        edit("genres.tsv", f"\t{answer('Bebop').subgenre}\t", "\thard bop\t")
+        bandkin.correct(from_file="genres.tsv")
+        assert stored() == [("Bebop", None, "hard bop"), ("Synth", "Pop", None)]
+
+    def test_only_the_edits_of_a_list_of_styles_are_stored(self):
+        bandkin.styles().save("styles.csv")
+        edit("styles.csv", "speed metal", "groove metal")
+        bandkin.correct(from_file="styles.csv")
+        assert stored() == [("Thrash", None, "thrash metal"), ("Thrash", None, "groove metal")]

@@ -119,7 +119,7 @@ def test_playlist_titles_alone(stock):
         Playlist("3", ["D", "E"], title="for the car"),
     ]
     stock(playlists=lists)
-    assert bandkin.classify()["genre"] == ["jazz", "jazz", "punk", "punk", "punk"]
+    assert bandkin.classify()["closest"] == ["jazz", "jazz", "punk", "punk", "punk"]
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_company_gives_an_untagged_artist_a_genre(stock, evidence):
     stock(
         ["A", "B", "C"], tags=[tagged("Outsider", dub=1), tagged("Stranger", techno=1)], **evidence
     )
-    assert bandkin.classify()["genre"] == ["reggae", "electronic", None]
+    assert bandkin.classify(closed=True)["genre"] == ["reggae", "electronic", None]
     with pytest.raises(bandkin.BandkinError, match="names any of the genres"):
         bandkin.classify(evidence=next(iter(evidence)))
 
