@@ -1,18 +1,21 @@
 """ListenBrainz's statistics dump: each listener's top artists, and from them popularity."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
 from operator import attrgetter
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from crawler.dumps.archives import Content
-from crawler.records import Identified, Listens
+from crawler.records import Identified
 from crawler.sources.listenbrainz.fans import pseudonym
 from crawler.store.facts import Popularity
+from crawler.store.packing import CreditIds, Row, packs
 
 TITLE = "ListenBrainz's statistics dump"
 LICENCE = "CC0"
@@ -29,6 +32,21 @@ class _Listener(msgspec.Struct, gc=False):
     data: list[_Entry]
 
 
+class _Plays(NamedTuple):
+    """`Listens` whose artists are numbered, so that no credit is looked up a second time."""
+
+    listener: str
+    artists: NDArray[np.intp]
+    plays: NDArray[np.int64]
+    of: "Statistics"
+
+
+@packs(_Plays, "listens", "listener, credits, plays")
+def _plays(record: _Plays, ids: CreditIds) -> Row:
+    credits = record.of.credit_ids(ids)[record.artists]
+    return record.listener, credits.astype("<i4").tobytes(), record.plays.astype("<f4").tobytes()
+
+
 class Statistics:
     """Iterate once for the records; the counts are complete after that.
 
@@ -39,35 +57,40 @@ class Statistics:
         self.listeners = self.skipped = 0
         self.artists: list[Identified] = []
         self._content, self._salt = content, salt
+        self._credit_ids = array("i")
 
-    def __iter__(self) -> Iterator[Listens | Popularity]:
+    def __iter__(self) -> Iterator[_Plays | Popularity]:
         decode = msgspec.json.Decoder(_Listener).decode_lines
-        number_of: defaultdict[str, int] = defaultdict(count().__next__)
+        number_of: defaultdict[str | None, int] = defaultdict(count().__next__, {None: -1, "": -1})
         mbid_of, plays_of = attrgetter("artist_mbid"), attrgetter("listen_count")
         artists, totals = self.artists, np.zeros((2, 0), np.int64)  # listeners and plays
-        for listener in (
-            listener for block in self._content.blocks() for listener in decode(block)
-        ):
-            entries = [e for e in listener.data if e.artist_mbid and e.listen_count]
-            self.skipped += len(listener.data) - len(entries)
-            if not entries:
-                continue
-            numbers = list(map(number_of.__getitem__, map(mbid_of, entries)))
-            plays = list(map(plays_of, entries))
-            if len(number_of) > len(artists):
-                for number, entry in zip(numbers, entries, strict=True):
-                    if number == len(artists):
-                        artists.append(
-                            Identified((entry.artist_name or "").strip(), mbid_of(entry))
-                        )
+        for listener in chain.from_iterable(map(decode, self._content.blocks())):
+            entries = listener.data
+            numbered = map(number_of.__getitem__, map(mbid_of, entries))
+            numbers = np.fromiter(numbered, np.intp, len(entries))
+            plays = np.fromiter(map(plays_of, entries), np.int64, len(entries))
+            for new in np.flatnonzero(numbers >= len(artists)).tolist():
+                if numbers[new] == len(artists):
+                    name = (entries[new].artist_name or "").strip()
+                    artists.append(Identified(name, mbid_of(entries[new])))
             if len(artists) > totals.shape[1]:
                 totals = np.pad(totals, ((0, 0), (0, len(artists))))
-            columns = np.array(numbers)
-            totals[0, columns] += 1  # once, also if an artist is listed under two spellings
-            np.add.at(totals[1], columns, np.array(plays))
-            self.listeners += 1
-            name = pseudonym(f"user {listener.user_id}", self._salt)
-            yield Listens(name, list(map(artists.__getitem__, numbers)), plays)
-        if not artists:
+            kept = (numbers >= 0) & (plays > 0)
+            numbers, plays = numbers[kept], plays[kept]
+            self.skipped += len(entries) - len(numbers)
+            if len(numbers):
+                totals[0][numbers] += 1  # once, also if an artist is listed under two spellings
+                np.add.at(totals[1], numbers, plays)
+                self.listeners += 1
+                yield _Plays(
+                    pseudonym(f"user {listener.user_id}", self._salt), numbers, plays, self
+                )
+        if not self.listeners:
             raise ValueError("no entry has an artist's id")
-        yield from map(Popularity, number_of, *totals.tolist())
+        # In the order of their index, which then fills at one end.
+        yield from sorted(map(Popularity, (artist.mbid for artist in artists), *totals.tolist()))
+
+    def credit_ids(self, ids: CreditIds) -> NDArray[np.intc]:
+        """By the artists' numbers."""
+        self._credit_ids.extend(map(ids.__getitem__, self.artists[len(self._credit_ids) :]))
+        return np.frombuffer(self._credit_ids, np.intc)
