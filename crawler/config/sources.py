@@ -99,6 +99,7 @@ class ListenBrainzSettings(SourceSettings):
         "_filter_True_skip_30"
     )
     fan_budget: int = Field(300, ge=0)
+    outsiders: int = Field(300, ge=0)  # from the similar lists, to fetch tags and facts for
     dump_url: OptionalAddress = ""
     similar_beside_dump: bool = False  # ask for the similar lists even with the statistics
 

@@ -111,7 +111,7 @@ def _narrowed(source: AnySource, kept: Iterable[str]) -> AnySource:
     if "identities" in fetch:  # its tags come in the same replies, and only then
         fetch = source.settings.fetch
     if isinstance(source, ListenBrainz):  # newcomers are chosen from the similar lists
-        return source.with_settings(fetch=fetch, similar_beside_dump=True)
+        return source.with_settings(fetch=fetch, similar_beside_dump=True, outsiders=0)
     return source.with_settings(fetch=fetch)
 
 
@@ -129,7 +129,7 @@ def _add(config: Config, growth: Growth, ranked: Iterable[Artist] | None, target
     growth.size = size + len(chosen)
     if chosen:
         with writing(config.state) as db:
-            add_members(db, chosen)
+            add_members(db, chosen, grown=True)
         growth.added += [artist.name for artist in chosen]
         log.info(
             "Added %s; the collection has %s.", counted(len(chosen), "artist"), f"{growth.size:,}"

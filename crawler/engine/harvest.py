@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from crawler.config import Config
 from crawler.engine.checkpoints import Checkpoints
 from crawler.engine.offline import consult_catalogue
+from crawler.engine.outsiders import OUTSIDER_KINDS, queue_outsiders
 from crawler.engine.planner import open_writer
 from crawler.engine.runner import ENDLESS, Patience, Runner
-from crawler.engine.session import open_sessions
+from crawler.engine.session import Session, open_sessions
 from crawler.engine.status import SourceStatus, source_status
 from crawler.identity.decide import decide_identities
 from crawler.identity.review import count_open_corrections
@@ -53,35 +54,45 @@ async def harvest(
         for source in sources:
             await _requeue(checkpoints, source, retry_failed, older_than)
         await _consult_catalogue(config)
-        runners = {}
-        for session in sessions:
-            writer = await checkpoints.run(open_writer, session.source)
-            runners[session.source.name] = Runner(
-                session, checkpoints, writer, config.state, patience
-            )
-        for runner in runners.values():
-            runner.upstream = [runners[name] for name in runner.source.follows if name in runners]
-            for earlier in runner.upstream:
-                earlier.downstream.append(runner)
-        try:
-            async with asyncio.TaskGroup() as group:
-                for runner in runners.values():
-                    group.create_task(runner.run())
-        except ExceptionGroup as failures:
-            raise _first(failures) from None
-        if any(runner.requests for runner in runners.values()):
+        problems = await _run(config, sessions, checkpoints, patience)
+        able = [s for s in sessions if s.source.name in OUTSIDER_KINDS.keys() - problems.keys()]
+        if await checkpoints.run(queue_outsiders, config.state, [s.source for s in able]):
+            await _consult_catalogue(config)
+            problems |= await _run(config, able, checkpoints, patience)
+        if any(session.gate.sent for session in sessions):
             await _consult_catalogue(config)  # the answers name more artists
         await checkpoints.run(decide_identities)
         return Harvest(
             sources={
                 s.name: await checkpoints.run(source_status, s, planned=True) for s in sources
             },
-            requests={name: runner.requests for name, runner in runners.items()},
-            problems={name: runner.problems for name, runner in runners.items() if runner.problems},
+            requests={session.source.name: session.gate.sent for session in sessions},
+            problems=problems,
             identities=await checkpoints.run(count_statuses),
             fan_route=await checkpoints.run(fan_crawl_yield),
             corrections=await checkpoints.run(count_open_corrections),
         )
+
+
+async def _run(
+    config: Config, sessions: Sequence[Session], checkpoints: Checkpoints, patience: Patience
+) -> dict[str, list[str]]:
+    """Until each source has nothing left to ask, or has stopped. Returns why any did."""
+    runners = {}
+    for session in sessions:
+        writer = await checkpoints.run(open_writer, session.source)
+        runners[session.source.name] = Runner(session, checkpoints, writer, config.state, patience)
+    for runner in runners.values():
+        runner.upstream = [runners[name] for name in runner.source.follows if name in runners]
+        for earlier in runner.upstream:
+            earlier.downstream.append(runner)
+    try:
+        async with asyncio.TaskGroup() as group:
+            for runner in runners.values():
+                group.create_task(runner.run())
+    except ExceptionGroup as failures:
+        raise _first(failures) from None
+    return {name: runner.problems for name, runner in runners.items() if runner.problems}
 
 
 async def _consult_catalogue(config: Config) -> None:

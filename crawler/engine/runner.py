@@ -75,10 +75,6 @@ class Runner:
         self._task = Task(self.source.service.title)
 
     @property
-    def requests(self) -> int:
-        return self._session.gate.sent
-
-    @property
     def problems(self) -> list[str]:
         """Why work was left undone."""
         suspended = (f"{kind}: {reason}" for kind, reason in self._workers.suspended.items())

@@ -121,6 +121,10 @@ MIGRATIONS: list[str] = [
         members TEXT NOT NULL         -- a JSON array of [artist id, name]
     );
     """,
+    """
+    -- Added by `grow`, and never named by the user.
+    ALTER TABLE members ADD grown INTEGER NOT NULL DEFAULT 0;
+    """,
 ]
 
 

@@ -51,18 +51,20 @@ def user_aliases(db: sqlite3.Connection) -> dict[int, list[str]]:
     return {member: orjson.loads(aliases) for member, aliases in rows}
 
 
-def add_members(db: sqlite3.Connection, artists: Iterable[Artist]) -> int:
+def add_members(db: sqlite3.Connection, artists: Iterable[Artist], *, grown: bool = False) -> int:
     """Add artists, and return how many were new.
 
     A known one takes new aliases, and a hint if it had none. Another hint makes a namesake.
     The id that a name was resolved to confirms that member.
     """
     before, remaining = count_members(db), iter(artists)
-    while chunk := [_row(artist) for artist in islice(remaining, CHUNK_ARTISTS)]:
+    while chunk := [_row(artist) | {"grown": grown} for artist in islice(remaining, CHUNK_ARTISTS)]:
         with transaction(db):
             changes = db.total_changes
             db.executemany(_TAKE_HINT, (row for row in chunk if row["hint"]))
             db.executemany(_CONFIRM, (row for row in chunk if row["mbid"]))
+            if not grown and db.execute("SELECT 1 FROM members WHERE grown").fetchone():
+                db.executemany(f"UPDATE members SET grown = 0 WHERE {_SAME} AND grown", chunk)
             db.executemany(_ADD, chunk)
             db.executemany(_TAKE_ALIASES, (row for row in chunk if row["aliases"] != "[]"))
             if db.total_changes != changes:
@@ -71,7 +73,7 @@ def add_members(db: sqlite3.Connection, artists: Iterable[Artist]) -> int:
     return count_members(db) - before
 
 
-def _row(artist: Artist) -> dict[str, str]:
+def _row(artist: Artist) -> dict[str, object]:
     return {
         "name": artist.name,
         "key": name_key(artist.name),
@@ -129,6 +131,10 @@ def unsettle(db: sqlite3.Connection, members: Sequence[int]) -> None:
         mark_changed(db)
 
 
+def grown_members(db: sqlite3.Connection) -> set[int]:
+    return {id_ for (id_,) in db.execute("SELECT id FROM members WHERE grown")}
+
+
 def count_members(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM members").fetchone()[0])
 
@@ -137,8 +143,8 @@ _SAME = "key = :key AND (given_mbid = :mbid OR mbid = nullif(:mbid, ''))"
 _CONFIRM = f"UPDATE members SET status = 'given' WHERE {_SAME} AND status IN ('resolved', 'chosen')"
 _TAKE_HINT = f"UPDATE OR IGNORE members SET hint = :hint WHERE {_SAME} AND hint = ''"
 _ADD = f"""
-INSERT INTO members (name, key, given_mbid, aliases, hint, mbid, status)
-SELECT :name, :key, :mbid, '[]', :hint, :mbid, :status
+INSERT INTO members (name, key, given_mbid, aliases, hint, mbid, status, grown)
+SELECT :name, :key, :mbid, '[]', :hint, :mbid, :status, :grown
 WHERE NOT EXISTS (SELECT 1 FROM members WHERE {_SAME} AND :hint IN ('', hint))
 """
 _TAKE_ALIASES = f"""

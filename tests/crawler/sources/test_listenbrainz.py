@@ -11,7 +11,14 @@ from crawler.records import Identified
 from crawler.sources.faults import KindDenied, Rejected
 from crawler.store.frontier import Omission
 from crawler.store.queries import Query, State
-from tests.support.harvesting import configure, counts, numbered_world, rows, state_bytes
+from tests.support.harvesting import (
+    configure,
+    counts,
+    numbered_world,
+    rows,
+    state_bytes,
+    stored_tags,
+)
 from tests.support.recorded import offline_source, recorded
 
 BOTH = ("musicbrainz", "listenbrainz")
@@ -176,3 +183,15 @@ def test_batches_wait_to_be_full():
     assert sum("popularity" in request.path for request in sandbox.requests) == 1
     assert len(sandbox.requests_to("wikidata")) == 2
     assert rows("SELECT count(*) FROM popularity") == [(300,)]
+
+
+def test_the_nearest_outsiders_get_tags_facts_and_listeners_in_batches():
+    others = [Artist(f"Other {n:02}", tags={"dub": 1}, country="JM") for n in range(70)]
+    near = {artist.name: 1 - n / 100 for n, artist in enumerate(others)}
+    with Sandbox(World([Artist("Seed", similar=near), *others])) as sandbox:
+        configure(sandbox, *BOTH, add=["Seed"], listenbrainz={"outsiders": 60, "fan_budget": 0})
+        assert bandkin.harvest().requests == {"musicbrainz": 2 + 2, "listenbrainz": 3 + 1}
+        assert not any(bandkin.harvest().requests.values())
+    assert sorted(stored_tags()) == list(near)[:60]
+    assert rows("SELECT count(*) FROM artist_facts WHERE country = 'JM'") == [(60,)]
+    assert rows("SELECT count(*) FROM popularity") == [(61,)]
