@@ -154,7 +154,10 @@ def feature_blocks(
         nothing = np.zeros((len(rows), len(classes)), np.float32)
         block = {s: sources[s][rows] if s in sources else nothing for s in (*VOTES, *GRAPHS)}
         totals = {source: shares.sum(axis=1, keepdims=True) for source, shares in block.items()}
-        features = constant | {"strength": sum(totals.values()) / 5, "own": of_family(own[rows])}
+        features = constant | {
+            "strength": np.sum([*totals.values()], axis=0) / 5,
+            "own": of_family(own[rows]),
+        }
         for source, shares in block.items():
             family = features[f"{source}: family"] = of_family(shares)
             lift = family / means.get(source, 1) + (LIFT_FLOOR + 1 - np.minimum(totals[source], 1))
@@ -163,7 +166,7 @@ def feature_blocks(
         # Inside a family. All of these are 0 for a class that is alone in it.
         parts = {s: block[s] for s in ("tags", "own article", "whole article", "shared tags")}
         parts["other documents"] = block["nearby words"] + block["document topics"]
-        parts["neighbours"] = shares_of(sum(block[source] for source in GRAPHS[1:]), 0.2)
+        parts["neighbours"] = shares_of(sum((block[source] for source in GRAPHS[1:]), nothing), 0.2)
         for source, shares in parts.items():
             family = of_family(shares)
             features[f"{source}: rest of family"] = family - shares

@@ -12,7 +12,7 @@ from analysis.genres.arrays import CLASSIFIED, GIVEN, UNKNOWN
 from analysis.genres.network import fitted_network
 from analysis.genres.style_features import StyleEvidence
 from analysis.linalg import Floats, Numbers
-from analysis.table import Coded, Table
+from analysis.table import Coded, Column, Table
 from analysis.tags import Kind, Tag, Vocabulary, vocabulary_of
 from analysis.tags.corrections import corrections_of
 from analysis.tags.labels import Labels
@@ -48,7 +48,7 @@ class Styles:
             kept &= self.artist == artist
         artists, rows = self.evidence.artists, self.artist[kept]
         is_given = self.style[kept] >= len(self.sources.tags)
-        columns = {
+        columns: dict[str, Column] = {
             "artist": Coded(rows, artists.names[: artists.size]),
             "style": Coded(self.style[kept], self.names),
             "confidence": self.confidence[kept].round(4),
@@ -96,7 +96,8 @@ def find_styles(evidence: Evidence, kinds: Sequence[str], labels: Labels | None 
 
     names = [STYLE_NAMES.get(tag.name, tag.name) for tag in sources.tags]
     vocabulary, kept = vocabulary_of(evidence), np.ones(len(artist), np.bool_)
-    given_to, given = [], []
+    given_to: list[int] = []
+    given: list[str] = []
     for corrected, correction in corrections_of(evidence).items():
         cells = range(*np.searchsorted(artist, [corrected, corrected + 1]))
         families = {f for g in correction.genres for f in _roots(vocabulary, vocabulary.read(g))}

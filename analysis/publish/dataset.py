@@ -34,11 +34,12 @@ RESULTS: dict[str, Callable[[Findings], Table]] = {
     "similar": lambda found: found.similar,
     "discoveries": lambda found: found.discoveries,
     "genres": lambda found: found.genres,
+    "styles": lambda found: found.styles,
     "clusters": lambda found: found.clusters,
 }
 ENDINGS = (".json", ".tsv")
 STORED = ("artists", "tags", "playlists", "listens", "similar-lists")
-OMITTED_IF_EMPTY = ("listens", "similar-lists", "discoveries")
+OMITTED_IF_EMPTY = ("listens", "similar-lists", "discoveries", "styles")
 REPORT, GENRE_LIST = "report.html", "genre-list.txt"
 NAMED_IN_A_NOTE = 10
 SCHEMA = Path(formats.__file__).with_name("collection.schema.json")

@@ -15,7 +15,7 @@ from analysis.counts import stored_tables
 from analysis.evidence import Evidence
 from analysis.features import popularity, stored_kinds
 from analysis.formats.shapes import distinct
-from analysis.genres import classify
+from analysis.genres import Classification, classify
 from analysis.genres.given import Genres
 from analysis.publish.provenance import private_words
 from analysis.publish.stored import roster
@@ -69,9 +69,17 @@ class Findings:
         return table
 
     @cached_property
+    def classification(self) -> Classification:
+        return classify(self.evidence, self.genre_names)
+
+    @cached_property
     def genres(self) -> Table:
         """A row for each artist of the collection, in order."""
-        return classify(self.evidence, self.genre_names).table()
+        return self.classification.table()
+
+    @cached_property
+    def styles(self) -> Table:
+        return self.classification.styles.table()
 
     @cached_property
     def taxonomy(self) -> Taxonomy:

@@ -26,7 +26,7 @@ _STORED: dict[str, Callable[[Evidence, bool], Table]] = {
     "listens": stored.listens_table,
     "similar-lists": stored.similar_lists_table,
 }
-_FOUND = ("similar", "genres", "clusters", "counts")
+_FOUND = ("similar", "genres", "styles", "clusters", "counts")
 
 
 def export(
@@ -39,7 +39,8 @@ def export(
     """A table of stored evidence, or of the default answers; saved too if `output` is given.
 
     `what` is "artists", "tags", "track-tags", "clean-tags", "playlists", "listens",
-    "similar-lists" (the services' own), "similar", "genres", "clusters" or "counts" (the latest).
+    "similar-lists" (the services' own), "similar", "genres", "styles", "clusters" or "counts"
+    (the latest).
     Evidence is about the collection's artists, or with `everyone` about all that it names. It
     comes in full, with the rows whose terms forbid passing them on.
 

@@ -7,7 +7,7 @@ import bandkin
 from analysis.genres.classes import Classes
 from analysis.tags import Vocabulary
 from analysis.tags.labels import Labels
-from crawler.records import Document
+from crawler.records import Playlist
 from tests.support.genres import genres_of, tagged
 
 THRASH = tagged("Thrash", thrash_metal=100, metal=60, speed_metal=40, industrial=5)
@@ -82,12 +82,7 @@ def test_the_mix_of_a_collection_does_not_overrule_an_artist_s_tags(stock, size)
 
 
 def test_a_guess_is_unknown_by_default(stock):
-    text = (
-        "A report. "
-        + "Rain fell. " * 30
-        + "Some gospel was heard long before Ann Vale came to town."
-    )
-    stock(["Ann Vale", "Bebop"], tags=[BEBOP], documents=[Document("1", "News", text)])
+    stock(["Ann Vale", "Bebop"], tags=[BEBOP], playlists=[Playlist("1", ["Ann Vale", "Bebop"])])
     status, genre, closest = answers()["Ann Vale"]
     assert (status, genre) == ("unknown", None)
     assert "too uncertain" in bandkin.explain("Ann Vale").headline()

@@ -37,6 +37,7 @@ def test_the_manifest_lists_every_file_and_the_bytes_repeat(stock):
         "similar",
         "discoveries",
         "genres",
+        "styles",
         "clusters",
     ]
     files = contents()
@@ -87,7 +88,7 @@ def test_the_users_own_files_are_not_replaced(stock):
         refuse_overwriting(Path("out"), DATA_SET, inputs=[Path("out/../out/artists.tsv")])
 
 
-@pytest.mark.parametrize("renames", [0, 15, 16, 19, 30])
+@pytest.mark.parametrize("renames", [0, 17, 18, 21, 30])
 def test_an_interrupted_run_can_be_repeated_and_forgets_no_edit(stock, monkeypatch, renames):
     stock(**scenes(5))
     written()
@@ -102,7 +103,7 @@ def test_an_interrupted_run_can_be_repeated_and_forgets_no_edit(stock, monkeypat
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Path, "replace", interrupting)
         written()
-    assert json.loads(contents()["manifest.json"]).get("unfinished", False) == (renames > 15)
+    assert json.loads(contents()["manifest.json"]).get("unfinished", False) == (renames > 17)
     for name in ("artists.tsv", "similar.tsv", "report.html", "manifest.json"):
         before = contents()[name]
         Path("out", name).write_bytes(before.replace(b"a", b"b", 1))
