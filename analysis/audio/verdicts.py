@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ OWN_MODEL = "your model"
 SPOKEN = "speech, not music"
 UNLIKE = "unlike the genres that the model knows"
 UNLISTED = "it sounds like none of the listed genres"
+UNCLEAR = "no one genre stands out in its sound"
 
 # Chosen.
 LEAST_CONFIDENCE = 0.25
@@ -38,9 +40,10 @@ class TrackGenres:
     model: str
     tracks: "list[StoredTrack]"
     artists: NDArray[Any]  # each track's row in the evidence; -1 for none
-    probabilities: NDArray[np.float32]  # track × label; a row sums to 1 at most
+    probabilities: NDArray[np.float32]  # track × answer; a row sums to 1 at most
     refusals: dict[int, str]  # by track: why its row is zero
-    known: NDArray[np.bool_]  # the labels that the model could give
+    known: NDArray[np.bool_]  # the answers that the model could give
+    labels: int  # the answers are that many labels, then the unlisted genres
 
     def knows(self, label: int) -> bool:
         return bool(self.known[label])
@@ -49,14 +52,28 @@ class TrackGenres:
         return 2 * sum(self.refusals.get(row) == SPOKEN for row in rows) > len(rows)
 
     def verdict(self, rows: Sequence[int]) -> Verdict:
-        """By the mean over the tracks that are music: a skit or a silent track does not count."""
-        reasons = Counter(self.refusals[row] for row in rows if row in self.refusals)
-        if 2 * reasons.total() > len(rows):
-            return Verdict(None, 0.0, reasons.most_common(1)[0][0], False)
-        music = len(rows) - reasons.total() + reasons[UNLIKE]
-        mean = self.probabilities[list(rows)].sum(0) / music
+        mean, reason = self._mean(rows)
+        if reason:
+            return Verdict(None, 0.0, reason, False)
         label, confidence = int(mean.argmax()), round(float(mean.max()), 4)
-        if confidence < LEAST_CONFIDENCE:
-            return Verdict(None, 0.0, UNLISTED, False)
+        if confidence < LEAST_CONFIDENCE or label >= self.labels:
+            return Verdict(None, 0.0, UNLISTED if label >= self.labels else UNCLEAR, False)
         trusted = self.model != BUILT_IN_MODEL and confidence >= TRUSTED_CONFIDENCE
         return Verdict(label, confidence, "", trusted)
+
+    def by_artist(self, size: int) -> NDArray[np.float32]:
+        """Artist × answer, for the first `size` artists."""
+        means = np.zeros((size, len(self.known)), np.float32)
+        order = np.argsort(self.artists, kind="stable").tolist()
+        for artist, rows in groupby(order, self.artists.tolist().__getitem__):
+            if 0 <= artist < size:
+                means[artist], _ = self._mean(list(rows))
+        return means
+
+    def _mean(self, rows: Sequence[int]) -> tuple[NDArray[np.float32], str]:
+        """Over the tracks that are music, so a skit does not count; or why most are refused."""
+        reasons = Counter(self.refusals[row] for row in rows if row in self.refusals)
+        if 2 * reasons.total() > len(rows):
+            return np.zeros(len(self.known), np.float32), reasons.most_common(1)[0][0]
+        music = len(rows) - reasons.total() + reasons[UNLIKE]
+        return self.probabilities[list(rows)].sum(0) / music, ""

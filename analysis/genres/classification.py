@@ -7,12 +7,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.audio.verdicts import TrackGenres
 from analysis.evidence import Evidence
 from analysis.genres.arrays import STATUSES, UNKNOWN, best_of, set_certain
 from analysis.genres.classes import Classes
 from analysis.genres.given import Corrected, Genres, corrected_labels, known_labels, labels_for
 from analysis.genres.methods import METHODS, Problem, Recipe, problem_for, voters
 from analysis.genres.published import majority_vote
+from analysis.genres.sound import track_genres, with_sound
 from analysis.genres.styles import Styles, find_styles
 from analysis.linalg import Floats, Numbers, shares_of
 from analysis.table import Coded, Column, Table
@@ -46,6 +48,11 @@ class Classification:
     @cached_property
     def styles(self) -> Styles:
         return find_styles(self.problem.evidence, self.problem.kinds, self.labels)
+
+    @cached_property
+    def sound(self) -> TrackGenres:
+        """The imported tracks, by the sound model that this classification used."""
+        return track_genres(self.problem)
 
     def table(self, *, top: int = 1, threshold: float | None = None) -> Table:
         """The best `top` genres of each artist. An artist with none has one row, with no genre."""
@@ -138,7 +145,10 @@ def classify(
 
 
 def initial_scores(problem: Problem, recipe: Recipe) -> Floats:
-    return _with_known(shares_of(METHODS[recipe.method].score(problem)), problem.known)
+    scores = shares_of(METHODS[recipe.method].score(problem))
+    if "audio" in problem.kinds:
+        scores = shares_of(with_sound(problem, scores))
+    return _with_known(scores, problem.known)
 
 
 def after_vote(problem: Problem, scores: Floats, neighbours: NDArray[np.int32]) -> Floats:

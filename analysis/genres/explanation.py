@@ -1,5 +1,6 @@
 """Why an artist got its genre: each source's vote, and what lies behind it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from analysis.genres.arrays import GIVEN, OTHER
 from analysis.genres.classification import Classification
 from analysis.genres.fusion import Fused, Inputs, fuse, inputs_of
 from analysis.genres.methods import Problem
+from analysis.genres.sound import artist_genres
 from analysis.linalg import Floats, largest_in_row, shares_of
 from analysis.table import Column, Table
 from analysis.tags import origin_tags
@@ -146,7 +148,7 @@ def explain(result: Classification, artist: int) -> Explanation:
         has_namesakes=artist in problem.evidence.artists.namesakes,
         genres=_best_genres(result.names, probabilities),
         styles=_styles(result, artist) if result.labels.are_genres else [],
-        votes=[vote for vote in _votes(case) if vote.genres or vote.terms],
+        votes=[vote for vote in _votes(case) if vote.genres or vote.terms] + _sound(result, artist),
         sentences=_sentences(case, int(probabilities.argmax())),
         neighbours=_neighbours(case, result.probabilities),
     )
@@ -189,6 +191,21 @@ def _votes(case: _Case) -> Iterator[SourceVote]:
         yield SourceVote(source, best(classes.shares(vote)), shown)
     for source, shares in case.fused.propagated.items():
         yield SourceVote(source, best(shares), {})
+
+
+def _sound(result: Classification, artist: int) -> list[SourceVote]:
+    """Which model spoke, from how many tracks, and why it refused some."""
+    if "audio" not in result.problem.kinds:
+        return []
+    tracks = result.sound
+    basis = Counter(
+        tracks.refusals.get(row, "the sound of its tracks")
+        for row in np.flatnonzero(tracks.artists == artist).tolist()
+    )
+    genres = _best_genres(result.names, artist_genres(result.problem, tracks)[artist])
+    return (
+        [SourceVote(f"sound: {tracks.model}", genres, dict(basis.most_common()))] if basis else []
+    )
 
 
 def _sentences(case: _Case, genre: int) -> list[Quote]:

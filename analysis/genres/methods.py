@@ -122,7 +122,7 @@ def voters(evidence: Evidence, recipe: Recipe) -> NDArray[np.int32]:
 
 def _fused(problem: Problem) -> Floats:
     inputs = inputs_of(problem.evidence, problem.labels, problem.kinds, problem.profile)
-    if problem.known is None and not inputs.shares:
+    if problem.known is None and not inputs.shares and "audio" not in problem.kinds:
         message = (
             f"Nothing in the evidence ({', '.join(problem.kinds)}) names any of the genres."
             " Get tags or text with `bandkin harvest`, or label a few artists and use --train."
@@ -139,6 +139,8 @@ def _trained(problem: Problem) -> Floats:
         raise UsageError(f"{TRAINED_METHOD} needs labelled artists. Give --train LABELS.")
     from analysis.genres.training import learn  # scikit-learn takes a second to load
 
+    if not (kinds := tuple(kind for kind in kinds if kind != "audio")):  # it learns by itself
+        return _fused(problem)
     return learn(evidence, labels, kinds, profile, known, closed=closed)
 
 

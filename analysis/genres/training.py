@@ -29,7 +29,7 @@ SVM_C = 0.2
 SVM_TOLERANCE = 0.05
 BALANCE = 0.2  # a genre's examples weigh (mean size / its size) to this power
 DETAIL_LENGTH = 1.6  # of all single tags, words, playlists… together, beside the sources' shares
-DETAILED = ("tags", "own article", "nearby words", "playlist titles", "sound")
+DETAILED = ("tags", "own article", "nearby words", "playlist titles")
 NEIGHBOURS = 20
 LOG_SCALE = 0.2
 LEAST_PROBABILITY = 1e-3
@@ -65,8 +65,6 @@ def learn(
 
     scores = _scores(inputs, features, known)
     informed = scores[..., 0].any(axis=1, keepdims=True)
-    if "audio" in kinds:
-        informed |= row_sizes(KINDS["audio"].cached_rows(evidence))[:, None] > 0
     listed = np.asarray(softmax(scores @ blend) * informed, np.float32)
     if closed:
         return listed
@@ -148,8 +146,6 @@ def _features(
         LOG_SCALE * np.log(unaided.probabilities[:, : len(labels)] + LEAST_PROBABILITY) * informed
     )
     blocks += [sparse.csr_array(block) for block in (*map(np.sqrt, shares), logs)]
-    if "audio" in kinds:
-        blocks.append(KINDS["audio"].cached_rows(evidence))
     if comparable := [kind for kind in kinds if KINDS[kind].is_stored(evidence)]:
         blocks.append(_neighbourhoods(evidence, comparable))
     return sparse.csr_array(sparse.hstack(blocks, format="csr", dtype=np.float32))

@@ -6,9 +6,8 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
 import bandkin
-from analysis.audio import evidence as audio
 from analysis.features.graphs import bipartite_graph
-from crawler.records import Document, Listens, Playlist, Similar, Track
+from crawler.records import Document, Listens, Playlist, Similar
 from tests.support.genres import genres_of, tagged
 
 
@@ -87,16 +86,6 @@ def test_an_infobox_s_genres_weigh_like_the_opening(stock):
     stock(["Vale"], documents=[Document("1", "Vale", text, about="Vale")])
     (vote, *_) = bandkin.explain("Vale").votes
     assert vote.terms == {"rock": 1.83, "house": 1, "techno": 0.5}
-
-
-def test_sound_alone(stock, monkeypatch):
-    heard = np.array([[0.1, 0.9], [0.8, 0.2]], np.float32)
-    sound = audio.Sound(np.array([0, 2]), np.array([3, 1]), np.eye(2), heard, ("jazz", "metal"))
-    stock("ABC", tracks=[Track("a.flac", "A"), Track("c.flac", "C")])
-    monkeypatch.setattr(audio, "artist_sound", lambda _: sound)
-    genres = ["Rock", "Jazz", "Folk"]
-    assert bandkin.classify(genres=genres)["genre"] == ["Rock", None, "Jazz"]
-    assert bandkin.classify(genres=genres, train={"A": "Rock"})["genre"] == ["Rock", None, "Jazz"]
 
 
 def test_other_categories_go_through_the_same_code(stock):

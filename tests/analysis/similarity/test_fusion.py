@@ -79,7 +79,7 @@ def test_one_chance_meeting_does_not_beat_many(stock_lists, ranked):
 
 def test_sound_alone_finds_neighbours(stock, ranked, monkeypatch):
     vectors = unit(np.array([[1, 0.1], [1, 0.2], [-1, 0.3]], np.float32))
-    sound = audio.Sound(np.array([0, 1, 3]), np.array([2, 1, 1]), vectors, vectors, ())
+    sound = audio.Sound(np.array([0, 1, 3]), np.array([2, 1, 1]), vectors)
     monkeypatch.setattr(audio, "artist_sound", lambda _: sound)
     monkeypatch.setattr(KINDS["audio"], "is_stored", bool)
     stock("ABCD")
