@@ -1,15 +1,18 @@
 """The one shape of every result: named columns that can be shown and saved."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-from analysis.formats import save
+from analysis.formats import companions, save
 from analysis.formats.frame import Coded, Column, Frame, type_of, values_of
 from analysis.formats.readable import html_preview, preview
+from crawler.outputs import refuse_replacing_inputs
 
-__all__ = ["Coded", "Column", "Table", "type_of", "values_of"]
+__all__ = ["Coded", "Column", "Matrix", "Table", "type_of", "values_of"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,6 +20,7 @@ class Table(Frame):
     """A result. Iterate over its rows, take `table["score"]`, or `save` it."""
 
     artists: "Table | None" = None
+    inputs: Sequence[object] = field(default=(), compare=False)  # files that `save` must spare
 
     def __repr__(self) -> str:
         return preview(self)
@@ -42,4 +46,18 @@ class Table(Frame):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the table in the format that the extension names."""
+        refuse_replacing_inputs([path, *companions(Path(path))], self.inputs)
         save(self, path)
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """`values[i, j]` is for the artist `rows[i]` and `columns[j]`; `row_ids` tell namesakes apart.
+
+    bandkin's own are SciPy CSR arrays. One that is given to it may also be a NumPy array.
+    """
+
+    values: Any
+    rows: Sequence[str] = field(repr=False)
+    columns: Sequence[str] = field(default=(), repr=False)
+    row_ids: Sequence[str] = field(default=(), repr=False)

@@ -33,6 +33,7 @@ from .api.harvest import harvest_async as harvest_async
 from .api.identity import remove as remove
 from .api.identity import resolve as resolve
 from .api.init import init as init
+from .api.matrix import matrix as matrix
 from .api.queries import index_documents as index_documents
 from .api.queries import try_query as try_query
 from .api.recommend import evaluate_recommend as evaluate_recommend
@@ -47,6 +48,7 @@ from .api.state import purge as purge
 from .api.state import status as status
 from .api.types import BandkinError as BandkinError
 from .api.types import Config as Config
+from .api.types import Matrix as Matrix
 from .api.types import Table as Table
 from .api.types import UsageError as UsageError
 from .api.types import load_config as load_config

@@ -35,7 +35,7 @@ class Scores:
     macro_recall_interval: Interval
     macro_f1: float
     macro_f1_interval: Interval
-    calibration_error: float
+    calibration_error: float | None  # None for a method that gives no confidence
     per_genre: list[GenreRates]
     confusion: list[list[int]]  # true genre × answer, as from `metrics.confusion_matrix`
 
@@ -63,7 +63,9 @@ class Scores:
             macro_recall_interval=recall_interval,
             macro_f1=float(f1[sizes > 0].mean()),
             macro_f1_interval=f1_interval,
-            calibration_error=metrics.calibration_error(confidence, correct),
+            calibration_error=None
+            if np.isnan(confidence).any()
+            else metrics.calibration_error(confidence, correct),
             per_genre=[
                 GenreRates(
                     genres[genre],

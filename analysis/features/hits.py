@@ -1,6 +1,6 @@
 """Hit counts as evidence: of pairs of artists for similarity, and against genres for votes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -32,6 +32,9 @@ class Hits(EvidenceKind):
 
     def matrix(self, evidence: Evidence) -> sparse.csr_array:
         return pair_counts(evidence).counts
+
+    def labelled(self, evidence: Evidence) -> tuple[sparse.csr_array, Sequence[str]]:
+        return self.matrix(evidence), evidence.artists.names[: evidence.artists.size]
 
     def describe(self, scope: Scope) -> Description:
         pairs = scope.pairs(self.matrix(scope.evidence))[: scope.size, : scope.size]

@@ -1,7 +1,7 @@
 """What a kind of evidence provides. Only `matrix` is required."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -42,6 +42,11 @@ class EvidenceKind(ABC):
 
     def rows(self, scope: Scope) -> sparse.csr_array:
         return first_rows(scope.rows(self.cached_matrix(scope.evidence)), scope.size)
+
+    def labelled(self, evidence: Evidence) -> tuple[sparse.csr_array, Sequence[str]]:
+        """The matrix for `bandkin.matrix`, and the name of each column."""
+        matrix = self.matrix(evidence)
+        return matrix, [f"{self.noun} {number}" for number in range(1, matrix.shape[1] + 1)]
 
     def describe(self, scope: Scope) -> Description:
         """Vectors and links for similarity. By default, latent semantic analysis of the matrix."""

@@ -1,11 +1,11 @@
 """Listens as evidence: who is played by the same people."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from scipy import sparse
 
 from analysis.evidence import Evidence
-from analysis.evidence.matrices import listens
+from analysis.evidence.matrices import listener_names, listens
 from analysis.features.graphs import Graph, bipartite_graph
 from analysis.features.kind import EvidenceKind
 from analysis.features.scope import Scope
@@ -20,6 +20,9 @@ class Listens(EvidenceKind):
 
     def matrix(self, evidence: Evidence) -> sparse.csr_array:
         return listens(evidence).plays
+
+    def labelled(self, evidence: Evidence) -> tuple[sparse.csr_array, Sequence[str]]:
+        return self.matrix(evidence), [name for _, name in listener_names(evidence)]
 
     def describe(self, scope: Scope) -> Description:
         plays, size = scope.rows(self.cached_matrix(scope.evidence)).log1p(), scope.size

@@ -1,12 +1,12 @@
 """Playlists as evidence: who is in the same list, who plays near whom, and the lists' titles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
 
 from analysis.evidence import Evidence
-from analysis.evidence.playlists import playlists
+from analysis.evidence.playlists import playlist_texts, playlists
 from analysis.evidence.sequences import distance_weights
 from analysis.features import genre_words
 from analysis.features.kind import EvidenceKind
@@ -32,6 +32,9 @@ class Playlists(EvidenceKind):
 
     def rows(self, scope: Scope) -> sparse.csr_array:
         return first_rows(scope.playlists().holders, scope.size)
+
+    def labelled(self, evidence: Evidence) -> tuple[sparse.csr_array, Sequence[str]]:
+        return self.matrix(evidence), [text.title or text.key for text in playlist_texts(evidence)]
 
     def describe(self, scope: Scope) -> Description:
         size, lists, holders = scope.size, scope.playlists(), self.rows(scope)

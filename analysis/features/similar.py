@@ -1,6 +1,6 @@
 """Services' lists of similar artists as evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -29,6 +29,10 @@ class SimilarLists(EvidenceKind):
             with_owners = scores.astype(bool) + sparse.eye_array(scores.shape[0], dtype=bool)
             lists.append(with_owners[row_sizes(scores) > 0].T)
         return sparse.hstack(lists, format="csr")
+
+    def labelled(self, evidence: Evidence) -> tuple[sparse.csr_array, Sequence[str]]:
+        """Artist × neighbour, by reciprocal rank."""
+        return by_rank(evidence), evidence.artists.names
 
     def describe(self, scope: Scope) -> Description:
         size = scope.size

@@ -1,6 +1,6 @@
 """Tags as evidence. The constants here are chosen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -47,6 +47,9 @@ class Tags(EvidenceKind):
 
     def matrix(self, evidence: Evidence) -> sparse.csr_array:
         return clean_tags(evidence).weights
+
+    def labelled(self, evidence: Evidence) -> tuple[sparse.csr_array, Sequence[str]]:
+        return self.matrix(evidence), clean_tags(evidence).tags
 
     def describe(self, scope: Scope) -> Description:
         tags, size = cached_tags(scope.evidence), scope.size

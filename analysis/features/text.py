@@ -1,6 +1,6 @@
 """Documents as evidence: who is named with whom, and the words used of each artist."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -58,6 +58,9 @@ class Text(EvidenceKind):
 
     def matrix(self, evidence: Evidence) -> sparse.csr_array:
         return _mention_counts(evidence)
+
+    def labelled(self, evidence: Evidence) -> tuple[sparse.csr_array, Sequence[str]]:
+        return self.matrix(evidence), corpus(evidence).titles
 
     def describe(self, scope: Scope) -> Description:
         evidence, size, documents = scope.evidence, scope.size, self.rows(scope)

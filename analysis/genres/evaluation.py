@@ -1,18 +1,22 @@
 """Methods side by side against a truth. A method sees the truth's genre names, nothing more."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from analysis.evaluation import metrics
+from analysis.evaluation.outside import MatrixLike, is_estimator
+from analysis.evaluation.paired import paired_test
 from analysis.evaluation.scorecard import Scorecard, Scores
 from analysis.evidence import Evidence
+from analysis.features.labelled import estimator_features
 from analysis.genres.arrays import UNKNOWN, best_of, folds_of
 from analysis.genres.classification import after_vote, initial_scores
 from analysis.genres.given import Genres, by_artist, known_labels, labels_for
 from analysis.genres.methods import TRAINED_METHOD, Recipe, problem_for, voters
+from analysis.genres.outside import fitted_genres, given_genres
 from analysis.linalg import Floats, Numbers
 from analysis.table import Table
 from analysis.tags.labels import Labels
@@ -48,12 +52,25 @@ class MethodScores(Scores):
 
 
 @dataclass(frozen=True)
+class Comparison:
+    """The difference in accuracy on the same artists, its 95% interval, and McNemar's exact p."""
+
+    method: str
+    against: str
+    difference: float
+    low: float
+    high: float
+    p: float
+
+
+@dataclass(frozen=True)
 class GenreEvaluation(Scorecard[MethodScores]):
     unit: ClassVar[str] = "artists"
 
     artists: int
     not_in_collection: int  # they count as unanswered
     costs: metrics.Costs
+    comparisons: list[Comparison]
 
     def headline(self) -> str:
         return (
@@ -71,15 +88,22 @@ class GenreEvaluation(Scorecard[MethodScores]):
     def sections(self) -> dict[str, Table]:
         """Every table, by title."""
         tables = {"Methods": self.summary()}
+        if self.comparisons:
+            tables["Paired differences in accuracy"] = self.differences()
         if self.methods[0].vote:
             tables["Accuracy with k neighbours voting"] = self.by_k()
         for scores in self.methods:
             tables |= self.details(scores)
         return tables
 
+    def differences(self) -> Table:
+        """Each outside method against each of bandkin's; without any, each against the first."""
+        names = [each.name for each in fields(Comparison)]
+        return Table("evaluation", {n: [getattr(c, n) for c in self.comparisons] for n in names})
+
     def by_k(self) -> Table:
         """Accuracy against the number of voting neighbours, a column for each method."""
-        columns = {scores.name: scores.accuracy_by_k for scores in self.methods}
+        columns = {scores.name: scores.accuracy_by_k for scores in self.methods if scores.vote}
         return Table("evaluation", {"k": list(range(self.methods[0].vote + 1)), **columns})
 
 
@@ -117,25 +141,51 @@ def evaluate(
     folds: int = DEFAULT_FOLDS,
     threshold: float = 0.0,
     costs: metrics.Costs | None = None,
+    outside: Mapping[str, Any] | None = None,
+    features: MatrixLike | None = None,
 ) -> GenreEvaluation:
     """Only the trained method gets labels, from `train` or else the truth, less those scored.
 
     Every artist is taken to be of one of the labels. Corrections are not used: they would be right
-    by definition.
+    by definition. An estimator among the `outside` methods learns in the trained method's folds,
+    from `features` or else the evidence.
     """
     if folds < 2:
         raise UsageError(f"--folds must be at least 2, not {folds}.")
     costs = costs or metrics.Costs()
     labels = labels_for(evidence, genres, train if genres else [*truth, *train])
     answer_key = _truth(evidence, labels, truth)
-    scores = []
-    for recipe in recipes or [Recipe()]:
+    recipes, scores, right = recipes or [Recipe()], [], []
+
+    def score(answers: Answers, method: str, profile: str | None = None) -> None:
+        answers.genres[-1, answers.confidence < np.float32(threshold)] = UNKNOWN
+        scores.append(_scored(method, profile, answer_key, answers, costs))
+        right.append(answers.genres[-1] == answer_key.nearest_to(answers.genres[-1]))
+
+    for recipe in recipes:
         known = None
         if recipe.method == TRAINED_METHOD:
             known = known_labels(evidence, labels, train or truth)
         answers = _answers(evidence, labels, recipe, answer_key, known, folds)
-        answers.genres[-1, answers.confidence < np.float32(threshold)] = UNKNOWN
-        scores.append(_scored(recipe, answer_key, answers, costs))
+        score(answers, recipe.method, recipe.profile)
+    for name, method in (outside or {}).items():
+        if is_estimator(method):
+            splits = _splits(answer_key, known_labels(evidence, labels, train or truth), folds)
+            matrix = estimator_features(evidence, recipes[0].kinds, features)
+            tested = ((answer_key.artists[entries], taught) for entries, taught in splits)
+            said, confidence = fitted_genres(method, matrix, tested, evidence.artists.size)
+        else:
+            said = given_genres(evidence.artists, labels, method)
+            confidence = np.full(len(said), np.nan, np.float32)
+        absent = (0, len(answer_key.accepted) - len(answer_key.artists))
+        said = np.pad(said[answer_key.artists], absent, constant_values=UNKNOWN)
+        score(Answers(said[None], np.pad(confidence[answer_key.artists], absent)), name)
+    own = len(recipes) if outside else 1
+    comparisons = [
+        Comparison(scores[a].name, scores[b].name, *paired_test(right[a], right[b]))
+        for a in range(own, len(scores))
+        for b in range(own)
+    ]
     return GenreEvaluation.of(
         answer_key.names,
         answer_key.first(),
@@ -143,6 +193,7 @@ def evaluate(
         artists=len(answer_key.accepted),
         not_in_collection=len(answer_key.accepted) - len(answer_key.artists),
         costs=costs,
+        comparisons=comparisons,
     )
 
 
@@ -198,19 +249,21 @@ def _splits(
         yield entries, taught
 
 
-def _scored(recipe: Recipe, truth: Truth, answers: Answers, costs: metrics.Costs) -> MethodScores:
+def _scored(
+    method: str, profile: str | None, truth: Truth, answers: Answers, costs: metrics.Costs
+) -> MethodScores:
     predicted = answers.genres[-1]
     true, answered = truth.nearest_to(predicted), predicted != UNKNOWN
     confusion = metrics.confusion_matrix(true, predicted, len(truth.names))
     listed = len(truth.artists)
     return MethodScores.of(
-        recipe.method,
+        method,
         truth.names,
         confusion,
         answers.confidence[answered],
         (predicted == true)[answered],
-        profile=recipe.profile,
-        vote=recipe.vote,
+        profile=profile,
+        vote=len(answers.genres) - 1,
         weighted_accuracy=metrics.weighted_accuracy(confusion, truth.families, costs),
         accuracy_by_k=[float((row == truth.nearest_to(row)).mean()) for row in answers.genres],
         outcomes=Outcomes(truth.artists, true[:listed], predicted[:listed]),

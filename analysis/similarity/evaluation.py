@@ -2,28 +2,33 @@
 
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from analysis.evaluation.outside import MatrixLike, is_estimator
+from analysis.evaluation.paired import paired_test
 from analysis.evidence import Evidence
 from analysis.evidence.playlists import Playlists, playlists
-from analysis.features import popularity
-from analysis.knn.formulas import Formula
+from analysis.features import popularity, stored_kinds
+from analysis.features.labelled import estimator_features
 from analysis.similarity import metrics
 from analysis.similarity.discovery.recommender import DEPTH, summed_neighbours
 from analysis.similarity.items import Items
 from analysis.similarity.measures import measure_of
+from analysis.similarity.outside import outside_neighbours
 from analysis.similarity.search import kinds_for, neighbours
-from analysis.table import Table, values_of
+from analysis.table import Table
 from crawler.errors import BandkinError
 from crawler.identity.artists import Artists
 from crawler.progress import log
 from crawler.wording import counted
 
 USUAL_MEASURES = ("fused", "cosine", "pachet", "baccigalupo")
+TESTED_FIGURES = ("precision", "same_genre", "continuation")  # the first that there is
 HELD_OUT_ONE_IN = 5
 MOST_HELD_OUT = 5_000
 MOST_SEEDS = 5
@@ -93,32 +98,59 @@ def held_out(lists: Playlists, size: int) -> Continuation | None:
 def compare(
     evidence: Evidence,
     truth: Truth | None,
-    measures: Mapping[str, str | Formula],
+    measures: Mapping[str, Any],
     kinds: Iterable[str] | None,
     top: int,
     *,
     continuation: bool,
+    features: MatrixLike | None = None,
 ) -> Table:
+    """A row for each measure or outside method, the later ones tested against the first."""
     size = evidence.artists.size
     split = held_out(playlists(evidence), size) if continuation else None
     if continuation and not split:
         log.warning("Too few playlists hold two artists of the collection to hold any out.")
-    rows = []
+    rows: list[dict[str, Any]] = []
+    first: dict[str, metrics.Cases] = {}
     for name, measure in measures.items():
-        used = kinds_for(evidence, measure, kinds)
-        ranked = neighbours(evidence, kinds=used, measure=measure, top=top).others
-        row: dict[str, object] = {"measure": name, "evidence": "+".join(used)}
+        if is_measure(measure):
+            used = kinds_for(evidence, measure, kinds)
+            ranked = neighbours(evidence, kinds=used, measure=measure, top=top).others
+        else:
+            used = stored_kinds(evidence, kinds)
+            matrix = partial(estimator_features, evidence, used, features)
+            ranked = outside_neighbours(evidence.artists, measure, top, matrix)
+        reads_evidence = is_measure(measure) or (is_estimator(measure) and features is None)
+        cases = {}
         if truth:
-            score = metrics.genre_agreement if truth.of_genres else metrics.judged
-            row |= score(truth.cells, ranked, top)
-        if split:
+            score = metrics.genre_agreement if truth.of_genres else metrics.judged_cases
+            cases = score(truth.cells, ranked, top)
+        if split and is_measure(measure):  # an outside method may have seen the held-out lists
             learned = Items(evidence, size, split.training, kinds=used)
             graph = measure_of(measure).rank(learned, max(top, DEPTH)).graph()
             continued = summed_neighbours(split.seeds, graph, top)
-            row["continuation"] = metrics.recall(split.rest, continued.others, top)
-        rows.append(row | metrics.spread(ranked, popularity(evidence, used)))
-    columns = {name: values_of(np.array([row[name] for row in rows])) for name in rows[0]}
-    return Table("similar_evaluation", columns)
+            cases["continuation"] = metrics.recall_cases(split.rest, continued.others, top)
+        row: dict[str, Any] = {
+            "measure": name,
+            "evidence": "+".join(used) if reads_evidence else None,
+        }
+        row |= {figure: values.mean() for figure, values in cases.items()}
+        row |= metrics.spread(ranked, popularity(evidence, used))
+        if tested := next((f for f in TESTED_FIGURES if f in cases and f in first), None):
+            row |= paired_test(cases[tested], first[tested])._asdict()
+        first = first if rows else cases
+        rows.append(row)
+    names = dict.fromkeys(name for row in rows for name in row)
+    return Table("similar_evaluation", {n: [_plain(row.get(n)) for row in rows] for n in names})
+
+
+def is_measure(method: object) -> bool:
+    """A measure's name or a formula, as against outside answers or an estimator."""
+    return isinstance(method, str) or (not is_estimator(method) and callable(method))
+
+
+def _plain(value: object) -> object:
+    return None if value != value else value.item() if isinstance(value, np.generic) else value
 
 
 def usual_measures(evidence: Evidence, kinds: Iterable[str] | None) -> list[str]:

@@ -1,4 +1,4 @@
-"""Checking a public call's arguments against its annotations, before it does any work."""
+"""Checking a public call's arguments against its annotations, and noting its input files."""
 
 import inspect
 import numbers
@@ -6,7 +6,8 @@ import os
 import reprlib
 import types
 import typing
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import wraps
 from itertools import islice
 from pathlib import Path
@@ -34,7 +35,8 @@ def checked(call: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(call)
     def checking(*args: Any, **kwargs: Any) -> Any:
-        for name, value in signature.bind(*args, **kwargs).arguments.items():
+        given = signature.bind(*args, **kwargs).arguments
+        for name, value in given.items():
             parameter = signature.parameters[name]
             wanted = parameter.annotation
             if parameter.kind is parameter.VAR_POSITIONAL:  # each may also be a list of them
@@ -49,9 +51,22 @@ def checked(call: Callable[..., Any]) -> Callable[..., Any]:
                         f"{call.__name__}: `{name}` must be {_described(wanted)},"
                         f" not {reprlib.repr(each)}."
                     )
-        return call(*args, **kwargs)
+        result = call(*args, **kwargs)
+        if hasattr(result, "inputs"):  # a Table
+            read = (value for name, value in given.items() if name != "output")
+            return replace(result, inputs=list(paths_among(read)))
+        return result
 
     return checking
+
+
+def paths_among(values: Iterable[object]) -> Iterator[object]:
+    """The arguments that may name a file, those in short lists too."""
+    for value in values:
+        if isinstance(value, list | tuple):
+            yield from paths_among(value[:CHECKED_ITEMS])
+        elif isinstance(value, str | os.PathLike):
+            yield "/dev/stdin" if str(value) == "-" else value
 
 
 def _fits(value: Any, wanted: Any) -> bool:

@@ -2,6 +2,7 @@
 
 from analysis import genres as analysis
 from analysis.evaluation.metrics import Costs
+from analysis.evaluation.outside import MatrixLike, Outside, is_estimator, named_methods
 from analysis.evidence import open_evidence
 from analysis.genres import Explanation, GenreEvaluation, Recipe
 from analysis.genres.classification import check_answer_options
@@ -94,7 +95,8 @@ def explain(
 def evaluate_genres(
     truth: LabelsLike,
     *,
-    method: Names = None,
+    method: str | Outside | None = None,
+    features: MatrixLike | None = None,
     genres: GenresLike | None = None,
     train: LabelsLike | None = None,
     evidence: Names = None,
@@ -113,12 +115,21 @@ def evaluate_genres(
     broad genre, for the weighted accuracy. The other options are those of `classify`, which is
     always `closed` here.
 
-        bandkin.evaluate_genres("truth.tsv", method=["fused", "top-tag"]).summary()
+    A method may be your own: a file, table or mapping of artist and genre; a matrix of scores; or
+    a scikit-learn classifier, which learns from `features` or else the evidence. A mapping names
+    them. `.differences()` has the paired tests.
+
+        bandkin.evaluate_genres("truth.tsv", method=["fused", LinearSVC()]).summary()
     """
     check_answer_options(1, threshold)
     if min(costs) < 0:
         raise UsageError("--costs cannot be negative.")
-    methods = names_from(method) or (_default(train),)
+    named = named_methods(method, METHODS)
+    outside = {name: each for name, each in named.items() if not isinstance(each, str)}
+    methods = tuple(each for each in named.values() if isinstance(each, str))
+    if not methods:
+        learns = train is None and any(map(is_estimator, outside.values()))
+        methods = (DEFAULT_METHOD, TRAINED_METHOD) if learns else (_default(train),)
     if train is not None and TRAINED_METHOD not in methods:
         methods += (TRAINED_METHOD,)
     recipes = []
@@ -137,6 +148,8 @@ def evaluate_genres(
             folds=folds,
             threshold=threshold,
             costs=Costs(*costs),
+            outside=outside,
+            features=features,
         )
 
 

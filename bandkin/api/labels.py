@@ -3,14 +3,15 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+from analysis.evaluation.outside import as_mapping
 from crawler.errors import UsageError
 from crawler.files.inputs import PathLike
 from crawler.files.labels import Label, read_labels, read_terms
 
 GenresLike: TypeAlias = PathLike | Iterable[str | Sequence[str]]
-LabelsLike: TypeAlias = PathLike | Mapping[str, str]
+LabelsLike: TypeAlias = PathLike | Iterable[Any]  # a file, a table, or a mapping to genres
 
 
 def genres_from(genres: GenresLike | None) -> list[tuple[str, ...]] | None:
@@ -27,8 +28,10 @@ def genres_from(genres: GenresLike | None) -> list[tuple[str, ...]] | None:
 
 
 def labels_from(labels: LabelsLike | None) -> list[Label]:
-    if not isinstance(labels, Mapping):
-        return [] if labels is None else read_labels(labels)
-    if not labels or not all(map(str.strip, labels.values())):
-        raise UsageError("Give at least one labelled artist, and no blank label.")
-    return [Label(artist, label) for artist, label in labels.items()]
+    given: Any = as_mapping(labels)
+    if not isinstance(given, Mapping) or not isinstance(given.get("artist", ""), str):
+        return [] if given is None else read_labels(given)
+    texts = (*given, *given.values())
+    if not given or not all(isinstance(text, str) and text.strip() for text in texts):
+        raise UsageError("Give at least one labelled artist, each with a label that is a text.")
+    return [Label(artist, label) for artist, label in given.items()]

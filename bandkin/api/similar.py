@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
+from analysis.evaluation.outside import MatrixLike, Outside, named_methods
 from analysis.evidence import Evidence, open_evidence
 from analysis.features import stored_kinds
 from analysis.knn.formulas import Formula
 from analysis.similarity import evaluation
 from analysis.similarity.discovery.tastes import find_artist, named
 from analysis.similarity.filters import Filters, Years, artists_among
-from analysis.similarity.measures import DEFAULT_MEASURE
+from analysis.similarity.measures import DEFAULT_MEASURE, MEASURES
 from analysis.similarity.nearby import neighbours_among
 from analysis.similarity.reasons import reasons
 from analysis.similarity.search import DEFAULT_TOP, check_top, kinds_for, neighbours
@@ -88,9 +90,10 @@ def similar(
 
 
 def evaluate_similar(
-    truth: str | os.PathLike[str] | None = None,
+    truth: str | os.PathLike[str] | Iterable[Any] | None = None,
     *,
-    measure: str | Formula | Iterable[str | Formula] | None = None,
+    measure: str | Formula | Outside | None = None,
+    features: MatrixLike | None = None,
     evidence: Names = None,
     top: int = DEFAULT_TOP,
     continuation: bool = False,
@@ -102,24 +105,32 @@ def evaluate_similar(
     genre, which gives first_same_genre and same_genre. With `continuation`, or with no truth,
     a fifth of the playlists is held out and continued. Coverage and popularity bias always follow.
 
-    >>> bandkin.evaluate_similar("related.tsv", measure=["fused", "jaccard"])
+    A measure may be your own: a file or table of artist, similar and score; a matrix of scores or
+    of vectors; or a scikit-learn estimator, which reads `features` or else the evidence. A mapping
+    names them. Each row after the first has its paired `difference` from it, with `p`.
+
+    >>> bandkin.evaluate_similar("related.tsv", measure=["fused", "jaccard", "mine.tsv"])
     """
     check_top(top)
-    given = [measure] if isinstance(measure, str) or callable(measure) else list(measure or ())
+    given = named_methods(measure, MEASURES)
+    own = {name: each for name, each in given.items() if evaluation.is_measure(each)}
+    if len(own) < len(given):
+        if truth is None:
+            raise UsageError("An outside method is scored against a truth. Give --truth.")
+        given = (own or {DEFAULT_MEASURE: DEFAULT_MEASURE}) | given
     kinds = names_from(evidence)
     with open_evidence(config) as stored:
         known = None if truth is None else _read_truth(stored, truth)
         if continuation:
             stored_kinds(stored, ["playlists"])
-        measures = {
-            each if isinstance(each, str) else getattr(each, "__name__", repr(each)): each
-            for each in given or evaluation.usual_measures(stored, kinds)
-        }
+        measures = given or {name: name for name in evaluation.usual_measures(stored, kinds)}
         continuing = continuation or (known is None and "playlists" in stored_kinds(stored))
-        return evaluation.compare(stored, known, measures, kinds, top, continuation=continuing)
+        return evaluation.compare(
+            stored, known, measures, kinds, top, continuation=continuing, features=features
+        )
 
 
-def _read_truth(stored: Evidence, path: str | os.PathLike[str]) -> evaluation.Truth:
+def _read_truth(stored: Evidence, path: Any) -> evaluation.Truth:
     # The file readers take as long to load as one artist's answer does.
     from crawler.files.labels import read_judgments, read_labels
     from crawler.files.layout import NoHeader

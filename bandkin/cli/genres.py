@@ -166,7 +166,10 @@ def evaluate_genres(
     context: typer.Context,
     truth: Annotated[Path, typer.Option(help="A table of artist and true genre.", metavar="FILE")],
     method: Annotated[
-        list[str] | None, typer.Option(help=f"{_METHODS}; may be repeated.", metavar="NAME")
+        list[str] | None,
+        typer.Option(
+            help=f"{_METHODS}; or a file of your own answers. May be repeated.", metavar="NAME"
+        ),
     ] = None,
     genres: GenresFile = None,
     train: TrainingFile = None,

@@ -1,6 +1,5 @@
 """Refusing, before any work, a command whose output is one of its own inputs."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ import typer
 from typer.core import TyperCommand
 
 from analysis.formats import companions
+from bandkin.api.arguments import paths_among
 from crawler.config import DEFAULT_FILE
 from crawler.outputs import refuse_replacing_inputs
 
@@ -19,7 +19,7 @@ class _GuardedCommand(TyperCommand):
         for name in OUTPUT_PARAMETERS:
             if output := ctx.params.get(name):
                 others = [value for key, value in ctx.params.items() if key != name]
-                inputs = [*_paths(others), ctx.obj or DEFAULT_FILE]
+                inputs = [*paths_among(others), ctx.obj or DEFAULT_FILE]
                 refuse_replacing_inputs([output, *companions(Path(output))], inputs)
         return super().invoke(ctx)
 
@@ -33,11 +33,3 @@ def guard_inputs(app: typer.Typer) -> None:
     for group in app.registered_groups:
         if group.typer_instance:
             guard_inputs(group.typer_instance)
-
-
-def _paths(values: Any) -> Iterator[object]:
-    for value in values:
-        if isinstance(value, list | tuple):
-            yield from _paths(value)
-        else:
-            yield "/dev/stdin" if str(value) == "-" else value

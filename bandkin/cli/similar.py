@@ -71,7 +71,7 @@ def evaluate_similar(
     measure: Annotated[
         list[str] | None,
         typer.Option(
-            help=f"{_MEASURES}; may be repeated.",
+            help=f"{_MEASURES}; or a file of your own neighbours. May be repeated.",
             metavar="NAME",
             show_default="fused, cosine, pachet, baccigalupo",
         ),

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
-from crawler.errors import BandkinError, did_you_mean
+from crawler.errors import BandkinError, UsageError, did_you_mean
 from crawler.files.frames import json_lines, rows_in_memory
 from crawler.files.inputs import NO_OPTIONS, UNPACKING_ERRORS, Input, Options, PathLike, shown
 
@@ -24,6 +24,8 @@ def as_input(path: PathLike | Input, options: Options | None = None) -> Input:
         return path
     if table := in_memory(path, options):
         return table
+    if not isinstance(path, str | os.PathLike):
+        raise UsageError(f"Give a file or a table with named columns, not {path!r:.60}.")
     if Path(path).expanduser().is_dir():
         raise BandkinError(f"{path} is a folder. Give a file.")
     found = find_inputs(path, None, options)

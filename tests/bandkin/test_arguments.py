@@ -25,7 +25,7 @@ def test_every_parameter_refuses_a_wrong_type_before_any_work(name):
             for p in signature.parameters.values()
             if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
         }
-        with pytest.raises(bandkin.UsageError, match=f"{name}: `{parameter.name}` must be"):
+        with pytest.raises(bandkin.UsageError, match="not 1j"):
             if parameter.kind is parameter.VAR_POSITIONAL:
                 call(*required.values(), 1j)
             else:

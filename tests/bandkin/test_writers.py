@@ -32,6 +32,15 @@ def test_no_command_replaces_its_input(cli, command):
     assert Path("labels.csv").read_text() == LABELS
 
 
+def test_a_result_is_not_saved_over_what_it_was_made_from(stock):
+    stock(**scenes(5))
+    Path("labels.csv").write_text(LABELS)
+    genres = bandkin.classify(genres="labels.csv")
+    with pytest.raises(bandkin.BandkinError, match="would replace the input"):
+        genres.select("artist", "genre").save("labels.csv")
+    bandkin.export("genres", "genres.csv").save("genres.csv")
+
+
 @pytest.mark.parametrize("ending", ["", ".gz"])
 def test_files_beside_an_ace_file_go_only_if_unedited(ending):
     plain = Table("genres", {"artist": ["Can"], "confidence": [0.5]})
