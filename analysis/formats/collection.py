@@ -16,6 +16,7 @@ from analysis.formats.rows import JSON, as_json, text_chunks
 from analysis.formats.shapes import (
     Entities,
     Pairs,
+    artist_facts,
     distinct,
     entities,
     key_column,
@@ -91,14 +92,18 @@ def _nested(table: Frame, pairs: Pairs) -> _Layout:
     )
     keys = _nested_keys(table, pairs, np.sort(subjects.of_row, kind="stable"))
     opening = b"," + as_json(pairs.nested_as) + b":{\n"
+    facts = artist_facts(table, subjects) or Frame(table.kind, {})
+    known = (dict(zip(facts.columns, row, strict=True)) for row in (facts if facts.columns else ()))
+    heads = (as_json({subject_as: name} | next(known, {}))[:-1] for name in subjects.names)
     items = (
-        b"%b:%b%b%b}}" % (as_json(key), as_json({subject_as: name})[:-1], opening, rows)
-        for key, name, rows in zip(
-            subjects.keys, subjects.names, _keyed_rows(inner, keys, sizes), strict=True
+        b"%b:%b%b%b}}" % (as_json(key), head, opening, rows)
+        for key, head, rows in zip(
+            subjects.keys, heads, _keyed_rows(inner, keys, sizes), strict=True
         )
     )
     nested = _property(pairs.nested_as, "collection") | {"properties": _properties(inner)}
-    return _Layout({subject_as: _property(subject_as, "string"), pairs.nested_as: nested}, items)
+    properties = {subject_as: _property(subject_as, "string"), **_properties(facts)}
+    return _Layout(properties | {pairs.nested_as: nested}, items)
 
 
 def _nested_keys(table: Frame, pairs: Pairs, subject_of_row: NDArray[Any]) -> Column:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import count
+from math import isnan
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +11,14 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.evidence import Evidence
+from analysis.evidence.facts import artist_facts
 from analysis.evidence.matrices import listener_names, listens, raw_tags, similar_lists
 from analysis.evidence.playlists import playlist_texts, playlists
 from analysis.table import Coded, Column, Table
 from analysis.tags import clean_tags
+from crawler.identity.collection import load_collection
+from crawler.store import reading
+from crawler.store.members import count_members, grown_members
 
 
 class _Cells(NamedTuple):
@@ -26,8 +31,11 @@ class _Cells(NamedTuple):
 
 
 def roster(evidence: Evidence, everyone: bool = False) -> Table:
+    """The artists, with each kind of fact that is known of any."""
     artists, size = evidence.artists, _size(evidence, everyone)
-    return Table("artists", {"artist": artists.names[:size], "artist_id": artists.ids[:size]})
+    known = {name: facts for name, facts in _facts(evidence, size).items() if any(facts)}
+    names = {"artist": artists.names[:size], "artist_id": artists.ids[:size]}
+    return Table("artists", names | known)
 
 
 def artists_table(evidence: Evidence, everyone: bool = False) -> Table:
@@ -38,8 +46,27 @@ def artists_table(evidence: Evidence, everyone: bool = False) -> Table:
         "status": [*map(str, artists.statuses), *[None] * (size - artists.size)],
         "artist_id": artists.ids[:size],
         "possibly_mixed": np.isin(np.arange(size), list(artists.namesakes)),
+        **_facts(evidence, size),
+        "added": (_how_added(evidence) + [None] * size)[:size],
     }
     return Table("artists", columns)
+
+
+def _facts(evidence: Evidence, size: int) -> dict[str, list[Any]]:
+    def known(value: Any) -> Any:
+        if isinstance(value, str):
+            return value or None
+        return None if isnan(value) else int(value)
+
+    columns = artist_facts(evidence)._asdict().items()
+    return {name: list(map(known, values[:size].tolist())) for name, values in columns}
+
+
+def _how_added(evidence: Evidence) -> list[str | None]:
+    if not (grown := grown_members(evidence.db)):
+        return ["listed"] * evidence.artists.size if count_members(evidence.db) else []
+    groups = load_collection(evidence.db, reading.redirects(evidence.db)).members
+    return ["grown" if all(m.id in grown for m in group) else "listed" for group in groups]
 
 
 def tags_table(evidence: Evidence, everyone: bool = False, *, of_tracks: bool = False) -> Table:

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from crawler.config import ConfigLike, load_config
@@ -41,6 +42,11 @@ class Added:
 
 def add(
     *files_or_names: PathOrTable,
+    top: int | None = None,
+    genre: str | Iterable[str] | None = None,
+    country: str | Iterable[str] | None = None,
+    active: str | int | tuple[int | None, int | None] | None = None,
+    max_listeners: int | None = None,
     field: str = "artist",
     keep: Iterable[str] = (),
     columns: Columns = None,
@@ -60,9 +66,18 @@ def add(
 
     Placeholders such as "Various Artists" are skipped, and "A feat. B" adds both. The names in
     `keep` are added as they are. For `columns`, `sheet` and `encoding` see `import_tags`.
+
+    `top` adds so many of the most listened artists of the stored evidence instead; `genre`,
+    `country`, `active` and `max_listeners` choose among them as in `recommend`.
     """
     state = load_config(config).state
     keep = [keep] if isinstance(keep, str) else list(keep)
+    if top is not None:
+        if files_or_names or keep:
+            raise UsageError("Give --top, or files and names, but not both.")
+        return _add_top(config, top, genre, country, active, max_listeners)
+    if genre or country or active or max_listeners is not None:
+        raise UsageError("The filters choose among the most listened artists: give --top N too.")
     if not files_or_names and not keep:
         raise UsageError("Give at least one file or name.")
     field, options = choose("field", field, FIELDS), Options(columns or {}, sheet, encoding)
@@ -82,17 +97,36 @@ def add(
     artists = list(collector)
     if not artists:
         raise BandkinError(" ".join(["There is no artist to add.", *collector.tally.lines()]))
-    with writing(state) as db:
-        new = add_members(db, artists)
-        total = sum(count_statuses(db).values())
-    added = Added(new, len(artists) - new, total, dict(collector.tally.skipped), artists)
-    known = f" ({added.known:,} already there)" if added.known else ""
-    log.info(
-        "Added %s%s; the collection has %s.", counted(new, "artist"), known, f"{added.total:,}"
-    )
+    added = _store(state, artists, dict(collector.tally.skipped))
     for line in collector.tally.lines():
         log.info("  %s", line)
     return added
+
+
+def _add_top(config: ConfigLike, top: int, *filters: Any) -> Added:
+    from analysis.evidence import open_evidence
+    from analysis.similarity.filters import Filters
+    from analysis.similarity.top import KNOWN, top_newcomers
+
+    with open_evidence(config) as evidence:
+        artists, skipped = top_newcomers(evidence, top, Filters.of(*filters))
+    if (found := len(artists) + skipped.total()) < top:
+        log.info("The evidence has only %s to choose.", counted(found, "artist"))
+    known = skipped.pop(KNOWN, 0)
+    added = _store(evidence.config.state, artists, dict(skipped), known)
+    for reason, count in skipped.items():
+        log.info("  Skipped %s %s.", f"{count:,}", reason)
+    return added
+
+
+def _store(state: Path, artists: list[Artist], skipped: dict[str, int], known: int = 0) -> Added:
+    with writing(state) as db:
+        new = add_members(db, artists)
+        total = sum(count_statuses(db).values())
+    known += len(artists) - new
+    there = f" ({known:,} already there)" if known else ""
+    log.info("Added %s%s; the collection has %s.", counted(new, "artist"), there, f"{total:,}")
+    return Added(new, known, total, skipped, artists)
 
 
 def import_tags(

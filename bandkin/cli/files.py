@@ -8,6 +8,7 @@ import typer
 
 import bandkin
 from bandkin.cli.common import ImportName, Output, config_of, import_commands
+from bandkin.cli.filters import Active, Country, Genre, MaxListeners
 from bandkin.cli.output import show
 from crawler.errors import UsageError
 
@@ -51,6 +52,14 @@ def add(
             metavar="FILE|NAME...",
         ),
     ] = None,
+    top: Annotated[
+        int | None,
+        typer.Option(help="Add the N most listened artists of the stored evidence.", metavar="N"),
+    ] = None,
+    genre: Genre = None,
+    country: Country = None,
+    active: Active = None,
+    max_listeners: MaxListeners = None,
     field: Annotated[
         str,
         typer.Option(help="artist, album-artist, composer, album, genre or title.", metavar="NAME"),
@@ -74,6 +83,11 @@ def add(
         raise UsageError(f"No such option: {option}. If it is an artist, use --keep={option}.")
     bandkin.add(
         *files_or_names or (),
+        top=top,
+        genre=genre,
+        country=country,
+        active=active,
+        max_listeners=max_listeners,
         field=field,
         keep=keep or (),
         columns=_columns(column),

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 import bandkin
-from bandkin.sandbox import Sandbox
+from bandkin.sandbox import Fan, Sandbox
 from bandkin.sandbox.server import DEFAULT_SOURCES
 from tests.support.audio import STYLES, song, write
 from tests.support.command import start_bandkin
@@ -217,6 +217,28 @@ def publish_a_site(page, share):
     assert all(name in artists.read_text("utf-8") for name in scenes.names)
 
 
+def map_the_most_listened(page, share):
+    size = round(100_000 * share)
+    scenes = Scenes(size + size // 2)
+    page.swaps["100000"] = str(size)
+    world = scenes.world()
+    for number, name in enumerate(scenes.names):
+        plays = dict.fromkeys([name, *scenes.near(number, 9)], 3)
+        world.fans.append(Fan(f"listener-{number}", top_artists=plays))
+    page.step("init")
+    with Sandbox(world) as sandbox:
+        use(sandbox, *key_free())
+        for command in ("harvest", "add", "plan", "harvest", "export", "report"):
+            page.step(command)
+    assert not any("similar" in request.path for request in sandbox.requests)
+    assert len(sandbox.requests) < 320 + size / 39
+    artists = read("artists.tsv")
+    assert len(artists) == size
+    assert all(int(artist["listeners"]) > 0 and artist["mbid"] for artist in artists)
+    (data,) = Path("map/data").glob("artists.*.js")
+    assert artists[-1]["artist"] in data.read_text("utf-8")
+
+
 JOBS = {
     job.__name__.replace("_", "-"): job
     for job in (
@@ -226,5 +248,6 @@ JOBS = {
         neighbours_for_a_recommender,
         map_a_scene,
         publish_a_site,
+        map_the_most_listened,
     )
 }
