@@ -18,6 +18,7 @@ from crawler.hits.search import Term
 from crawler.names import name_key
 from crawler.store.counts import all_jobs
 from crawler.store.members import read_members, user_aliases
+from crawler.store.origins import live_origins
 
 
 class Hits(NamedTuple):
@@ -79,8 +80,9 @@ def pcm(counts: sparse.csr_array, exponent: float = 1) -> sparse.csr_array:
 def harvested_tables(evidence: Evidence) -> list[list[CountJob]]:
     """The jobs that asked their sources for the same table."""
     alike = defaultdict(list)
+    hidden = {origin.name for origin in live_origins(evidence.db) if origin.id in evidence.hidden}
     for job in all_jobs(evidence.db):
-        if job.method is Method.HITS:
+        if job.method is Method.HITS and job.source not in hidden:
             alike[job.key, tuple(job.terms)].append(job)
     return list(alike.values())
 

@@ -17,9 +17,10 @@ from analysis.features import popularity, stored_kinds
 from analysis.formats.shapes import distinct
 from analysis.genres import Classification, classify
 from analysis.genres.given import Genres
-from analysis.publish.provenance import private_words
+from analysis.publish.provenance import private_words, shareable
 from analysis.publish.stored import roster
-from analysis.similarity import discoveries, neighbours
+from analysis.similarity import Discoveries, discoveries, neighbours
+from analysis.similarity.reasons import reasons
 from analysis.similarity.tables import similar_table
 from analysis.table import Table
 from crawler.errors import BandkinError, UsageError
@@ -61,12 +62,18 @@ class Findings:
         return replace(table, artists=roster(self.evidence))
 
     @cached_property
+    def discovered(self) -> Discoveries:
+        """For publishing, the reasons quote only rows that may be passed on."""
+        found, quotable = discoveries(self.evidence, DISCOVERIES), shareable(self.evidence)
+        if not self.evidence.renamed or quotable is self.evidence:
+            return found
+        liked = [because[0] for because in found.because]
+        why = reasons(self.evidence, liked, found.artists, quotable=quotable)
+        return replace(found, why=list(map(str, why)))
+
+    @property
     def discoveries(self) -> Table:
-        """Without `why` where it could name a private tag."""
-        table = discoveries(self.evidence, DISCOVERIES).table()
-        if self.evidence.renamed and private_words(self.evidence):
-            return table.select(*(name for name in table.columns if name != "why"))
-        return table
+        return self.discovered.table()
 
     @cached_property
     def classification(self) -> Classification:

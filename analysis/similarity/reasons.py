@@ -13,6 +13,7 @@ from analysis.linalg import largest_in_row
 from analysis.similarity.search import neighbours
 
 NEAREST = 50  # chosen
+QUOTED_KINDS = ("tags", "similar", "hits")  # a reason repeats their rows; of others it gives totals
 
 
 def reasons(
@@ -21,16 +22,20 @@ def reasons(
     others: Sequence[int] | NDArray[Any],
     *,
     kinds: Iterable[str] | None = None,
+    quotable: Evidence | None = None,
 ) -> list[Reason]:
     """One reason for each pair `artists[i]`, `others[i]`, from these kinds of evidence.
 
-    Two who share nothing are explained by a neighbour that they have in common.
+    Two who share nothing are explained by a neighbour that they have in common. For
+    publishing, `quotable` is the part of the evidence whose rows may be repeated.
     """
     found = [Reason() for _ in artists]
     if found:
         a, b, used = np.asarray(artists), np.asarray(others), stored_kinds(evidence, kinds)
         for kind in used:
-            KINDS[kind].add_reasons(evidence, a, b, found)
+            source = (quotable or evidence) if kind in QUOTED_KINDS else evidence
+            if KINDS[kind].is_stored(source):
+                KINDS[kind].add_reasons(source, a, b, found)
         are_listed = np.maximum(a, b) < evidence.artists.size
         pairs = np.flatnonzero(are_listed & [not reason for reason in found])
         if len(pairs):

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from analysis.clusters import Taxonomy
 from analysis.evidence import Evidence
 from analysis.evidence.facts import artist_facts
+from analysis.genres import Styles
 from analysis.publish.findings import Findings
-from analysis.publish.report.parts import Columns, Numbering, Shown
+from analysis.publish.report.parts import Columns, Numbering, Shown, split_by_sizes
+from analysis.similarity.filters import CAREER_FROM_AGE, listener_counts
 from analysis.table import Table
 from analysis.tags import Kind, clean_tags
 from crawler.store.facts import articles
@@ -20,7 +22,6 @@ MOST_TAGS = 8
 FEWEST_TAGS = 3
 PLACES_OF_A_POSITION = 5
 PLACES_OF_A_CONFIDENCE = 2
-DEBUT_AGE = 18  # chosen: MusicBrainz begins a person at birth
 
 
 @dataclass
@@ -33,16 +34,23 @@ class ArtistContent:
 
 
 def artist_content(findings: Findings, shown: Shown, quotable: Evidence) -> ArtistContent:
-    """Tags come from `quotable`, which may withhold some."""
-    content = ArtistContent(summary={"genres": [], "styles": [], "clusters": []})
-    _add_identities(content, findings.evidence, shown)
-    _add_facts(content, findings.evidence, shown)
-    content.details["tags"] = strongest_tags(quotable, shown)
+    content = described_artists(findings.evidence, shown, quotable)
+    content.summary |= {"genres": [], "styles": [], "clusters": []}
     content.details["kinds"] = _kinds(findings.items_per_artist, shown)
     if (genres := findings.if_possible(lambda: findings.genres)) is not None:
         _add_genres(content, genres.take(shown))
+        _add_styles(content, findings.classification.styles, shown)
     if (taxonomy := findings.if_possible(lambda: findings.taxonomy)) is not None:
         _add_clusters(content, taxonomy, shown)
+    return content
+
+
+def described_artists(evidence: Evidence, rows: Shown, quotable: Evidence) -> ArtistContent:
+    """What is known also of artists outside the collection. Tags come from `quotable`."""
+    content = ArtistContent()
+    _add_identities(content, evidence, rows)
+    _add_facts(content, evidence, rows)
+    content.details["tags"] = _strongest_tags(quotable, rows)
     return content
 
 
@@ -61,12 +69,11 @@ def _add_identities(content: ArtistContent, evidence: Evidence, shown: Shown) ->
 def _add_facts(content: ArtistContent, evidence: Evidence, shown: Shown) -> None:
     facts = artist_facts(evidence)
     kind, begin, end = facts.type[shown], facts.begin[shown], facts.end[shown]
-    active_from = np.where(kind == "Person", np.fmin(begin + DEBUT_AGE, end), begin)
     index = {
         "country": facts.country[shown].tolist(),
-        "activeFrom": _whole(np.where(np.isnan(begin), np.nan, active_from)),
+        "activeFrom": _whole(begin + CAREER_FROM_AGE * (kind == "Person")),
         "activeUntil": _whole(end),
-        "listeners": _whole(facts.listeners[shown]),
+        "listeners": _whole(listener_counts(evidence)[shown]),
     }
     content.index |= {name: column for name, column in index.items() if any(column)}
     content.details |= {"type": kind.tolist(), "begin": _whole(begin), "end": _whole(end)}
@@ -76,9 +83,20 @@ def _add_genres(content: ArtistContent, genres: Table) -> None:
     content.index["genre"], content.summary["genres"] = genres.coded("genre")
     content.details["status"] = genres["status"]
     content.details["confidence"] = _rounded(genres["confidence"])
+    unanswered = zip(genres["closest"], genres["genre"], strict=True)
+    content.details["closest"] = [None if genre else closest for closest, genre in unanswered]
+    if "corrected" in genres.columns:
+        content.details["corrected"] = genres["corrected"]
+
+
+def _add_styles(content: ArtistContent, styles: Styles, shown: Shown) -> None:
+    """A style that the user gave is the same as a found one of its name."""
+    sizes = np.bincount(styles.artist, minlength=styles.evidence.artists.size).tolist()
+    names = split_by_sizes([styles.names[style] for style in styles.style.tolist()], sizes)
+    confidences = split_by_sizes(_rounded(styles.confidence.tolist()), sizes)
     numbered = Numbering()
-    content.index["styles"] = [numbered(filter(None, [style])) for style in genres["subgenre"]]
-    content.details["styleConfidences"] = [[] for _ in genres["subgenre"]]
+    content.index["styles"] = [numbered(names[row]) for row in shown.tolist()]
+    content.details["styleConfidences"] = [confidences[row] for row in shown.tolist()]
     content.summary["styles"] = numbered.texts()
 
 
@@ -103,7 +121,7 @@ def _add_clusters(content: ArtistContent, taxonomy: Taxonomy, shown: Shown) -> N
     content.index["y"] = (1 - y).round(PLACES_OF_A_POSITION).tolist()  # downwards, as on a screen
 
 
-def strongest_tags(evidence: Evidence, rows: NDArray[np.intp]) -> list[list[str]]:
+def _strongest_tags(evidence: Evidence, rows: NDArray[np.intp]) -> list[list[str]]:
     cleaned = clean_tags(evidence)
     weights, names = cleaned.weights[rows], cleaned.tags
     # Tags of no known kind are often private jokes or a fan's own name.

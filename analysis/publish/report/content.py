@@ -14,6 +14,7 @@ from analysis.publish.provenance import provenance, shareable, withheld_note
 from analysis.publish.report.accuracy import Accuracy
 from analysis.publish.report.artists import artist_content
 from analysis.publish.report.counts import count_content
+from analysis.publish.report.discoveries import discovery_content
 from analysis.publish.report.measures import measure_content
 from analysis.publish.report.parts import ARTISTS_IN_A_PART, Content, Shown, detail_parts, ranks_of
 from analysis.publish.report.terms import linked_terms, publishing_terms
@@ -27,8 +28,6 @@ TITLE = "A map of artists"
 MOST_IN_A_FILE = 20_000
 # The number of items of these kinds says how well known an artist is.
 PROMINENCE_KINDS = ("tags", "playlists", "listens", "text")
-# The page repeats rows of these tables. Of the others it gives only totals.
-QUOTED_TABLES = ("tags", "similar", "hit_counts")
 NAMED_IN_THE_DESCRIPTION = 3
 
 
@@ -53,7 +52,7 @@ class Options:
 def report_content(findings: Findings, options: Options) -> Content:
     evidence, items = findings.evidence, findings.items_per_artist
     shown = _by_prominence(evidence, items)[: options.limit]
-    quotable = evidence if options.private else _quotable(evidence)
+    quotable = evidence if options.private else shareable(evidence)
     measures, neighbours = measure_content(findings, shown, options.measures, quotable)
     artists = artist_content(findings, shown, quotable)
     ranks = ranks_of(shown, evidence.artists.size)
@@ -67,6 +66,7 @@ def report_content(findings: Findings, options: Options) -> Content:
         "artistsInAPart": ARTISTS_IN_A_PART,
         **artists.summary,
         "measures": measures,
+        "discoveries": discovery_content(findings, ranks, quotable),
         "countTables": len(counts),
         "evaluations": len(options.evaluations),
         "coverage": {kind: int(np.count_nonzero(counts)) for kind, counts in items.items()},
@@ -86,13 +86,6 @@ def report_content(findings: Findings, options: Options) -> Content:
     if options.evaluations:
         parts["accuracy"] = [e.content(evidence.artists.names, ranks) for e in options.evaluations]
     return Content(summary, parts)
-
-
-def _quotable(evidence: Evidence) -> Evidence:
-    """The evidence whose tags and lists the page may repeat: all of it, if none is withheld."""
-    public = shareable(evidence)
-    same = (len(public.origins(table)) == len(evidence.origins(table)) for table in QUOTED_TABLES)
-    return evidence if all(same) else public
 
 
 def _by_prominence(evidence: Evidence, items: dict[str, NDArray[Any]]) -> Shown:

@@ -6,7 +6,6 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from analysis.evidence import Evidence
-from analysis.features import KINDS
 from analysis.publish.findings import Findings
 from analysis.publish.report.parts import Shown, ranks_of, split_by_sizes
 from analysis.similarity import neighbours
@@ -14,13 +13,12 @@ from analysis.similarity.measures import DEFAULT_MEASURE, KEPT_TOP, MEASURES
 from analysis.similarity.reasons import reasons
 from analysis.similarity.search import kinds_for
 
-Neighbour: TypeAlias = tuple[int, float, Sequence[str]]  # its rank, score and lines of reason
+Neighbour: TypeAlias = tuple[int, float, str]  # its rank, score and reason
 
 NEIGHBOURS_SHOWN = 10
 SIGNIFICANT_DIGITS = 3
 MOST_FOR_COSINE = 20_000  # nearly all pairs share some tag, so its cost grows with their number
 USUAL = (DEFAULT_MEASURE, "cosine", "pachet", "baccigalupo")  # each where its evidence is stored
-WITHHELD_REASON = "from evidence that this page may not show"
 DESCRIPTIONS = {
     DEFAULT_MEASURE: ("All evidence", "The default: every kind of evidence weighed together."),
     "cosine": ("Cosine", "The angle between two artists' rows of evidence."),
@@ -52,7 +50,7 @@ DESCRIPTIONS = {
 def measure_content(
     findings: Findings, shown: Shown, asked: Sequence[str], quotable: Evidence
 ) -> tuple[list[dict[str, Any]], list[list[list[Neighbour]]]]:
-    """The measures, and for each artist its neighbours under each. Reasons come from `quotable`."""
+    """The measures, and for each artist its neighbours under each. Reasons quote `quotable`."""
     evidence, stored = findings.evidence, set(findings.items_per_artist)
     usual = [name for name in USUAL if stored.intersection(MEASURES[name].kinds)]
     if evidence.artists.size > MOST_FOR_COSINE and "cosine" in usual:
@@ -84,20 +82,6 @@ def _neighbours(
     scores = found.scores[shown][kept].astype(np.float64)
     scale = 10 ** (SIGNIFICANT_DIGITS - 1 - np.floor(np.log10(scores)))
     rounded = np.round(scores * scale) / scale
-    why = _reasons(np.repeat(shown, sizes), shown[ranks], kinds, quotable, quotable is evidence)
-    pairs = zip(ranks.tolist(), rounded.tolist(), why, strict=True)
+    why = reasons(evidence, np.repeat(shown, sizes), shown[ranks], kinds=kinds, quotable=quotable)
+    pairs = zip(ranks.tolist(), rounded.tolist(), map(str, why), strict=True)
     return split_by_sizes(list(pairs), sizes.tolist())
-
-
-def _reasons(
-    artists: Shown, others: Shown, kinds: Sequence[str], quotable: Evidence, is_whole: bool
-) -> list[Sequence[str]]:
-    kinds = [kind for kind in kinds if KINDS[kind].is_stored(quotable)]
-    if not kinds:
-        return [[WITHHELD_REASON]] * len(artists)
-    return [
-        str(reason).split("; ")
-        if is_whole or reason.tags or reason.shared or reason.remarks
-        else [WITHHELD_REASON]
-        for reason in reasons(quotable, artists, others, kinds=kinds)
-    ]

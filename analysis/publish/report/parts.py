@@ -52,7 +52,7 @@ def detail_parts(details: Columns, size: int) -> Iterator[tuple[str, Columns]]:
         for name in ("tags", "kinds"):
             part[name] = list(map(numbered, part[name]))
         part["neighbours"] = [
-            [[[rank, score, *numbered(why)] for rank, score, why in found] for found in lists]
+            [[(*pair, *numbered(why.split("; "))) for *pair, why in found] for found in lists]
             for lists in part["neighbours"]
         ]
         yield f"details-{number}", part | {"phrases": numbered.texts()}

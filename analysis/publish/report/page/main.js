@@ -4,6 +4,7 @@ import { accuracyView } from "./accuracy.js";
 import { compareView } from "./compare.js";
 import { countsView } from "./counts.js";
 import { artists, colourings, isPlaced, placed, styles } from "./data.js";
+import { discoveriesView } from "./discoveries.js";
 import { byId, CROSS, counted, el, fill, iconButton, whole } from "./dom.js";
 import { genresView } from "./genres.js";
 import { mapView } from "./map.js";
@@ -47,6 +48,7 @@ const VIEWS = [
     has: colourings.cluster.length,
     showsGroup: ({ kind }) => kind === "cluster",
   },
+  { name: "discover", title: "Discover", build: discoveriesView, has: report.discoveries.length },
   { name: "counts", title: "Hit counts", build: countsView, has: report.countTables },
   { name: "accuracy", title: "Accuracy", build: accuracyView, has: report.evaluations },
   { name: "sources", title: "Sources", build: sourcesView, has: true },
@@ -58,6 +60,7 @@ const showsArtists = (view) => view.name !== "sources" || view === VIEWS[0];
 
 /** The view in which to show what a search has found: the open one, if it can. */
 function viewFor(found) {
+  if (found.because) return "discover";
   const shows = (view) => (found.members ? view.showsGroup?.(found) : showsArtists(view));
   return ([currentView(), ...VIEWS].find(shows) ?? VIEWS[0]).name;
 }

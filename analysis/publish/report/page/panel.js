@@ -1,10 +1,9 @@
 import { aboutMeasure, barChart, evidenceName } from "./bars.js";
 import { isPlaced, loadDetails, placed } from "./data.js";
-import { byId, CROSS, counted, el, fill, iconButton, listed, percent } from "./dom.js";
-import { countryName } from "./filters.js";
-import { linksElsewhere } from "./links.js";
+import { byId, CROSS, el, fill, iconButton, listed, percent } from "./dom.js";
 import { PLAIN, swatch } from "./palette.js";
 import { report } from "./parts.js";
+import { byline, linksElsewhere, tagChips } from "./profile.js";
 import { go, leadsTo, showingGroup, state } from "./state.js";
 
 const NAMESAKES = "Several artists bear this name. What is known by name alone may mix them.";
@@ -30,15 +29,14 @@ export async function showPanel(wanted) {
 }
 
 function panelBody(artist) {
-  const { tags, possiblyMixed } = artist.details;
+  const profile = { ...artist, ...artist.details };
   const { measure } = state;
-  const chips = tags.map((tag) => el("li", {}, tag));
   return [
-    el("p.byline", {}, byline(artist)),
+    el("p.byline", {}, byline(profile)),
     el("dl.facts", {}, genreFact(artist), stylesFact(artist), clusterFact(artist)),
-    possiblyMixed && el("p.notice", {}, NAMESAKES),
-    tags.length > 0 && el("ul.chips", { "aria-label": "Tags" }, chips),
-    el("p.onward", {}, linksElsewhere(artist.name, artist.details)),
+    profile.possiblyMixed && el("p.notice", {}, NAMESAKES),
+    tagChips(profile.tags),
+    el("p.onward", {}, linksElsewhere(profile)),
     el(
       "h3",
       {},
@@ -50,13 +48,6 @@ function panelBody(artist) {
   ];
 }
 
-function byline({ country, listeners, details: { type, begin, end } }) {
-  const years =
-    begin && (end ? `${begin}–${end}` : `${type === "Person" ? "born" : "since"} ${begin}`);
-  const audience = listeners !== null && counted(listeners, "listener");
-  return [type, country && countryName(country), years, audience].filter(Boolean).join(" · ");
-}
-
 function panelFact(term, mark, ...details) {
   return [el("dt", {}, term), el("dd", {}, mark && swatch(mark), el("span", {}, details))];
 }
@@ -66,27 +57,32 @@ function groupLink(group) {
   return el("a", leadsTo({ view, ...showingGroup(group) }), group.name);
 }
 
-function confidenceNote(confidence, corrected, word = "") {
-  const text = corrected ? "corrected" : `${percent(Math.min(confidence, 0.99))}${word}`;
-  const title = corrected ? "Set by the maker of this page" : "Confidence";
-  return el("span.quiet", { title }, `\u00a0${text}`);
-}
+const confidenceNote = (confidence, word = "") =>
+  el("span.quiet", { title: "Confidence" }, `\u00a0${percent(Math.min(confidence, 0.99))}${word}`);
 
-function genreFact({ genre, details: { confidence, status, closest, genreCorrected } }) {
+const correctedNote = () =>
+  el("span.quiet", { title: "Set by the maker of this page" }, " corrected");
+
+function genreFact({ genre, details: { confidence, status, closest, corrected } }) {
   if (!status) return null;
-  const note = confidenceNote(confidence, genreCorrected, "\u00a0confidence");
-  if (genre) return panelFact("Genre", genre.mark, groupLink(genre), note);
-  if (status !== "other") return panelFact("Genre", PLAIN, "Unknown: too little evidence");
-  return panelFact("Genre", PLAIN, "None of those listed", closest && `; closest is ${closest}`);
+  const mark = corrected?.includes("genre") && correctedNote();
+  if (genre) {
+    const note = mark || confidenceNote(confidence, "\u00a0confidence");
+    return panelFact("Genre", genre.mark, groupLink(genre), note);
+  }
+  if (status === "other")
+    return panelFact("Genre", PLAIN, `None of those listed; closest: ${closest}`, mark);
+  return panelFact("Genre", PLAIN, closest ? `Unsure; perhaps ${closest}` : "No evidence");
 }
 
-function stylesFact({ styles, details: { styleConfidences, stylesCorrected } }) {
-  const entry = (style, place) => [
+function stylesFact({ styles, details: { styleConfidences, corrected } }) {
+  const given = corrected?.includes("styles");
+  const entries = styles.map((style, place) => [
     place > 0 && ", ",
     groupLink(style),
-    place in styleConfidences && confidenceNote(styleConfidences[place], stylesCorrected),
-  ];
-  return styles.length > 0 && panelFact("Styles", null, styles.map(entry));
+    !given && confidenceNote(styleConfidences[place]),
+  ]);
+  return styles.length > 0 && panelFact("Styles", null, entries, given && correctedNote());
 }
 
 function clusterFact({ cluster, details: { kinds } }) {

@@ -4,6 +4,7 @@ import { FILTER_NAMES } from "./filters.js";
 import { bestMatches, searchKeys } from "./matching.js";
 import { narrowed } from "./narrowing.js";
 import { swatch } from "./palette.js";
+import { report } from "./parts.js";
 import { go, showingGroup, state } from "./state.js";
 
 const MATCHES_SHOWN = 8;
@@ -13,6 +14,7 @@ function searchEntries() {
   const rank = (thing) => thing.rank ?? artists.length / thing.members.length;
   return [...groups, ...artists]
     .sort((a, b) => rank(a) - rank(b))
+    .concat(report.discoveries)
     .map((thing) => Object.assign(searchKeys(thing.name), { thing }));
 }
 
@@ -21,6 +23,16 @@ function showingArtist(artist) {
   const lifted = narrowed([artist]).length ? [] : [...FILTER_NAMES];
   if (!state.group?.members.includes(artist)) lifted.push("group");
   return { artist: artist.id, ...Object.fromEntries(lifted.map((key) => [key, null])) };
+}
+
+function showingThing(thing) {
+  if (thing.because) return { discovery: thing.id, artist: null };
+  return thing.members ? showingGroup(thing) : showingArtist(thing);
+}
+
+function describeThing({ because, kind, members, genre }) {
+  if (because) return "discovery";
+  return members ? `${kind} of ${counted(members.length, "artist")}` : genre?.name;
 }
 
 /** `viewFor(thing)` names the view in which to show an artist or a group. */
@@ -42,20 +54,17 @@ export function startSearch(viewFor) {
   function choose(thing) {
     const view = viewFor(thing);
     input.value = "";
-    go({ view, ...(thing.members ? showingGroup(thing) : showingArtist(thing)) }, "found");
+    go({ view, ...showingThing(thing) }, "found");
     byId(`view-${view}`).focus(); // puts a phone's keyboard away, and gives the view the keys
   }
 
   function option(thing, place) {
-    const detail = thing.members
-      ? `${thing.kind} of ${counted(thing.members.length, "artist")}`
-      : thing.genre?.name;
     return el(
       "div",
       { role: "option", id: `match-${place}`, onclick: () => choose(thing) },
       swatch(thing.mark ?? markOf(thing, state.colouring)),
       el("bdi.name", {}, thing.name),
-      el("span.quiet", {}, detail),
+      el("span.quiet", {}, describeThing(thing)),
     );
   }
 

@@ -19,6 +19,7 @@ export function link(changes) {
   // Without a position, the map goes to what is newly selected.
   const at = changes.artist || changes.group ? null : state.at;
   for (const key of state.unknown) keys.delete(key);
+  if (changes.view) keys.delete("discovery");
   for (const [key, value] of Object.entries({ at, ...changes })) {
     if (value === null) keys.delete(key);
     else keys.set(key, value);
@@ -80,6 +81,7 @@ function readAddress(events = []) {
   const found = {
     artist: keys.has("artist") ? artistWithId(keys.get("artist")) : undefined,
     group: named("group", groups, ({ key }) => key),
+    discovery: named("discovery", report.discoveries, ({ id }) => id),
     measure: named("measure", report.measures, ({ name }) => name),
   };
   for (const { name, choices } of FILTERS) found[name] = named(name, choices, (c) => c.value);
@@ -92,7 +94,7 @@ function readAddress(events = []) {
     at: keys.get("at"),
   };
   const changes = [...Object.keys(next).filter((key) => next[key] !== state[key]), ...events];
-  const checked = ["artist", "group", "measure", "country", "decade", "popularity"];
+  const checked = ["artist", "group", "discovery", "measure", "country", "decade", "popularity"];
   Object.assign(state, next, { unknown: checked.filter((key) => keys.get(key) && !found[key]) });
   notifyWatchers([...changes, "address"]);
 }

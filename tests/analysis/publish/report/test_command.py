@@ -7,7 +7,10 @@ import bandkin
 from analysis.audio.evaluation import AudioEvaluation, ModelScores
 from analysis.publish.report.accuracy import audio_accuracy
 from analysis.publish.report.terms import linked_terms
+from bandkin.sandbox import Artist, Document, Sandbox, World
 from tests.support.exports import scenes
+from tests.support.harvesting import configure
+from tests.support.page import part_of
 
 
 def test_the_command_writes_one_file(stock, cli):
@@ -62,3 +65,15 @@ def test_the_licences_in_a_text_get_their_addresses(licence, links):
     assert "".join(text for text, _ in runs) == licence
     found = [address for _, address in runs if address]
     assert all(address.endswith(end) for address, end in zip(found, links, strict=True))
+
+
+def test_a_reason_quotes_no_withheld_hit_count():
+    names = ["Alpha", "Beta", "Gamma"]
+    documents = [Document(f"Page {n}", " and ".join(names[: 2 + n % 2])) for n in range(9)]
+    with Sandbox(World([Artist(name) for name in names], documents=documents)) as sandbox:
+        configure(sandbox, "mojeek", storage_rights=True)
+        bandkin.counts(pairs=True, sources=["mojeek"])
+    assert "9 hits" in part_of(bandkin.report(private=True), "details-0")["phrases"]
+    details = part_of(bandkin.report(), "details-0")
+    assert all(lists[0] for lists in details["neighbours"])
+    assert not [phrase for phrase in details["phrases"] if phrase.endswith(" hits")]

@@ -89,6 +89,7 @@ def test_every_view_opens(tab, full_report):
         "Compare": ".card .bars a",
         "Genres": ".card h3 a",
         "Clusters": "summary",
+        "Discover": ".because a",
         "Accuracy": ".matrix button",
         "Sources": ".terms",
     }

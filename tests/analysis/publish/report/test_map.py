@@ -223,7 +223,7 @@ def test_filters_narrow_the_map_and_say_what_they_cannot_know(visit, harvested_r
         "39 of 156 match. 39 left out for unknown country."
     )
     page.get_by_label("Country").select_option("")
-    # One of each genre is a person, who begins at birth and so is active 18 years later.
+    # One of each genre is a person, who begins at birth and so is active 15 years later.
     for decade, size in [("1940s", 51), ("1960s", 103), ("1980s", 103), ("2010s", 52)]:
         page.get_by_label("Decade").select_option(label=decade)
         assert len(dots_on_map(page)) == size

@@ -276,3 +276,29 @@ def test_no_tab_credit_or_name_is_cut_off(visit, full_report, harvested_report):
             page.set_viewport_size({"width": width, "height": height})
             shown = "#tabs, #tabs a, footer, footer a, .card h3 a, .card .name"
             assert page.evaluate(CUT_OFF, shown) == [], width
+
+
+def test_styles_other_genres_and_corrections(visit, stock):
+    stock(**scenes(6))
+    bandkin.correct("Jazz Act 1", genre="metal", style=["thrash metal", "<b>mine</b>"])
+    page = visit(bandkin.report(genres=["jazz", "metal"]))
+    facts = page.locator("#panel dd")
+    search(page, "jazz act 1")
+    expect(facts.nth(0)).to_have_text("metal corrected")
+    expect(facts.nth(1)).to_have_text("thrash metal, <b>mine</b> corrected")
+    facts.get_by_text("thrash metal").first.click()
+    expect(page.locator(".names li")).to_have_count(7)
+    search(page, "reggae act 1")
+    expect(facts.nth(0)).to_have_text("None of those listed; closest: reggae")
+    expect(facts.nth(1)).to_have_text(re.compile(r"^dub\s\d+%"))
+
+
+def test_discoveries_have_reasons_and_can_be_found(visit, full_report):
+    page = visit(full_report)
+    search(page, "an outsider")
+    card = page.locator(".discovery.found")
+    expect(card).to_contain_text(re.compile(r"An Outsider.*Like .*\d playlists"))
+    expect(card.locator(".outside")).to_have_count(3)
+    liked = card.locator(".because a").first
+    liked.click()
+    expect(page.locator("#panel h2")).to_have_text(liked.text_content())
