@@ -21,7 +21,8 @@ from analysis.linalg import (
     Numbers,
     column_sizes,
     divide_rows,
-    largest_in_row,
+    ranks_in_rows,
+    row_of_each_cell,
     row_sizes,
     with_idf,
     with_values,
@@ -95,10 +96,13 @@ class Tags(EvidenceKind):
         for weights in (tags.weights, tags.with_parents):
             for part, both in in_common(weights, a[pairs], b[pairs]):
                 telling = with_values(both, np.sqrt(both.data) * worth[both.indices])
-                for row, pair in enumerate(pairs[part]):
-                    named = largest_in_row(telling, row, NAMED_IN_A_REASON)
-                    found[pair].tags = [tags.names[tag] for tag, _ in named]
-            pairs = pairs[[not found[pair].tags for pair in pairs]]
+                telling.eliminate_zeros()
+                rows, ranks = row_of_each_cell(telling), ranks_in_rows(telling).data
+                for rank in range(1, NAMED_IN_A_REASON + 1):
+                    named = pairs[part][rows[ranks == rank]], telling.indices[ranks == rank]
+                    for pair, tag in zip(*(numbers.tolist() for numbers in named), strict=True):
+                        found[pair].tags.append(tags.names[tag])
+            pairs = pairs[[not found[pair].tags for pair in pairs.tolist()]]
         for part, both in in_common(tags.weights, a[pairs], b[pairs]):
             add_counts(self.noun, row_sizes(both), [found[pair] for pair in pairs[part]])
 

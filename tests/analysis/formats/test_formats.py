@@ -17,11 +17,13 @@ from hypothesis import strategies as st
 from lxml import etree
 from scipy import sparse
 
-from analysis.formats import FORMATS, format_of, rows
+from analysis.formats import FORMATS, PLAYLISTS, format_of, rows
 from analysis.publish.dataset import SCHEMA
 from analysis.table import Coded, Table
 from crawler.errors import BandkinError, UsageError
 from tests.support.exports import HOSTILE
+
+TABLE_FORMATS = [extension for extension in FORMATS if extension not in PLAYLISTS]
 
 WEKA = Path("/usr/share/java/weka.jar")
 NAMES = [*HOSTILE, "?", "bell\x08ringer"]
@@ -238,7 +240,7 @@ def test_npz_loads_in_scipy_without_pickles():
     assert np.isnan(matrix[2, 3])
 
 
-@pytest.mark.parametrize("extension", [*FORMATS, ".tsv.gz"])
+@pytest.mark.parametrize("extension", [*TABLE_FORMATS, ".tsv.gz"])
 @pytest.mark.parametrize("table", [similar, genres, counts])
 def test_the_same_table_gives_the_same_bytes(table, extension, monkeypatch):
     table().save(f"one{extension}")
@@ -247,7 +249,7 @@ def test_the_same_table_gives_the_same_bytes(table, extension, monkeypatch):
     assert Path(f"one{extension}").read_bytes() == Path(f"two{extension}").read_bytes()
 
 
-@pytest.mark.parametrize("extension", sorted(FORMATS.keys() - {".xml"}))
+@pytest.mark.parametrize("extension", sorted({*TABLE_FORMATS} - {".xml"}))
 @pytest.mark.parametrize("table", [similar, genres, counts])
 def test_an_empty_table_is_written(table, extension):
     table().head(0).save(f"out{extension}")
@@ -259,7 +261,7 @@ def test_an_empty_table_is_written(table, extension):
     assert readers.get(extension, Path.read_bytes)(Path(f"out{extension}")) is not None
 
 
-@pytest.mark.parametrize("extension", FORMATS)
+@pytest.mark.parametrize("extension", TABLE_FORMATS)
 def test_a_file_name_that_is_not_utf8_is_written(extension):
     Table("audio genres", {"file": ["caf\udce9.mp3"], "confidence": [0.5]}).save(f"out{extension}")
     assert extension == ".npz" or b"caf" in Path(f"out{extension}").read_bytes()
