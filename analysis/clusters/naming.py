@@ -136,6 +136,9 @@ def _choices(
             and word.tag.kind is Kind.GENRE
             and word.merit >= SECOND_WORD * first.merit
             and not implies(word.tag, first.tag)
+            and (
+                word.tag.name not in vocabulary.broad or word.merit >= NEARLY_AS_GOOD * first.merit
+            )
         ]
         usual = [first.tag.name, *seconds[:1]]
         yield SEPARATOR.join(usual)

@@ -16,7 +16,7 @@ from analysis.evidence import Evidence
 from analysis.genres import Recipe, classify
 from analysis.linalg import Floats, Numbers, divide_rows, shares_of
 
-NEIGHBOURS_WEIGHT = 0.75  # of the neighbours' mean distribution, beside an artist's own
+SIZE_POWER, SMALL_SHARE = 0.5, 0.02  # a blues rocker says more in the blues than in rock
 LIKELY = 0.35  # the probability from which an artist counts as being of a genre
 WELL_ATTESTED = 10  # tags, playlists, listeners or documents
 DOMINANT = 2 / 3  # of the artists, from which a genre is divided into regions
@@ -62,12 +62,17 @@ def no_genres(size: int) -> BroadGenres:
 
 
 def broad_genres(evidence: Evidence, kinds: Sequence[str], graph: sparse.csr_array) -> BroadGenres:
-    """The default method's distributions, smoothed over the graph of nearest neighbours."""
+    """P + S P + S² P, where S is a step on the graph of nearest neighbours.
+
+    P is the default method's distribution, divided by the root of each genre's share of the
+    collection, so that a large genre does not take everyone who is partly of it.
+    """
     if not {"tags", "text", "audio"}.intersection(kinds):
         return no_genres(evidence.artists.size)
     found = classify(evidence, recipe=Recipe(kinds=kinds))
-    around = divide_rows(graph, np.maximum(graph.sum(axis=1), 1)) @ found.scores
-    smoothed = shares_of(found.scores + NEIGHBOURS_WEIGHT * around)
+    step = divide_rows(graph, np.maximum(graph.sum(axis=1), 1))
+    own = shares_of(found.scores * (found.scores.mean(axis=0) + SMALL_SHARE) ** -SIZE_POWER)
+    smoothed = shares_of(own + step @ (own + step @ own))
     # Rounded, so that the order in which the evidence was added up cannot show.
     return BroadGenres(smoothed.round(2), found.labels.names)
 
