@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 
 from crawler.config import Config
+from crawler.dumps import catalogue
 from crawler.engine.harvest import harvest
 from crawler.engine.runner import Patience
 from crawler.errors import BandkinError
@@ -18,6 +19,7 @@ from crawler.names import name_key
 from crawler.progress import log
 from crawler.records import Artist
 from crawler.sources.base import AnySource, tag_page
+from crawler.sources.configured import configured_source
 from crawler.sources.listenbrainz import ListenBrainz
 from crawler.store.database import snapshot, writing
 from crawler.store.frontier import entries_of_query
@@ -74,16 +76,18 @@ async def grow_by_tags(
 ) -> Growth:
     """Each round takes a page of every tag's top artists, in turns."""
     able = [source for source in sources if "tag artists" in source.kinds()]
-    if not able:
+    if not able and not (config.dump_folder / catalogue.FILE_NAME).exists():
         raise BandkinError("No enabled source lists a tag's artists. Enable musicbrainz or lastfm.")
-    source = _narrowed(able[-1], ())  # Last.fm, which ranks them by listeners, if it is there
+    # Last.fm, which ranks them by listeners, if it is there. The catalogue needs no request.
+    asking = [_narrowed(source, ()) for source in able[-1:]]
+    source = asking[0] if asking else configured_source(config, "musicbrainz")
     growth = Growth()
     _add(config, growth, [], 0)
     asked = [tag_page(tag, 1) for tag in tags]
     while asked and growth.size < target:
         with writing(config.state) as db:
             enqueue_in_chunks(db, source.name, asked)
-        if not (await harvest(config, [source], patience=patience)).complete:
+        if not (await harvest(config, asking, patience=patience)).complete:
             growth.complete = False
             break
         with snapshot(config.state) as db:

@@ -10,7 +10,7 @@ from crawler.dumps.catalogue import Catalogue, open_catalogue
 from crawler.dumps.discogs import rejoin_masters
 from crawler.engine.planner import location_of
 from crawler.identity.decide import decide_identities
-from crawler.progress import progress
+from crawler.progress import log, progress
 from crawler.records import Tags
 from crawler.sources.base import StoreView
 from crawler.sources.configured import configured_source
@@ -30,6 +30,7 @@ from crawler.store.members import NAME_SEARCHES
 from crawler.store.origins import source_origin
 from crawler.store.queries import Query, State
 from crawler.store.writer import RecordWriter
+from crawler.wording import counted
 
 T = TypeVar("T")
 
@@ -76,6 +77,7 @@ def _answer_queries(
     note = queries.FROM_A_DUMP + catalogue.digest
     writer = AnswerWriter(db, source.name, origin, ())
     due = [*queries.outdated_by_dump(db, source.name, note, catalogue.made_at), *new]
+    answered = 0
     for chunk in _in_chunks("Looking up the collection", due):
         answers = [(q, answer) for q in chunk if (answer := _answer(source, catalogue, q))]
         if answers:
@@ -85,7 +87,10 @@ def _answer_queries(
                     for query, answer in answers
                 ]
                 writer.write(outcomes, catalogue.made_at)  # an answer is as old as its dump
+        answered += len(answers)
         yield
+    if answered:
+        log.info("MusicBrainz's artist dump answered %s.", counted(answered, "query"))
 
 
 def _answer(source: MusicBrainz, catalogue: Catalogue, query: Query) -> Answer | None:

@@ -14,11 +14,12 @@ from crawler.engine.download import Download, piped_to
 from crawler.engine.runner import Patience
 from crawler.engine.session import MAX_ATTEMPTS, Session, open_sessions
 from crawler.errors import BandkinError
-from crawler.jobs.dump_import import check_room, dump_folder_lock, read_dump
+from crawler.jobs.dump_import import check_room, read_dump
 from crawler.progress import log, progress
 from crawler.sources.base import AnySource
 from crawler.sources.faults import Fault
 from crawler.sources.messages import Reply, Request
+from crawler.store.locks import dump_folder_lock
 
 _NO_QUOTA = dict.fromkeys(("hourly_quota", "daily_quota", "monthly_quota"))
 
@@ -32,7 +33,9 @@ def dump_server(config: Config, source: AnySource) -> AnySource:
             f"{config.file}: sources.{source.name} has a `url` of your own, so set its `dump_url`"
             f" too. The publisher's is {PUBLISHERS[source.name].url}."
         )
-    server = source.with_settings(url=url, allowance="", **_NO_QUOTA)
+    # A mirror's pace may be far above what the publisher allows.
+    rate = min(source.settings.rate, 1) if source.service.is_official(url) else source.settings.rate
+    server = source.with_settings(url=url, rate=rate, concurrency=1, allowance="", **_NO_QUOTA)
     server.name = f"{source.name} dump"
     return server
 

@@ -3,13 +3,9 @@
 import shutil
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from crawler.config import Config
 from crawler.dumps import catalogue, discogs
@@ -22,10 +18,11 @@ from crawler.progress import log, progress
 from crawler.store.database import read_meta, writing
 from crawler.store.dumps import CATALOGUE, MASTERS, STATISTICS, Dump
 from crawler.store.imports import store_import
-from crawler.store.locks import harvest_lock
+from crawler.store.locks import dump_folder_lock, harvest_lock
 from crawler.wording import byte_size, counted, day
 
 ARTISTS = PUBLISHERS["musicbrainz"]
+STORED_SHARE_OF_STATISTICS = 0.15  # of their unpacked size; measured on generated dumps
 
 
 @dataclass(frozen=True)
@@ -100,6 +97,7 @@ def _store_statistics(
 
     dump = Dump(STATISTICS, TITLE, made_at, LICENCE, downloaded)
     with writing(config.state) as db:
+        check_room(config.state, (content.size or 0) * STORED_SHARE_OF_STATISTICS)
         found = Statistics(content, read_meta(db, "salt"))
         store_import(
             config.state,
@@ -134,18 +132,5 @@ def check_room(folder: Path, needed: float) -> None:
     if needed > (free := shutil.disk_usage(folder).free):
         raise BandkinError(
             f"{folder} has {byte_size(free)} free, and the dump needs {byte_size(needed)} more."
-            " Free some space, or set `dumps` to a folder on another disk."
+            " Free some space, or set `dumps` and `state` to folders on another disk."
         )
-
-
-@contextmanager
-def dump_folder_lock(folder: Path) -> Iterator[None]:
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        held = FileLock(folder / "dumps.lock").acquire(blocking=False)
-    except Timeout:
-        raise BandkinError(
-            f"Another bandkin is taking in a dump in {folder}. Run this again when it has finished."
-        ) from None
-    with held:
-        yield

@@ -1,7 +1,7 @@
-"""The lock that lets one process at a time talk to the services."""
+"""The locks that let one process at a time talk to the services, or write dumps."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -10,15 +10,26 @@ from crawler.errors import BandkinError
 
 
 @contextmanager
-def harvest_lock(state: Path) -> Iterator[None]:
+def folder_lock(folder: Path, name: str, if_taken: str) -> Iterator[None]:
     """The system frees it after a crash, so there is nothing to clean up."""
-    state.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     try:
-        held = FileLock(state / "harvest.lock").acquire(blocking=False)
+        held = FileLock(folder / f"{name}.lock").acquire(blocking=False)
     except Timeout:
-        raise BandkinError(
-            f"A harvest is already running on {state}. Wait for it or stop it;"
-            " `bandkin status` shows how far it is."
-        ) from None
+        raise BandkinError(if_taken) from None
     with held:
         yield
+
+
+def harvest_lock(state: Path) -> AbstractContextManager[None]:
+    return folder_lock(
+        state,
+        "harvest",
+        f"A harvest is already running on {state}. Wait for it or stop it;"
+        " `bandkin status` shows how far it is.",
+    )
+
+
+def dump_folder_lock(folder: Path) -> AbstractContextManager[None]:
+    taken = f"Another bandkin is taking in a dump in {folder}. Run this again when it has finished."
+    return folder_lock(folder, "dumps", taken)

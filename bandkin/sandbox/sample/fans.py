@@ -9,16 +9,16 @@ from bandkin.sandbox.world import Artist, Fan, Playlist, Track, derived_id
 Closeness: TypeAlias = dict[str, dict[str, float]]
 
 #: The higher, the more a fan keeps to the artists nearest its favourite.
-LOYALTY = 3
-#: The pull of an artist who has nothing in common with the favourite.
-CURIOSITY = 0.002
+CLOSENESS_EXPONENT = 3
+#: The weight of an artist who has nothing in common with the favourite.
+BASE_WEIGHT = 0.002
 LISTENING_SESSIONS = 60
 PLAYLIST_COUNTS = (0, 1, 2, 2, 3, 4)
 PLAYLIST_LENGTHS = (8, 20)
 SONGS = 5
 UNRESOLVED_SHARE = 0.02
 #: One fan in this many also has a machine-made list and a copy, which a harvest should drop.
-HOARDER_EVERY = 12
+UNWANTED_LISTS_EVERY = 12
 
 
 def song_title(number: int) -> str:
@@ -31,7 +31,7 @@ def invent_fans(artists: list[Artist], closeness: Closeness, chance: random.Rand
     for number, favourite in enumerate(ids, 1):
         near = closeness[favourite] | {favourite: 1}
         taste = [
-            (near.get(artist.mbid, 0) ** LOYALTY + CURIOSITY) * artist.popularity**0.25
+            (near.get(artist.mbid, 0) ** CLOSENESS_EXPONENT + BASE_WEIGHT) * artist.popularity**0.25
             for artist in artists
         ]
         plays = {favourite: chance.randint(200, 400)}
@@ -45,7 +45,7 @@ def invent_fans(artists: list[Artist], closeness: Closeness, chance: random.Rand
             )
             for place in range(1, chance.choice(PLAYLIST_COUNTS) + 1)
         ]
-        if playlists and number % HOARDER_EVERY == 0:
+        if playlists and number % UNWANTED_LISTS_EVERY == 0:
             first = playlists[0]
             playlists += [
                 Playlist(first.tracks, f"Copy of {first.title}", copied_from=first.mbid),

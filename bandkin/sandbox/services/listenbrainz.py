@@ -232,7 +232,7 @@ def _token(request: Request) -> str:
 
 
 def _check_token(request: Request) -> None:
-    """No token will do, but a bad one will not."""
+    """A token is optional, but a bad one is refused."""
     if "Authorization" in request.headers and is_invalid(_token(request)):
         raise error("Invalid authorization token.", 401)
 

@@ -22,7 +22,7 @@ def error(code: str, info: str) -> Reply:
 
 
 class Answer:
-    """A reply in the making, in the format version and the error format that were asked for."""
+    """A reply being built, in the format version and the error format that were asked for."""
 
     def __init__(self, request: Request) -> None:
         self.modern = request.params.get("formatversion") in ("2", "latest")

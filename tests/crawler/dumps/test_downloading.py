@@ -124,7 +124,7 @@ def test_a_pause_is_kept_and_the_days_of_requests_are_not_begun(sandbox, cli):
 def test_a_full_disk_is_noticed_before_the_download(sandbox, monkeypatch):
     usage = shutil.disk_usage(".")._replace(free=100)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
-    with pytest.raises(bandkin.BandkinError, match="Free some space, or set `dumps`"):
+    with pytest.raises(bandkin.BandkinError, match="Free some space"):
         bandkin.harvest(dumps=True)
     assert [path.stat().st_size for path in Path("state/dumps").glob("*.part")] == [0]
 
@@ -192,6 +192,8 @@ def test_growing_by_tag_reads_the_catalogue():
         configure(sandbox, "musicbrainz", add=False)
         bandkin.harvest(dumps=True)
         assert bandkin.grow(650, tags=["Rock"]).size == 650
+        configure(sandbox, "wikidata", add=False)
+        assert bandkin.grow(999, tags=["tag 3"]).size > 650
     assert not sandbox.requests_to("musicbrainz")
 
 
