@@ -15,13 +15,11 @@ def citation(title: str, authors: Sequence[str], sources: Sequence[Provenance]) 
     """Each value is JSON, which is YAML too."""
     software = {"type": "software", "title": "bandkin", "version": VERSION}
     references: list[dict[str, Any]] = [software | {"authors": [{"name": "The bandkin project"}]}]
-    for source in sources:
+    for source in (source for source in sources if source.credit):
         reference = {
             "type": "data",
-            "title": source.credit or source.title,
-            "authors": [
-                {"name": source.credit or source.title if source.imported else source.title}
-            ],
+            "title": source.credit,
+            "authors": [{"name": source.credit if source.imported else source.title}],
             "url": source.homepage,
             "date-accessed": source.updated,
             "notes": source.licence and f"Licence: {source.licence}",

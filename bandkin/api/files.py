@@ -87,7 +87,7 @@ def add(
             collector.add_path(table, field, options)
             continue
         alone = isinstance(given, str | os.PathLike)
-        for item in [given] if isinstance(given, str | os.PathLike) else given:
+        for item in given if isinstance(given, Iterable) and not alone else [given]:
             if isinstance(item, os.PathLike) or (alone and is_file_name(item)):
                 collector.add_path(item, field, options)
             elif isinstance(item, str):

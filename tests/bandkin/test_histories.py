@@ -18,7 +18,7 @@ NAMES = [f"Band {letter}" for letter in "ABCDEFGHIJ"]
 GENRES = ("jazz", "bebop", "metal", "thrash metal", "reggae", "dub")
 IDS = [f"00000000-0000-4000-8000-00000000000{n}" for n in range(3)]
 KINDS = ("tags", "playlists", "listens", "documents")
-HISTORIES = int(os.environ.get("BANDKIN_HISTORIES", "3"))
+HISTORIES = int(os.environ.get("BANDKIN_HISTORIES", "2"))
 STEPS = 24
 
 

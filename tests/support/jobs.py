@@ -3,7 +3,10 @@
 import csv
 import hashlib
 import json
+import re
+import shutil
 from collections import Counter
+from contextlib import chdir
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -17,7 +20,7 @@ from bandkin.sandbox.server import DEFAULT_SOURCES
 from tests.support.audio import STYLES, song, write
 from tests.support.command import start_bandkin
 from tests.support.harvesting import configure, counts, wait_until
-from tests.support.howto import EXAMPLE_ARTIST
+from tests.support.howto import EXAMPLE_ARTIST, PAGES
 from tests.support.scenes import GENRES, Scenes
 
 FAST = {"rate": 100_000, "concurrency": 16}
@@ -239,11 +242,39 @@ def map_the_most_listened(page, share):
     assert artists[-1]["artist"] in data.read_text("utf-8")
 
 
+def try_your_own_method(page, share):
+    scenes = Scenes(round(5_000 * share))
+    numbers = range(len(scenes.names))
+    save("labels.csv", artist=scenes.names, genre=list(map(scenes.genre, numbers)))
+    users, played = zip(*((n, name) for n in numbers for name in scenes.near(n, 8)), strict=True)
+    save("plays.csv", user=users, artist=played)
+    with Sandbox(scenes.world()) as sandbox:
+        use(sandbox, *key_free())
+        for command in ("add", "import listens", "harvest", "run"):
+            page.step(command)
+    (script,) = re.findall(
+        r"```python\n(.*?)```", (PAGES / "try-your-own-method.md").read_text("utf-8"), re.DOTALL
+    )
+    exec(script, {})
+    assert [row["against"] for row in read("differences.csv")] == ["fused", "trained"]
+
+    Path("elsewhere").mkdir()
+    shutil.copy("labels.csv", "elsewhere")
+    with chdir("elsewhere"):
+        page.step("restore")
+        page.step("run")
+        exec(script, {})
+    assert read("elsewhere/differences.csv") == read("differences.csv")
+    for table in Path("dataset").glob("*.tsv"):
+        assert Path("elsewhere/rerun", table.name).read_bytes() == table.read_bytes()
+
+
 JOBS = {
     job.__name__.replace("_", "-"): job
     for job in (
         publish_a_data_set,
         compare_genre_methods,
+        try_your_own_method,
         retag_a_library,
         neighbours_for_a_recommender,
         map_a_scene,

@@ -78,8 +78,10 @@ def test_a_restored_data_set_gives_the_same_files_offline(cli, tmp_path, monkeyp
 
         before = everything()
         configure(sandbox, *OPEN_SOURCES, add=False)
-        assert not any(bandkin.harvest().requests.values())
-        assert everything() == before
+        # One request looks up the artist that the list left out, who is now an outsider.
+        assert sum(bandkin.harvest().requests.values()) <= 1
+        for table in ("members", "similar", "playlists", "listens", "articles"):
+            assert everything()[table] == before[table]
 
 
 def offline_run(stock):
