@@ -19,7 +19,7 @@ from crawler.progress import progress
 
 # All chosen.
 FOLDS = 5
-LEAST_CONFIDENCE = 0.5  # of an artist's genre, to learn from its tracks
+LEAST_CONFIDENCE = 0.6  # of an artist's genre, to learn from its tracks
 LEAST_ARTISTS = 3  # of a genre, to learn it
 MOST_TRACKS = 4_000  # to learn from
 PENALTY = 0.5  # above that for clean labels

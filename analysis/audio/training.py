@@ -89,7 +89,7 @@ def fit_linear(
 ) -> Fitted:
     """Without `settings`, the weights of groups, the blocks and the penalty are chosen too.
 
-    `importance` weighs the tracks in the regression; its mean should be 1.
+    `importance` weighs the tracks; its mean should be 1.
     """
     labels, genres = examples.labels, examples.genres
     members = np.eye(len(genres), dtype=np.float32)[labels]
@@ -105,7 +105,7 @@ def fit_linear(
     groups = _groups(labels, examples.groups)
     ridge = Ridge(points, _targets(examples), settings.penalty, importance)
     without_artist = ridge.held_out(groups)
-    sharpness, bias = _calibration(without_artist, labels)
+    sharpness, bias = _calibration(without_artist, labels, importance)
     scores = sharpness * without_artist + bias
     without_genre = sharpness * ridge.held_out(_members_of(labels)) + bias
     known, unknown = _known(points, labels, groups, scores), _unknown(points, labels, without_genre)
@@ -272,7 +272,9 @@ def _tuned(standard: Array, examples: Examples) -> Settings:
     return best
 
 
-def _calibration(scores: Array, labels: Array) -> tuple[float, Array]:
+def _calibration(
+    scores: Array, labels: Array, importance: Array | None = None
+) -> tuple[float, Array]:
     """The s and b for which softmax(s · scores + b) fits best.
 
     Targets stop short of certainty by what a genre's count allows (Platt, "Probabilistic outputs
@@ -281,13 +283,15 @@ def _calibration(scores: Array, labels: Array) -> tuple[float, Array]:
     genres = scores.shape[1]
     smoothing = 1 / (np.bincount(labels)[labels, None] + 2)
     targets = np.where(np.eye(genres, dtype=bool)[labels], 1 - smoothing, smoothing / (genres - 1))
+    weights = 1 if importance is None else importance[:, None]
 
     def loss(values: Array) -> tuple[float, Array]:
         sharpness, bias = values[0], values[1:]
         chances = softmax(sharpness * scores + bias)
-        errors = chances - targets
+        errors = weights * (chances - targets)
+        fit = (weights * targets * np.log(chances + 1e-300)).sum()
         slope = np.append((errors * scores).sum(), errors.sum(0) + BIAS_PENALTY * bias)
-        return BIAS_PENALTY / 2 * bias @ bias - (targets * np.log(chances + 1e-300)).sum(), slope
+        return BIAS_PENALTY / 2 * bias @ bias - fit, slope
 
     bounds = [(1, None)] + [(None, None)] * genres
     found = optimize.minimize(loss, np.append(5, np.zeros(genres)), jac=True, bounds=bounds).x
