@@ -1,6 +1,6 @@
 """Sound's part in the default methods. It learns from the other evidence, and then adds to it.
 
-    P(g | a) ∝ P_other(g | a) · (P_sound(g | a) + FLOOR)^WEIGHT
+    P(g | a) ∝ P_other(g | a) · (P_sound(g | a) + FLOOR)^weight
 
 This holds among the genres that the sound model knows; the others keep their probability.
 """
@@ -17,7 +17,7 @@ from analysis.genres.methods import Problem
 from analysis.linalg import Floats, shares_of
 
 # Chosen.
-WEIGHT = 1.0
+WEIGHTS = {OWN_MODEL: 1.0, LIBRARY_MODEL: 1.0, BUILT_IN_MODEL: 0.5}  # that has seen other music
 FLOOR = 0.05  # sound cannot veto a genre
 
 
@@ -59,7 +59,9 @@ def with_sound(problem: Problem, others: Floats) -> Floats:
     possible = np.arange(sound.shape[1]) < (tracks.labels if problem.closed else np.inf)
     sound = sound * possible
     among = others * tracks.known
-    tilted = shares_of(among * (sound + FLOOR) ** WEIGHT) * among.sum(axis=1, keepdims=True)
+    tilted = shares_of(among * (sound + FLOOR) ** WEIGHTS[tracks.model]) * among.sum(
+        axis=1, keepdims=True
+    )
     # What sound leaves open goes to the answers that it did not give.
     left_open = np.maximum(1 - sound.sum(axis=1, keepdims=True), 0) * sound.any(1, keepdims=True)
     alone = sound + left_open * shares_of((1 - sound) * possible)
