@@ -67,11 +67,7 @@ class Evidence:
 
     def origins(self, table: str) -> list[Origin]:
         """The sources and imports that have rows in a table of evidence."""
-        return [
-            origin._replace(name=self.renamed.get(origin.id, origin.name))
-            for origin in origins_by_content(self.db)
-            if origin.id not in self.hidden and reading.has_rows(self.db, table, origin.id)
-        ]
+        return list(_origins_with_rows(self, table))
 
 
 @contextmanager
@@ -107,3 +103,12 @@ def per_evidence(
         return cast(T, evidence.loaded[key])
 
     return remembered
+
+
+@per_evidence
+def _origins_with_rows(evidence: Evidence, table: str) -> list[Origin]:
+    return [
+        origin._replace(name=evidence.renamed.get(origin.id, origin.name))
+        for origin in origins_by_content(evidence.db)
+        if origin.id not in evidence.hidden and reading.has_rows(evidence.db, table, origin.id)
+    ]

@@ -15,7 +15,13 @@ from analysis.publish.citation import CITATION, citation
 from analysis.publish.findings import Findings
 from analysis.publish.folder import DATA_SET, MANIFEST, refuse_overwriting, replacing_folder
 from analysis.publish.manifest import describe
-from analysis.publish.provenance import anonymous, provenance, shareable, withheld_note
+from analysis.publish.provenance import (
+    NAMED_IN_A_NOTE,
+    anonymous,
+    provenance,
+    shareable,
+    withheld_note,
+)
 from analysis.publish.report import Options, write_report
 from analysis.publish.settings import SETTINGS_FILE, settings_text
 from analysis.publish.shared_store import public_document_sets, write_shared_store
@@ -41,7 +47,6 @@ ENDINGS = (".json", ".tsv")
 STORED = ("artists", "tags", "playlists", "listens", "similar-lists")
 OMITTED_IF_EMPTY = ("listens", "similar-lists", "discoveries", "styles")
 REPORT, GENRE_LIST = "report.html", "genre-list.txt"
-NAMED_IN_A_NOTE = 10
 SCHEMA = Path(formats.__file__).with_name("collection.schema.json")
 FILES = (
     *(name + ending for name in RESULTS for ending in ENDINGS),

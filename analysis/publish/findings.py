@@ -17,7 +17,7 @@ from analysis.features import popularity, stored_kinds
 from analysis.formats.shapes import distinct
 from analysis.genres import Classification, classify
 from analysis.genres.given import Genres
-from analysis.publish.provenance import private_words, shareable
+from analysis.publish.provenance import is_nameable, private_words, shareable
 from analysis.publish.stored import roster
 from analysis.similarity import Discoveries, discoveries, neighbours
 from analysis.similarity.reasons import reasons
@@ -63,13 +63,14 @@ class Findings:
 
     @cached_property
     def discovered(self) -> Discoveries:
-        """For publishing, the reasons quote only rows that may be passed on."""
+        """For publishing, no private artist is offered, and reasons quote only shareable rows."""
         found, quotable = discoveries(self.evidence, DISCOVERIES), shareable(self.evidence)
         if not self.evidence.renamed or quotable is self.evidence:
             return found
-        liked = [because[0] for because in found.because]
-        why = reasons(self.evidence, liked, found.artists, quotable=quotable)
-        return replace(found, why=list(map(str, why)))
+        kept = np.flatnonzero(is_nameable(self.evidence, found.artists))
+        artists, because = found.artists[kept], [found.because[n] for n in kept.tolist()]
+        why = reasons(self.evidence, [liked[0] for liked in because], artists, quotable=quotable)
+        return Discoveries(self.evidence, artists, found.scores[kept], because, list(map(str, why)))
 
     @property
     def discoveries(self) -> Table:

@@ -7,6 +7,9 @@ from datetime import UTC, datetime
 from itertools import count
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from analysis.evidence import Evidence, per_evidence
 from analysis.publish.licences import is_open
 from analysis.tags import Kind, clean_tags
@@ -15,8 +18,11 @@ from crawler.sources.registry import SERVICES
 from crawler.store.dumps import STATISTICS
 from crawler.store.origins import SOURCE, Origin, live_origins, origins_by_content
 from crawler.store.queries import State, tally
+from crawler.store.reading import public_credits
+from crawler.wording import listed
 
 EVIDENCE_TABLES = ("tags", "similar", "playlists", "listens", "documents", "tracks", "hit_counts")
+NAMED_IN_A_NOTE = 10
 PERSONAL_KINDS = ("listens", "playlists", "audio")
 NEED_A_LICENCE = ("listens", "documents")
 
@@ -62,6 +68,13 @@ def private_words(evidence: Evidence) -> set[str]:
         return set()
     words = {tag.name for tag in clean_tags(evidence).entries if tag.kind is Kind.OTHER}
     return words.difference(clean_tags(replace(evidence, hidden=withheld)).tags)
+
+
+def is_nameable(evidence: Evidence, artists: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """For artists outside the collection: false if only a private import knows of them."""
+    if not any(origin.private for origin in live_origins(evidence.db)):
+        return np.ones(len(artists), np.bool_)
+    return np.isin(artists, evidence.artist_of_credit[public_credits(evidence.db)])
 
 
 @per_evidence
@@ -143,11 +156,16 @@ def withheld_note(evidence: Evidence) -> str | None:
     if not titles:
         return None
     left_out = (
-        f"Raw rows from {' and '.join(whose)} are left out, because {why}."
+        f"Raw rows from {_some_of(whose)} are left out, because {why}."
         for why, whose in titles.items()
     )
     informed = "They did inform the results. `bandkin export` writes them for your own use."
     return " ".join([*left_out, informed])
+
+
+def _some_of(names: list[str]) -> str:
+    more = len(names) - NAMED_IN_A_NOTE
+    return listed([*names[:NAMED_IN_A_NOTE], f"{more:,} more"] if more > 1 else names)
 
 
 def public_settings(evidence: Evidence) -> dict[str, Any]:

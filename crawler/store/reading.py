@@ -14,6 +14,14 @@ def credits(db: Db) -> Iterator[tuple[int, str, str]]:
     )
 
 
+def public_credits(db: Db) -> list[int]:
+    """The ids of the visible credits, but for those of sets that were imported as private."""
+    rows = db.execute(
+        "SELECT id FROM credits WHERE origin IN (SELECT id FROM origins WHERE live AND NOT private)"
+    )
+    return [id_ for (id_,) in rows]
+
+
 def last_credit(db: Db) -> int:
     return int(db.execute("SELECT coalesce(max(id), 0) FROM credits").fetchone()[0])
 

@@ -88,7 +88,7 @@ def test_the_users_own_files_are_not_replaced(stock):
         refuse_overwriting(Path("out"), DATA_SET, inputs=[Path("out/../out/artists.tsv")])
 
 
-@pytest.mark.parametrize("renames", [0, 17, 18, 21, 30])
+@pytest.mark.parametrize("renames", [0, 3, 14])
 def test_an_interrupted_run_can_be_repeated_and_forgets_no_edit(stock, monkeypatch, renames):
     stock(**scenes(5))
     written()
@@ -96,14 +96,14 @@ def test_an_interrupted_run_can_be_repeated_and_forgets_no_edit(stock, monkeypat
     left, replace = iter(range(renames)), Path.replace
 
     def interrupting(path, target):
-        if "cache" not in path.parts and next(left, None) is None:
+        if Path(target).parent == Path("out") and next(left, None) is None:
             raise KeyboardInterrupt
         return replace(path, target)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Path, "replace", interrupting)
         written()
-    assert json.loads(contents()["manifest.json"]).get("unfinished", False) == (renames > 17)
+    assert json.loads(contents()["manifest.json"]).get("unfinished", False) == (renames > 0)
     for name in ("artists.tsv", "similar.tsv", "report.html", "manifest.json"):
         before = contents()[name]
         Path("out", name).write_bytes(before.replace(b"a", b"b", 1))

@@ -106,6 +106,19 @@ def test_rows_that_may_not_be_passed_on_stay_out(terms):
     assert MARK in bandkin.export("tags")["tag"]
 
 
+def test_an_artist_that_only_a_private_set_knows_is_not_offered():
+    bandkin.add(NAMES)
+    for name, outsider in (("open", "Known Act"), ("secret", f"{MARK} demo")):
+        rows = [f"{n},{artist}" for n in range(4) for artist in (*NAMES[n : n + 3], outsider)]
+        bandkin.import_playlists(
+            file(f"{name}.csv", "playlist,artist", rows), private=name == "secret"
+        )
+    assert f"{MARK} demo" in bandkin.recommend()["artist"]
+    files = published()
+    assert b"known act" in files["out/data/discoveries.tsv"]
+    assert not holding(MARK.encode(), files)
+
+
 def test_only_a_known_open_licence_lets_rows_out():
     allowed = "CC0;cc0-1.0;CC BY-NC-SA 4.0;CC-BY, non-commercial;ODbL;Public domain;MIT;GPLv3"
     refused = (
