@@ -40,6 +40,7 @@ from .api.recommend import evaluate_recommend as evaluate_recommend
 from .api.recommend import path as path
 from .api.recommend import recommend as recommend
 from .api.restore import restore as restore
+from .api.retag import retag as retag
 from .api.run import run as run
 from .api.similar import evaluate_similar as evaluate_similar
 from .api.similar import similar as similar

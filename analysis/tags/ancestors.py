@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from scipy import sparse
 
 from analysis.linalg import matrix_of
-from analysis.tags.vocabulary import Tag, Vocabulary
+from analysis.tags.vocabulary import Kind, Tag, Vocabulary
 
 
 def implied_tags(
@@ -20,3 +20,11 @@ def implied_tags(
     ]
     values, rows, columns = zip(*cells, strict=True) if cells else ((), (), ())
     return matrix_of(values, rows, columns, (len(tags), len(column_of)))
+
+
+def roots_of(vocabulary: Vocabulary, tag: Tag) -> set[str]:
+    """The broad genres at the top of every line of a genre's parents."""
+    if tag.kind is not Kind.GENRE:
+        return set()
+    above = (roots_of(vocabulary, vocabulary.tags[parent]) for parent in tag.parents)
+    return set().union(*above) or {tag.name}

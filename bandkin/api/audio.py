@@ -155,12 +155,11 @@ def audio_propose(
 ) -> Table:
     """For each imported track: its present genre, a proposed one, a confidence and the reason.
 
-    The proposal is the artist's genre by `classify`, whose `genres` and `train` these are. A track
-    with no such artist is judged by its own sound. `model` hears the tracks for both. No file is
-    changed.
+    These are the proposals of `retag`, track by track. `genres` and `train` are those of
+    `classify`, and `model` takes the place of the sound model. No file is changed.
     """
     from analysis.evidence import open_evidence
-    from analysis.genres.proposals import propose
+    from analysis.retagging import Options, propose_for_tracks
     from bandkin.api.labels import genres_from, labels_from
 
     listed, given = genres_from(genres), labels_from(train)
@@ -168,7 +167,7 @@ def audio_propose(
     if model and not listed and not given:
         listed = [(genre,) for genre in fitted.genres]
     with open_evidence(config, audio_model=Path(model).expanduser() if model else None) as stored:
-        return propose(stored, fitted, listed, given)
+        return propose_for_tracks(stored, Options(listed, given))
 
 
 def _extractor(config: ConfigLike, workers: int | None, cluster: str | None) -> Extractor:

@@ -20,6 +20,7 @@ from bandkin.cli import (
     harvest,
     identity,
     recommend,
+    retag,
     run,
     similar,
 )
@@ -48,6 +49,7 @@ TOPICS = (
     genres,
     clusters,
     audio,
+    retag,
     export,
 )
 for topic in TOPICS:

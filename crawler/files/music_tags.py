@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, BinaryIO, NamedTuple, TypeAlias
 
 from crawler.files.headings import plain
 
 MATROSKA_SUFFIXES = frozenset({".mka"})
 # Streams with no container, in front of and behind which taggers put their blocks.
 BARE_SUFFIXES = frozenset({".mp3", ".mp2", ".aac"})
+
+_FFMPEG_FORMATS = dict.fromkeys(MATROSKA_SUFFIXES, "matroska") | {".au": "au", ".wav": "wav"}
 
 # A field's keys: in Vorbis comments, APE and Matroska; in ID3; in MP4; in ASF.
 _KEYS = {
@@ -53,9 +55,10 @@ def read_tags(path: Path, recode: Recode = str) -> MusicTags:
         else:
             fields = _fields((key, _texts(value)) for key, value in block.items()) | fields
     suffix = path.suffix.lower()
-    incomplete = suffix == ".wav" and not {"artist", "genre"} <= fields.keys()
-    if incomplete or (suffix not in BARE_SUFFIXES and not fields):
-        fields = _fields(_ffmpeg_items(path)) | fields
+    incomplete = not {"artist", "genre"} <= fields.keys()
+    if suffix in _FFMPEG_FORMATS and (suffix != ".wav" or incomplete):
+        with suppress(OSError), path.open("rb") as file:
+            fields = _fields(ffmpeg_items(file, suffix)) | fields
     return MusicTags(fields, slashes_join)
 
 
@@ -103,20 +106,16 @@ def _texts(value: Any) -> list[str]:
     return texts
 
 
-def _ffmpeg_items(path: Path) -> list[tuple[str, list[str]]]:
+def ffmpeg_items(file: BinaryIO, suffix: str) -> list[tuple[str, list[str]]]:
     """For what mutagen does not read: Matroska, AU, and the INFO list of a WAV file."""
     import av
 
+    file.seek(0)
+    # With the format named, a file cannot pose as a playlist and make FFmpeg open others.
     with (
-        suppress(av.FFmpegError, OSError, ValueError),
-        path.open("rb") as file,  # given a name, FFmpeg would follow what the file points to
-        av.open(
-            file, "r", _FFMPEG_FORMATS.get(path.suffix.lower()) or "wav", metadata_errors="replace"
-        ) as media,
+        suppress(av.FFmpegError, ValueError),
+        av.open(file, "r", _FFMPEG_FORMATS[suffix], metadata_errors="replace") as media,
     ):
         tagged = [media.metadata, *(stream.metadata for stream in media.streams.audio[:1])]
         return [(key, [text]) for each in tagged for key, text in each.items()]
     return []
-
-
-_FFMPEG_FORMATS = dict.fromkeys(MATROSKA_SUFFIXES, "matroska") | {".au": "au", ".wav": "wav"}

@@ -125,6 +125,15 @@ MIGRATIONS: list[str] = [
     -- Added by `grow`, and never named by the user.
     ALTER TABLE members ADD grown INTEGER NOT NULL DEFAULT 0;
     """,
+    """
+    -- The genres that the user chose for an album in a sheet of `retag`.
+    CREATE TABLE album_genres (
+        artist TEXT NOT NULL,         -- name keys
+        album TEXT NOT NULL,
+        genres TEXT NOT NULL,         -- a JSON array; an empty one leaves the tags as they are
+        PRIMARY KEY (artist, album)
+    ) WITHOUT ROWID;
+    """,
 ]
 
 

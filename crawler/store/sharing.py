@@ -26,7 +26,15 @@ from crawler.store.origins import SOURCE, Origin, tables_with
 
 SHARED_STORE = "evidence.db"
 # Names of users, paths, and what this machine has sent.
-NEVER_SHARED = ("leads", "tracks", "import_files", "quotas", "throttles", "discogs_artists")
+NEVER_SHARED = (
+    "leads",
+    "tracks",
+    "import_files",
+    "album_genres",
+    "quotas",
+    "throttles",
+    "discogs_artists",
+)
 DECISIONS = ("members", "user_labels", "same_as", "cluster_names", "count_tables")
 # Their rows go where their origin does.
 EVIDENCE = (

@@ -22,7 +22,7 @@ CODECS = {
     ".mka": "libopus",
     ".mp2": "mp2",
     ".mp3": "mp3",
-    ".ogg": "libopus",
+    ".ogg": "vorbis",
     ".opus": "libopus",
     ".tta": "tta",
     ".wav": "pcm_s16le",
@@ -88,10 +88,11 @@ def music_file(name, **tags):
 
     path = write(name, b"")
     with av.open(str(path), "w") as file:
-        stream = file.add_stream(CODECS[path.suffix], rate=48_000, layout="mono")
+        options = {"strict": "experimental"}  # as FFmpeg's own Vorbis encoder is
+        stream = file.add_stream(CODECS[path.suffix], 48_000, options, layout="stereo")
         (stream if path.suffix in (".ogg", ".opus") else file).metadata.update(tags)
         stream.bit_rate = 64_000
-        frame = av.AudioFrame.from_ndarray(np.zeros((1, 8192), np.int16), "s16", "mono")
+        frame = av.AudioFrame.from_ndarray(np.zeros((1, 16_384), np.int16), "s16", "stereo")
         frame.sample_rate = 48_000
         file.mux([*stream.encode(frame), *stream.encode(None)])
     return path

@@ -5,7 +5,6 @@ import hashlib
 import json
 import re
 import shutil
-from collections import Counter
 from contextlib import chdir
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -17,6 +16,7 @@ from scipy import sparse
 import bandkin
 from bandkin.sandbox import Fan, Sandbox
 from bandkin.sandbox.server import DEFAULT_SOURCES
+from crawler.files.music import read_song
 from tests.support.audio import STYLES, song, write
 from tests.support.command import start_bandkin
 from tests.support.harvesting import configure, counts, wait_until
@@ -135,22 +135,24 @@ def retag_a_library(page, share):
         page.step("add")
         page.step("harvest")
     page.step("import audio")
-    page.step("audio propose")
-    proposals = read("proposals.csv")
-    assert len(proposals) == 5 * len(scenes.names) + 1
-    assert all(row["reason"] for row in proposals)
-    assert all(row["proposed_genre"] for row in proposals if row["artist"] in scenes.names)
-    assert Counter(row["change"] for row in proposals if row["artist"] == first) == {
-        "add": 1,
-        "keep": 4,
-    }
+    page.step("retag")
+    albums = read("sheet.csv")
+    assert sum(int(row["tracks"]) for row in albums) == 5 * len(scenes.names) + 1
+    assert all(row["reason"] for row in albums)
+    assert all(row["proposed_genre"] for row in albums if row["artist"] in scenes.names)
+    own = {row["change"]: row for row in albums if row["artist"] == first}
+    assert {change: row["tracks"] for change, row in own.items()} == {"add": "1", "keep": "4"}
     assert "sound" in page.step("explain").stdout
-
-    save("corrections.csv", artist=[first], genre=["Tango"])
-    page.step("audio propose")
-    corrected = [row for row in read("proposals.csv") if row["artist"] == first]
-    assert {row["proposed_genre"] for row in corrected} == {"Tango"}
     assert {path: path.stat().st_mtime_ns for path in Path("Music").rglob("*")} == before
+
+    own["add"]["proposed_genre"] = "Tango"
+    save("sheet.csv", **{name: [row[name] for row in albums] for name in albums[0]})
+    page.step("retag")
+    untagged = [Path(f"Music/{name}/0.flac") for name in scenes.names]
+    assert read_song(untagged[0]).genres == ["Tango"]
+    assert all(read_song(file).genres for file in untagged)
+    page.step("retag")
+    assert not any(read_song(file).genres for file in untagged)
 
 
 def neighbours_for_a_recommender(page, share):

@@ -79,7 +79,7 @@ def test_proposals_with_your_model_are_your_models(music):
     bandkin.import_audio(music)
     for row in bandkin.audio_propose(model="mine.npz"):
         assert row.proposed_genre == shelves[row.present_genre]
-        assert row.reason.endswith("the track sounds like it")
+        assert "by sound alone" in row.reason
 
 
 def test_a_constant_offset_is_silence():
