@@ -77,8 +77,8 @@ def propose_for_tracks(evidence: Evidence, options: Options) -> Table:
         artist = int(evidence.artist_of_credit[track.credit])
         song = file.song
         if not song.artists:  # then a table said what it is
-            names = [evidence.artists.names[artist]] if artist >= 0 else []
-            song = song._replace(artists=names, genres=song.genres or split_values([track.genre]))
+            named = [evidence.artists.names[artist]] if artist >= 0 else []
+            song = song._replace(artists=named, genres=song.genres or split_values([track.genre]))
         files.append(file._replace(song=song, artist=artist))
     proposer, rows = Proposer(evidence, options), []
     for album in group_albums(files, evidence.artists):

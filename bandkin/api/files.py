@@ -88,7 +88,9 @@ def add(
             continue
         alone = isinstance(given, str | os.PathLike)
         for item in given if isinstance(given, Iterable) and not alone else [given]:
-            if isinstance(item, os.PathLike) or (alone and is_file_name(item)):
+            if isinstance(item, os.PathLike) or (
+                isinstance(item, str) and alone and is_file_name(item)
+            ):
                 collector.add_path(item, field, options)
             elif isinstance(item, str):
                 collector.add_name(item, typed=alone)

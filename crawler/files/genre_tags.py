@@ -1,4 +1,5 @@
 """Reading and setting the genre field of a music file, block of tags by block, and nothing else."""
+# mypy: allow-untyped-calls
 
 import io
 import os
