@@ -87,7 +87,8 @@ def add(
             collector.add_path(table, field, options)
             continue
         alone = isinstance(given, str | os.PathLike)
-        for item in given if isinstance(given, Iterable) and not alone else [given]:
+        items: Iterable[Any] = given if isinstance(given, Iterable) and not alone else [given]
+        for item in items:
             if isinstance(item, os.PathLike) or (
                 isinstance(item, str) and alone and is_file_name(item)
             ):
