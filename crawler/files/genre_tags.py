@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, BinaryIO, TypeAlias
 
 import mutagen
-from mutagen import apev2, asf, id3, mp4
+from mutagen import aiff, apev2, asf, id3, mp4, wave
 
 from crawler.files import splicing
 from crawler.files.matroska import set_matroska_genre
@@ -40,7 +40,7 @@ def read_genre_field(file: BinaryIO, suffix: str) -> GenreField:
         return field
     version2, ape = _id3v2(file), _ape(file)
     if version2 is None and ape is None and not _has_id3v1(file):
-        _container(file)  # a file that is no music gets no tag
+        _container(file, suffix)  # a file that is no music gets no tag
     field = {} if version2 is None else {"id3v2": _genres(version2)}
     if suffix in _APE_SUFFIXES or (ape is not None and (not field or "genre" in ape)):
         field["ape"] = None if ape is None else _genres(ape)
@@ -98,9 +98,9 @@ def same_genres(first: GenreField, second: GenreField) -> bool:
     return all((first.get(block) or []) == (second.get(block) or []) for block in first | second)
 
 
-def _container(file: BinaryIO) -> Any:
+def _container(file: BinaryIO, suffix: str = "") -> Any:
     file.seek(0)
-    if (audio := mutagen.File(file)) is None:
+    if (audio := mutagen.File(fileobj=file, filename=suffix)) is None:
         raise Unwritable("its format is unknown")
     if isinstance(audio.tags, id3.ID3):  # loaded again as it is, and not turned into ID3v2.4
         file.seek(0)
@@ -154,7 +154,8 @@ def _set_in_container(file: BinaryIO, values: list[str] | None) -> None:
         audio.add_tags()
     _set(audio.tags, values or [])
     file.seek(0)
-    if values is None and isinstance(audio.tags, id3.ID3) and not audio.tags:
+    # mutagen leaves a wrong size in a DSF file whose tag it deletes, so that keeps an empty one.
+    if values is None and isinstance(audio, wave.WAVE | aiff.AIFF) and not audio.tags:
         audio.delete(file)
     else:
         audio.save(file, **_id3_options(audio.tags))
@@ -164,7 +165,7 @@ def _id3v2_bytes(file: BinaryIO) -> bytes:
     header = read_at(file, 0, 10)
     if len(header) < 10 or not header.startswith(b"ID3"):
         return b""
-    size = sum(byte << 7 * place for place, byte in enumerate(reversed(header[6:])))
+    size = splicing.unpacked(header[6:], 7)
     has_footer = header[3] == 4 and header[5] & 0x10
     return read_at(file, 0, 10 + size + 10 * bool(has_footer))
 
@@ -182,8 +183,8 @@ def _set_in_id3v2(file: BinaryIO, values: list[str] | None) -> None:
     _set(tags, values or [])
     if values is None and not tags:
         new = b""
-    elif tags.version < (2, 3):
-        new = splicing.id3v22_with_genres(old, values or [])
+    elif old and (spliced := splicing.id3v2_with_genres(old, values or [])):
+        new = spliced
     else:
         saved = io.BytesIO(old[: tags.size].ljust(tags.size, b"\0") + bytes(2 * _ID3V1_BYTES))
         tags.save(saved, v1=0, **_id3_options(tags))

@@ -1,13 +1,18 @@
-"""Setting the genre where mutagen cannot: ID3v2.2, WAV's INFO list and AU.
+"""Setting the genre where mutagen cannot, or would rewrite more: ID3v2, WAV's INFO list and AU.
 
 Each function changes a scratch copy in place. With no text, it removes the field.
 """
 
+import codecs
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
 from typing import BinaryIO
+
+_FRAME_NAME = re.compile(rb"[A-Z0-9]{3,4}")
+_ID3_ENCODINGS = ((b"\0", "latin-1"), (b"\1", "utf-16"), (b"\3", "utf-8"))
 
 
 class Unwritable(Exception):
@@ -35,25 +40,41 @@ def read_at(file: BinaryIO, start: int, size: int) -> bytes:
     return file.read(size)
 
 
-def id3v22_with_genres(tag: bytes, genres: list[str]) -> bytes:
-    """A header of 10 bytes, then frames with a name and a size of 3 bytes each, then padding."""
-    if tag[5]:
-        raise Unwritable("its ID3v2.2 tag is unsynchronised or compressed")
-    frames, at = b"", 10
-    while tag[at : at + 3].strip(b"\0"):
-        end = at + 6 + int.from_bytes(tag[at + 3 : at + 6])
-        frames += b"" if tag[at : at + 3] == b"TCO" else tag[at:end]
-        at = end
+def id3v2_with_genres(tag: bytes, genres: list[str]) -> bytes | None:
+    """The tag with every other frame as it is, byte for byte. None if it is not plainly laid out.
+
+    After a header of 10 bytes come the frames, then padding. A frame has a name and a size, of
+    3 bytes each in version 2.2; later of 4, with 2 bytes of flags.
+    """
+    version, flags = tag[3], tag[5]
+    width, header = (3, 6) if version == 2 else (4, 10)
+    bits = 7 if version == 4 else 8  # that count in each byte of a frame's size
+    genre_name, new = b"TCON"[:width], b""
     if genres:
-        text = "\0".join(genres)
-        data = (
-            b"\0" + text.encode()
-            if text.isascii()
-            else b"\1" + b"\0\0".join(g.encode("utf-16") for g in genres)
+        code, encoding = _ID3_ENCODINGS[0 if "".join(genres).isascii() else 1 + (version == 4)]
+        data = code + "\0".encode(encoding).removeprefix(codecs.BOM_UTF16).join(
+            genre.encode(encoding) for genre in genres
         )
-        frames += b"TCO" + len(data).to_bytes(3) + data
-    frames = frames.ljust(len(tag) - 10, b"\0")
-    return tag[:6] + bytes(len(frames) >> shift & 0x7F for shift in (21, 14, 7, 0)) + frames
+        new = (genre_name + _packed(len(data), width, bits)).ljust(header, b"\0") + data
+    frames, at = [], 10
+    while _FRAME_NAME.fullmatch(name := tag[at : at + width]):
+        start, at = at, at + header + unpacked(tag[at + width : at + 2 * width], bits)
+        if name == genre_name:
+            frames, new = [*frames, new], b""
+        else:
+            frames.append(tag[start:at])
+    if flags or at > len(tag) or tag[at:].strip(b"\0"):
+        return None
+    body = b"".join([*frames, new]).ljust(len(tag) - 10, b"\0")
+    return tag[:6] + _packed(len(body), 4, 7) + body
+
+
+def unpacked(size: bytes, bits: int) -> int:
+    return sum(byte << bits * place for place, byte in enumerate(reversed(size)))
+
+
+def _packed(size: int, width: int, bits: int) -> bytes:
+    return bytes(size >> bits * place & (1 << bits) - 1 for place in reversed(range(width)))
 
 
 def info_genre(file: BinaryIO) -> bytes | None:
