@@ -1,4 +1,4 @@
-"""Fitting an `analysis.genres.network.Network` by penalised maximum likelihood."""
+"""Fitting an `analysis.network.Network` by penalised maximum likelihood."""
 
 import json
 from collections.abc import Callable
@@ -8,7 +8,7 @@ import numpy as np
 from scipy import optimize
 from scipy.special import expit
 
-from analysis.genres.network import FORMAT_VERSION, Network
+from analysis.network import FORMAT_VERSION, Network
 
 Loss = Callable[[np.ndarray], tuple[float, np.ndarray]]  # of the scores: its value and gradient
 

@@ -21,9 +21,9 @@ from analysis.evidence import Evidence, open_evidence
 from analysis.features import stored_kinds
 from analysis.genres import fusion
 from analysis.genres.classes import Classes
-from analysis.genres.network import Network, stacked
 from analysis.genres.style_features import StyleEvidence
 from analysis.genres.styles import STYLE_NAMES
+from analysis.network import Network, stacked
 from analysis.tags import Vocabulary, vocabulary_of
 from analysis.tags.labels import Labels
 from benchmarks.evidence import build_evidence
@@ -155,7 +155,7 @@ def narrowest_classes(artist: str) -> Callable[[Classes], np.ndarray]:
             if genre.is_primary and (above := [class_of[n] for n in lineage if n in class_of]):
                 shares[above[0]] = min(shares[above[0]] + genre.share, 1)
         common = (shares > 0) & (shares >= NEARLY_AS_OFTEN * shares.max())
-        return common & (common @ classes.to_ancestors == 0)
+        return common & (common @ (classes.to_ancestors + classes.to_other_roots) == 0)
 
     return accept
 

@@ -28,7 +28,9 @@ MUSIC_WORD_REACH = 2
 # Phrases that hold a genre's name and say nothing about anyone's genre.
 IDIOMS = (
     *("rock and roll hall of fame", "rock hall", "top of the pops", "soap opera"),
-    *("dance band", "dance bands", "african american"),
+    *("dance band", "dance bands", "dance orchestra", "african american", "house of blues"),
+    *("world albums", "world digital", "world music award", "world music awards", "pop culture"),
+    *("pop idol", "hard rock cafe", "soul train", "little rock", "rock band video game"),
 )
 LIST_HEADING = "genres"  # a harvested article ends with its infobox: "Genres: Post-punk, dub."
 LIST_WORDS = 40

@@ -7,6 +7,7 @@ import numpy as np
 from analysis.features.votes import Vote
 from analysis.linalg import Floats, matrix_of
 from analysis.tags import Tag
+from analysis.tags.ancestors import roots_of
 from analysis.tags.labels import Anchors, Labels
 
 
@@ -54,6 +55,17 @@ class Classes(Anchors):
         lower = [lineage[0] for lineage in lineages for _ in lineage[1:]]
         upper = [number for lineage in lineages for number in lineage[1:]]
         self.to_ancestors = matrix_of(np.ones(len(lower)), lower, upper, (len(self), len(self)))
+        # Class × class: synthpop, in the family of pop, is electronic too.
+        lower, upper = [], []
+        for number in np.flatnonzero(self.is_narrow):
+            for root in sorted(
+                {r for tag in self.anchors[number] for r in roots_of(vocabulary, tag)}
+            ):
+                if self.family[other := class_of.get(root, number)] != self.family[number]:
+                    lower.append(number)
+                    upper.append(other)
+        shape = self.to_ancestors.shape
+        self.to_other_roots = matrix_of(np.ones(len(lower)), lower, upper, shape).sign()
 
     def shares(self, vote: Vote) -> Floats:
         """Artist × class. A source does not vote against a label that it could not have named."""

@@ -18,9 +18,10 @@ from analysis.features.graphs import Graph
 from analysis.features.votes import Vote
 from analysis.genres.arrays import UNKNOWN, set_certain
 from analysis.genres.classes import Classes
-from analysis.genres.network import Features, Network, fitted_network
-from analysis.linalg import Floats, Numbers, row_blocks, shares_of, softmax
+from analysis.linalg import Floats, Numbers, row_blocks, row_sizes, shares_of, softmax
+from analysis.network import Features, Network, fitted_network
 from analysis.tags.labels import Labels
+from analysis.text import mentions, subjects
 
 # The sources that the network was fitted on. Any other counts as the last of its list.
 VOTES = ("tags", "document topics", "nearby words", "whole article", "own article")
@@ -36,6 +37,7 @@ ORIGINS_PSEUDO_COUNT = 0.3  # in origins of tags that vote with full strength
 PSEUDO_ARTISTS = 1.0  # in every family, so that a small collection says little about sizes
 LIFT_FLOOR = 0.1  # no source can veto a family
 LISTED_ODDS = 1.6  # of a label against an unlisted genre, before any evidence: the user chose it
+MOST_DOUBT, HALF_DOUBT_DOCUMENTS = 0.75, 15
 BLOCK_CELLS = 1 << 15  # the features of a block stay in the processor's cache
 
 
@@ -46,6 +48,7 @@ class Inputs:
     graphs: list[Graph]
     shares: dict[str, Floats]  # collection × class, for each of VOTES that names a class
     own: Floats  # artist × class: a first guess from the votes alone, for outsiders too
+    trust: Floats  # collection: a factor of the scores
     size: int  # of the collection
 
 
@@ -81,7 +84,27 @@ def inputs_of(
         own[: len(cast)] += FIRST_WEIGHTS.get(source, 0) * cast
         shares[source] = cast[:size]
     own *= (own @ classes.to_families)[:, classes.family]  # sharpens the families only
-    return Inputs(classes, votes, graphs, shares, shares_of(own, 0.1), size)
+    trust = trust_in_name(evidence, kinds)
+    return Inputs(classes, votes, graphs, shares, shares_of(own, 0.1), trust, size)
+
+
+@per_evidence
+def trust_in_name(evidence: Evidence, kinds: tuple[str, ...]) -> Floats:
+    """For each artist 1, or less if it is known by a few mentions of a name such as "Mortar".
+
+    Those may be of a song or a namesake. Labelled sets hold only known artists, of whom that is
+    seldom true, so the networks cannot learn it.
+    """
+    size = evidence.artists.size
+    if "text" not in kinds:
+        return np.ones(size, np.float32)
+    documents = row_sizes(KINDS["text"].matrix(evidence))
+    doubtful = mentions(evidence).doubtful & (documents > 0)
+    doubtful &= ~np.isin(np.arange(size), subjects(evidence))
+    for kind in {"tags", "similar"}.intersection(kinds):
+        doubtful &= row_sizes(KINDS[kind].matrix(evidence))[:size] == 0
+    doubt = MOST_DOUBT * doubtful * HALF_DOUBT_DOCUMENTS / (HALF_DOUBT_DOCUMENTS + documents)
+    return np.asarray(1 - doubt, np.float32)
 
 
 def fuse(
@@ -94,7 +117,7 @@ def fuse(
 ) -> Fused:
     """`known` holds the user's label for each artist, or UNKNOWN; it informs the others only."""
     classes, size = inputs.classes, inputs.size
-    network = network or fitted_network("genres")
+    network = network or fitted_network(__package__, "genres")
     first_class = np.searchsorted(classes.answer, np.arange(len(classes.labels)))
     known = np.full(size, UNKNOWN) if known is None else np.append(first_class, UNKNOWN)[known]
     own = inputs.own.copy()
@@ -106,7 +129,7 @@ def fuse(
         probabilities = np.zeros((size, len(classes)), np.float32)
         strength = np.zeros((size, 1), np.float32)
         for rows, features in feature_blocks(inputs, own[:size], propagated):
-            scores = network.score(features)
+            scores = network.score(features) * inputs.trust[rows, None]
             probabilities[rows] = _probabilities(scores, classes, closed=closed)
             strength[rows] = features["strength"]
         probabilities *= strength > 0
@@ -176,6 +199,9 @@ def feature_blocks(
         features["narrower classes"] = narrower = direct @ classes.to_ancestors
         features["narrower classes, root"] = np.sqrt(narrower)
         features["broader classes"] = direct @ classes.to_ancestors.T
+        features["narrower in other families"] = np.sqrt(direct @ classes.to_other_roots)
+        both = direct * (of_family(direct) @ classes.to_other_roots.T)
+        features["with its other families"] = 2 * np.sqrt(both)
         features["log part of family"] = np.log((direct + 0.02) / (of_family(direct) + 0.02)) / 2
         yield rows, features
 

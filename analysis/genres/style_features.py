@@ -12,7 +12,6 @@ from scipy import sparse
 
 from analysis.evidence import Evidence
 from analysis.genres.fusion import graphs_of, votes_of
-from analysis.genres.network import Features
 from analysis.linalg import (
     Numbers,
     column_sizes,
@@ -22,6 +21,7 @@ from analysis.linalg import (
     row_sizes,
     with_values,
 )
+from analysis.network import Features
 from analysis.tags import Kind, Tag, clean_tags, origin_tags
 from analysis.tags.labels import Labels
 

@@ -9,11 +9,13 @@ from scipy.special import expit
 from analysis.evidence import Evidence
 from analysis.features import KINDS, stored_kinds
 from analysis.genres.arrays import CLASSIFIED, GIVEN, UNKNOWN
-from analysis.genres.network import fitted_network
+from analysis.genres.fusion import trust_in_name
 from analysis.genres.style_features import StyleEvidence
 from analysis.linalg import Floats, Numbers
+from analysis.network import fitted_network
 from analysis.table import Coded, Column, Table
-from analysis.tags import Kind, Tag, Vocabulary, vocabulary_of
+from analysis.tags import vocabulary_of
+from analysis.tags.ancestors import roots_of
 from analysis.tags.corrections import corrections_of
 from analysis.tags.labels import Labels
 from crawler.errors import UsageError
@@ -89,7 +91,8 @@ def find_styles(evidence: Evidence, kinds: Sequence[str], labels: Labels | None 
     sources = StyleEvidence(evidence, labels or Labels.broad(vocabulary_of(evidence)), kinds)
     blocks = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.float32))]
     for artist, style, features in sources.candidates():
-        confidence = expit(fitted_network("styles").score(features))
+        confidence = expit(fitted_network(__package__, "styles").score(features))
+        confidence *= trust_in_name(evidence, tuple(kinds))[artist]
         kept = confidence >= LEAST_CONFIDENCE
         blocks.append((artist[kept], style[kept], confidence[kept]))
     artist, style, confidence = map(np.concatenate, zip(*blocks, strict=True))
@@ -100,9 +103,9 @@ def find_styles(evidence: Evidence, kinds: Sequence[str], labels: Labels | None 
     given: list[str] = []
     for corrected, correction in corrections_of(evidence).items():
         cells = range(*np.searchsorted(artist, [corrected, corrected + 1]))
-        families = {f for g in correction.genres for f in _roots(vocabulary, vocabulary.read(g))}
+        families = {f for g in correction.genres for f in roots_of(vocabulary, vocabulary.read(g))}
         for cell in cells:
-            fits = not families or families & _roots(vocabulary, sources.tags[style[cell]])
+            fits = not families or families & roots_of(vocabulary, sources.tags[style[cell]])
             kept[cell] = fits and not correction.styles
         given_to += [corrected] * len(correction.styles)
         given += correction.styles
@@ -113,11 +116,3 @@ def find_styles(evidence: Evidence, kinds: Sequence[str], labels: Labels | None 
     order = np.lexsort((-confidence, artist))
     names += own_names
     return Styles(evidence, sources, names, artist[order], style[order], confidence[order])
-
-
-def _roots(vocabulary: Vocabulary, tag: Tag) -> set[str]:
-    """The broad genres at the top of every line of a genre's parents."""
-    if tag.kind is not Kind.GENRE:
-        return set()
-    above = (_roots(vocabulary, vocabulary.tags[parent]) for parent in tag.parents)
-    return set().union(*above) or {tag.name}

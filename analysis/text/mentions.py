@@ -12,7 +12,7 @@ from analysis.evidence import Evidence, per_evidence
 from analysis.evidence.cache import Arrays
 from analysis.text.corpus import corpus_revision
 from analysis.text.disambiguation import meant_as_names
-from analysis.text.orthography import outermost, unbroken
+from analysis.text.orthography import Names, outermost, unbroken
 from analysis.text.phrases import Phrases
 from analysis.text.scan import Matching, places, scan
 from analysis.text.subjects import namesakes
@@ -20,7 +20,7 @@ from analysis.text.subjects import namesakes
 Term = str | Sequence[str]  # one spelling, or its synonyms
 Terms = Sequence[Term]
 
-RULES_VERSION = 4  # part of the cache key
+RULES_VERSION = 5  # part of the cache key
 _CONJUNCTION = re.compile(r" (?:and|&|\+) ", re.I)
 _ARTICLE = re.compile(r"^the (?=\w.* \w)", re.I)
 
@@ -39,6 +39,7 @@ class Mentions:
     offset: NDArray[np.int32]  # of its first character, for `sentence`
     lengths: NDArray[np.int32]  # of every document, in words
     searchable: NDArray[np.bool_]  # for every term: false if it has no letter or digit
+    doubtful: NDArray[np.bool_]  # for every term: as a name, it is one word or ordinary words
 
     def __len__(self) -> int:
         return len(self.term)
@@ -53,7 +54,8 @@ class Mentions:
     def of(self, term: int) -> "Mentions":
         """The mentions of one term, which becomes term 0."""
         own = self.where(self.term == term)
-        return replace(own, term=own.term - term, searchable=self.searchable[[term]])
+        flags = {name: getattr(self, name)[[term]] for name in ("searchable", "doubtful")}
+        return replace(own, term=own.term - term, **flags)
 
     def where(self, kept: NDArray[np.bool_]) -> "Mentions":
         fields = ("term", "document", "position", "size", "offset")
@@ -132,6 +134,7 @@ def _find(
         **{name: column[distinct] for name, column in columns.items()},
         "lengths": scanned.lengths,
         "searchable": np.bincount(term_of, phrases.sizes, len(terms)) > 0,
+        "doubtful": np.bincount(term_of, Names(phrases, scanned.tallies).doubtful, len(terms)) > 0,
     }
 
 

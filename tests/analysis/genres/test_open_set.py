@@ -7,7 +7,7 @@ import bandkin
 from analysis.genres.classes import Classes
 from analysis.tags import Vocabulary
 from analysis.tags.labels import Labels
-from crawler.records import Playlist
+from crawler.records import Document, Playlist
 from tests.support.genres import genres_of, tagged
 
 THRASH = tagged("Thrash", thrash_metal=100, metal=60, speed_metal=40, industrial=5)
@@ -105,3 +105,15 @@ def test_every_genre_counts_wholly_for_the_classes_of_any_list(seed):
     classes = Classes(Labels([(tags[a].name, tags[b].name) for a, b in chosen], vocabulary))
     assert classes.above(tags).sum(axis=1).min() > 0.999
     assert set(classes.answer) == set(range(len(classes.names)))
+
+
+def test_a_few_mentions_of_ordinary_words_prove_little(stock):
+    hymns = "{} is a gospel singer of holy hymns. The gospel hymn {} was a hit."
+    documents = [
+        Document(f"{name} {n}", f"Singer {n}", hymns.format(f"Singer {n}", name))
+        for name in ("Holy Holy", "Anneke Valerius")
+        for n in range(2)
+    ]
+    stock(["Anneke Valerius", "Holy Holy"], documents=documents)
+    assert bandkin.classify()["status"] == ["classified", "unknown"]
+    assert bandkin.classify()["subgenre"][1] is None

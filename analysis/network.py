@@ -38,9 +38,9 @@ def stacked(columns: list[NDArray[Any]]) -> Floats:
 
 
 @cache
-def fitted_network(name: str) -> Network:
-    """The weights that `python -m benchmarks.genre_weights` wrote."""
-    saved = orjson.loads(resources.files(__package__).joinpath(f"weights/{name}.json").read_bytes())
+def fitted_network(package: str, name: str) -> Network:
+    """From the folder `weights` of a package. A script in benchmarks/ writes it."""
+    saved = orjson.loads(resources.files(package).joinpath(f"weights/{name}.json").read_bytes())
     assert saved["version"] == FORMAT_VERSION
     by_feature = np.array(list(saved["features"].values()), np.float32)
     bias, output = np.array([saved["bias"], saved["output"]], np.float32)
