@@ -46,7 +46,7 @@ class EvidenceKind(ABC):
     def labelled(self, evidence: Evidence) -> tuple[sparse.csr_array, Sequence[str]]:
         """The matrix for `bandkin.matrix`, and the name of each column."""
         matrix = self.matrix(evidence)
-        return matrix, [f"{self.noun} {number}" for number in range(1, matrix.shape[1] + 1)]
+        return matrix, [f"{self.name} {number}" for number in range(1, matrix.shape[1] + 1)]
 
     def describe(self, scope: Scope) -> Description:
         """Vectors and links for similarity. By default, latent semantic analysis of the matrix."""

@@ -111,8 +111,9 @@ def _of_lists(artists: Artists, lists: list[Similar], top: int) -> Ranked:
     outside.warn_of_strangers([str(getattr(e.artist, "name", e.artist)) for e in lists], owners)
     rows = np.repeat(owners, [len(each.neighbours) for each in lists])
     others = numbers([credit for each in lists for credit in each.neighbours])
-    # Their order breaks a tie between scores.
-    places = np.concatenate([np.arange(len(each.neighbours)) for each in lists])
+    # Two spellings of one artist give two lists, which merge by score; order breaks a tie.
+    scores = np.concatenate([each.scores for each in lists])
+    places = np.argsort(np.argsort(-scores, kind="stable"))
     return _best(rows, others, -1.0 - places, artists.size, top)
 
 

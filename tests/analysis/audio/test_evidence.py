@@ -28,6 +28,8 @@ def test_artists_that_no_source_knows_get_neighbours(music):
     bandkin.import_audio(music)
     nearest = bandkin.similar(top=1)
     assert len(nearest) == 9
+    sound = bandkin.matrix("audio")
+    assert sound.values.shape == (len(sound.rows), len(sound.columns))
     assert all(row.artist.split()[0] == row.neighbour.split()[0] for row in nearest)
 
 

@@ -128,6 +128,9 @@ def test_the_same_neighbours_score_the_same_in_every_form(store):
         "file": "mine.tsv",
         "npz": Path("mine.npz"),
         "frame": frame,
+        "two spellings": frame.assign(
+            artist=frame.artist.where(frame.index % 2 == 0, frame.artist.str.upper())
+        ),
         "lists": {name: [NAMES[n] for n in row] for name, row in zip(NAMES, order, strict=True)},
         "distances": scores - 2,
         "labelled": pandas.DataFrame(scores, NAMES, NAMES).iloc[::-1],

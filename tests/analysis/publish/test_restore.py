@@ -46,6 +46,7 @@ def import_and_decide():
     store_import(Path("state"), "s", "similar", [Similar(NAMES[5], [NAMES[9]], [1])])
     bandkin.correct(NAMES[6], genre="jazz")
     bandkin.resolve({NAMES[7]: "none"})
+    bandkin.resolve(NAMES[10], same_as=NAMES[11])
 
 
 def results(folder):
@@ -60,8 +61,13 @@ def test_a_restored_data_set_gives_the_same_files_offline(cli, tmp_path, monkeyp
         configure(sandbox, *OPEN_SOURCES, add=[*NAMES, sample_names()[50]])
         Path("config.toml").write_text(Path("config.toml").read_text() + SETTINGS, "utf-8")
         import_and_decide()
+        bandkin.harvest()
+        bandkin.counts(pairs=True, sources=["wikipedia"])
+        assert bandkin.matrix("hits").values.shape == (len(bandkin.matrix("hits").columns),) * 2
+        bandkin.rename_cluster(bandkin.clusters()["label"][0], "my scene")
         genres = ["Punk", ("Rap", "Hip Hop"), "Jazz", "Metal", "Folk"]
         bandkin.run(NAMES, out="set", genres=genres, title="A study", author="Doe, J.")
+        assert "my scene" in Path("set/clusters.tsv").read_text("utf-8")
         assert {"listens.tsv", "similar-lists.tsv", "similar.tsv"} < results("set").keys()
         assert json.loads(Path("set/manifest.json").read_text())["withheld"] == []
         assert '"family-names":"Doe"' in Path("set/CITATION.cff").read_text()
