@@ -72,14 +72,15 @@ class Proposer:
         self.choices = album_genres(evidence.db)
 
     def propose(self, album: Album) -> Proposal:
-        if (chosen := self.choices.get(album.key)) is not None:
-            return choice(album, chosen, "your choice for this album")
+        # A tag that was set in another program since the choice is the user's later word.
+        if (chosen := self.choices.get(album.key)) and (album.genres or () in chosen):
+            return choice(album, chosen.get(album.genres, ()), "your choice for this album")
         present = [genre for genre in album.genres if not _NO_GENRE.fullmatch(genre)]
         kind = AlbumKind.SPOKEN if self._sounds_spoken(album) else album.kind
         if kind and (present or kind in _NOT_THE_ARTISTS):
             return Proposal((), None, f"{kind} keeps what it has")
         answer, sound = self._answer(album), self._verdict(album)
-        if self._stands_apart(answer, sound) or not (answer and answer.genre):
+        if self._differs_from_artist(answer, sound) or not (answer and answer.genre):
             proposal = self._by_sound(album, answer, sound)
         else:
             proposal = self._by_artist(album, answer, sound)
@@ -160,8 +161,8 @@ class Proposer:
             return keep("the present tag is narrower")
         return new._replace(change=Change.REPLACE)
 
-    def _stands_apart(self, answer: Any, sound: Verdict | None) -> bool:
-        """Whether a model that has shown its worth, and knows the artist's genre, hears another."""
+    def _differs_from_artist(self, answer: Any, sound: Verdict | None) -> bool:
+        """Whether a model that has shown its worth, and knows the artist's genre, gives another."""
         if not (self._sound and answer and answer.genre and sound and sound.trusted):
             return False
         label = self._found.labels.find(answer.genre)

@@ -17,7 +17,7 @@ from crawler.files.table import TableReader
 from crawler.files.values import split_values
 from crawler.identity.artists import NOBODY
 from crawler.progress import log
-from crawler.store.album_genres import store_album_genres
+from crawler.store.album_genres import Choices, store_album_genres
 from crawler.store.database import writing
 from crawler.wording import counted
 
@@ -101,7 +101,7 @@ def store_choices(evidence: Evidence, rows: Sequence[Row]) -> None:
 
     The artist's other albums then keep what the sheet says of them.
     """
-    chosen = {album.key: new.genres for album, new, edited in rows if edited}
+    settled = [row for row in rows if row.edited]
     ordinary = defaultdict(list)
     for row in rows:
         if row.album.artist != NOBODY and not row.album.kind:
@@ -111,7 +111,10 @@ def store_choices(evidence: Evidence, rows: Sequence[Row]) -> None:
         typed = [new.genres for _, new, edited in albums if edited and new.genres]
         if 2 * len(typed) >= len(albums) and len({tag_key(genres[0]) for genres in typed}) == 1:
             corrections[artist] = Correction(typed[0][:1], typed[0][1:])
-            chosen |= {album.key: new.genres for album, new, _ in albums if album.key not in chosen}
+            settled += albums
+    chosen: Choices = {}
+    for album, new, _ in settled:
+        chosen.setdefault(album.key, {})[album.genres] = new.genres
     if chosen:
         with writing(evidence.config.state) as db:
             store_album_genres(db, chosen)

@@ -45,7 +45,7 @@ def read_artists(sources: Sequence[Input], field: str = "artist") -> Iterator[Ar
         return
     for source, form in identify_all(sources):
         with skipping_other_kinds(source):
-            yield from _namesakes_apart(_upright(list(_of_file(source, form, field))))
+            yield from _with_namesake_hints(_in_natural_order(list(_of_file(source, form, field))))
 
 
 def _of_file(source: Input, form: Format | None, field: str) -> Iterable[Artist]:
@@ -134,7 +134,7 @@ def _by_use(artists: list[tuple[Artist, int]]) -> list[Artist]:
     return [artists[rank[-1]][0] for rank in sorted(ranked)]
 
 
-def _upright(artists: list[Artist]) -> list[Artist]:
+def _in_natural_order(artists: list[Artist]) -> list[Artist]:
     """A catalogue that has many names such as "Dylan, Bob" has sort names throughout."""
     inverted = {a.name: name for a in artists if (name := uninverted(a.name)) != a.name}
     if len(inverted) < max(_FEWEST_SORT_NAMES, len(artists) / 5):
@@ -145,7 +145,7 @@ def _upright(artists: list[Artist]) -> list[Artist]:
     ]
 
 
-def _namesakes_apart(artists: list[Artist]) -> list[Artist]:
+def _with_namesake_hints(artists: list[Artist]) -> list[Artist]:
     """Where a file has both "Nirvana" and "Nirvana (2)", each gets its number as a hint."""
     numbered = [discogs_number(artist.name) for artist in artists]
     numbers = defaultdict(set)

@@ -14,6 +14,7 @@ from crawler.records import Credit, credit
 _DISCOGS_NUMBER = re.compile(r"(?<=\S) \(([2-9]|[1-9]\d\d?)\)$")
 _UNESCAPED_COMMA = re.compile(r"(?<!\\),\s*")
 _TIGHT_SEPARATOR = re.compile(r";|(?<![\\\d]),(?=\S)")
+_WITH = re.compile(r"[ (]w/")
 _EXPORTIFY_HEADING = "artist name(s)"
 _NOT_MUSIC = ("spotify:episode:", "spotify:show:")
 _SHORTEST_NAME = 3  # chosen: a slash beside fewer letters is part of a name, as in AC/DC
@@ -72,6 +73,8 @@ def split_slashes(artist: str, *, tight: bool, whole_in: Sequence[str] = ()) -> 
 
 def _slash_parts(name: str) -> list[str]:
     """ "AC/DC/Low" as AC/DC and Low."""
+    if _WITH.search(name):
+        return [name]
     parts: list[str] = []
     short = False
     for part in name.split("/"):

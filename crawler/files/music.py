@@ -1,5 +1,6 @@
 """Music files: finding them, and reading each into a Song."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -15,6 +16,12 @@ from crawler.files.values import split_values
 AUDIO_SUFFIXES = frozenset(
     ".aac .aif .aifc .aiff .ape .au .dsf .flac .m4a .mka .mp2 .mp3 .mpc .oga .ogg .opus .spx .tak"  # noqa: SIM905
     " .tta .wav .wma .wv".split()
+)
+# A name is too short to detect its encoding, unless it cannot be Western European: a run of
+# accented letters, nothing but such letters, or the pairs of UTF-8 or Shift JIS.
+_NOT_WESTERN = re.compile(
+    r"[\x80-\xff]{3}|\A[^A-Za-z]*[\xc0-\xff]{2}[^A-Za-z]*\Z"
+    r"|[\xc2-\xdf][\x80-\xbf]|[\x82\x83].[\x82\x83]"
 )
 
 
@@ -78,10 +85,10 @@ def recoded(text: str, source: Input | None = None) -> str:
         return text
     raw = text.encode("latin-1", "replace")
     named = source.options.encoding if source else None
-    encoding = named or detect_encoding(raw)
+    encoding = named or (detect_encoding(raw) if _NOT_WESTERN.search(text) else "cp1252")
     with suppress(UnicodeError):
         meant = raw.decode(encoding)
-        if source and not named and meant != text:
+        if source and not named and meant != text and encoding != "cp1252":
             remedy = source.offer("; if names look wrong, use --encoding")
             source.tally.note(f"Some old ID3 tags were read as {encoding}{remedy}.")
         return meant

@@ -176,13 +176,13 @@ def share_files(
         stored.selection is None and 2 * len(records) > len(stored.files)  # a moved folder
     )
     own_terms = Terms(stored.origin.licence, stored.origin.credit, stored.origin.private or None)
-    insisting = bool(name) or terms.differ_from(terms_of(stored.origin))
+    explicit = bool(name) or terms.differ_from(terms_of(stored.origin))
     if whole and larger:
         takes = moved or not (other_options or own_terms.differ_from(terms))
     else:
         chose_options = other_options and selection.options != Options()
-        insisting |= not larger and (chose_options or bool(plan.earlier))
-        takes = insisting or (moved and (whole or stored.can_be_read_again(records)))
+        explicit |= not larger and (chose_options or bool(plan.earlier))
+        takes = explicit or (moved and (whole or stored.can_be_read_again(records)))
     if takes and whole:
         plan.absorbed[stored] = [plan.files[file] for file in shared if file in plan.files]
         return

@@ -60,7 +60,7 @@ def write_genres(
     planned = {}
     for file, values in genres.items():
         problems: list[str] = []
-        with _noting(problems, file), file.open("rb") as music:
+        with _collecting(problems, file), file.open("rb") as music:
             old = read_genre_field(music, file.suffix.lower())
             planned[file] = old, with_genres(old, values)
         yield from (Outcome(file, problem) for problem in problems)
@@ -70,7 +70,7 @@ def write_genres(
             clear_partials(each)
         for file, (old, new) in planned.items():
             problems = []
-            with _noting(problems, file):
+            with _collecting(problems, file):
                 _rewrite(file, old, new, lambda *digests: journal.writing(run, file, *digests))  # noqa: B023
             task.done += 1
             yield Outcome(file, *problems)
@@ -88,7 +88,7 @@ def undo_genres(state: Path, folder: Path, files: Sequence[Path]) -> Iterator[Ou
         with progress("Restoring genres", len(places)) as task:
             for entry, file in places.items():
                 problems: list[str] = []
-                with _noting(problems, file):
+                with _collecting(problems, file):
                     problems += _restore(journal, entry, file, folder)
                 task.done += 1
                 yield Outcome(file, *problems)
@@ -159,7 +159,7 @@ def _digest(file: BufferedIOBase) -> str:
 
 
 @contextmanager
-def _noting(problems: list[str], file: Path) -> Iterator[None]:
+def _collecting(problems: list[str], file: Path) -> Iterator[None]:
     """One bad file holds back no other, but a full disk stops them all."""
     try:
         yield

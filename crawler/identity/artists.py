@@ -237,8 +237,8 @@ class _Mapper:
             return member
         if mbid == VARIOUS_ARTISTS_MBID or is_placeholder(key):
             return None
-        if (upright := uninverted(name)) != name and self._keys(upright)[1] in self.spellings:
-            spelling = self._keys(upright)[1]
+        if (natural := uninverted(name)) != name and self._keys(natural)[1] in self.spellings:
+            spelling = self._keys(natural)[1]
         # A bare name belongs to the id that the evidence gives for it, if it gives only one.
         mbids = self.mbids_of_key.get(key) or self.mbids_of_spelling.get(spelling) or set()
         if not mbid and len(mbids) == 1:
@@ -273,8 +273,8 @@ class _Mapper:
 def _loose_index(pairs: Iterable[tuple[str, int]]) -> dict[str, list[int]]:
     """By spelling key; a sort name is also under that of its usual order."""
     keys = list(pairs)
-    upright = _index((spelling_key(uninverted(k)), artist) for k, artist in keys if ", " in k)
-    return upright | _index((spelling_key(key), artist) for key, artist in keys)
+    natural = _index((spelling_key(uninverted(k)), artist) for k, artist in keys if ", " in k)
+    return natural | _index((spelling_key(key), artist) for key, artist in keys)
 
 
 def _loosely(index: dict[str, list[int]], key: str, spelling: str = "") -> list[int]:

@@ -1,7 +1,7 @@
 """The genres that the user chose for single albums."""
 
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import orjson
 
@@ -9,15 +9,28 @@ from crawler.store.database import transaction
 from crawler.store.packing import pack_json
 
 AlbumKey = tuple[str, str]  # the name keys of an artist and an album
+# For each album: the genres that some of its tracks had, and those chosen in their place.
+Choices = dict[AlbumKey, dict[tuple[str, ...], Sequence[str]]]
 
 
-def album_genres(db: sqlite3.Connection) -> dict[AlbumKey, list[str]]:
-    """An empty list says to leave the album's tags as they are."""
-    rows = db.execute("SELECT artist, album, genres FROM album_genres")
-    return {(artist, album): orjson.loads(genres) for artist, album, genres in rows}
+def album_genres(db: sqlite3.Connection) -> Choices:
+    """An empty list says to leave the tags as they are."""
+    choices: Choices = {}
+    rows = db.execute("SELECT artist, album, had, genres FROM album_genres")
+    for artist, album, had, genres in rows:
+        choices.setdefault((artist, album), {})[tuple(orjson.loads(had))] = orjson.loads(genres)
+    return choices
 
 
-def store_album_genres(db: sqlite3.Connection, chosen: Mapping[AlbumKey, Sequence[str]]) -> None:
+def store_album_genres(db: sqlite3.Connection, choices: Choices) -> None:
+    """They take the place of all earlier choices for these albums."""
     with transaction(db):
-        rows = ((*key, pack_json(genres)) for key, genres in chosen.items())
-        db.executemany("REPLACE INTO album_genres VALUES (?, ?, ?)", rows)
+        db.executemany("DELETE FROM album_genres WHERE (artist, album) = (?, ?)", choices)
+        db.executemany(
+            "INSERT INTO album_genres VALUES (?, ?, ?, ?)",
+            (
+                (*key, pack_json(had), pack_json(genres))
+                for key, chosen in choices.items()
+                for had, genres in chosen.items()
+            ),
+        )

@@ -130,8 +130,9 @@ MIGRATIONS: list[str] = [
     CREATE TABLE album_genres (
         artist TEXT NOT NULL,         -- name keys
         album TEXT NOT NULL,
+        had TEXT NOT NULL,            -- a JSON array: its genres when the user chose
         genres TEXT NOT NULL,         -- a JSON array; an empty one leaves the tags as they are
-        PRIMARY KEY (artist, album)
+        PRIMARY KEY (artist, album, had)
     ) WITHOUT ROWID;
     """,
 ]

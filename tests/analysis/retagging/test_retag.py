@@ -174,6 +174,7 @@ def test_a_sheet_is_followed_and_its_edits_are_remembered():
         row.artist: (row.genre.lower(), row.status) for row in bandkin.classify() if row.genre
     }
     assert (answers["Riff"], answers["Trio"]) == (("blues", "your label"), ("jazz", "classified"))
+    album("Riff", "Typed", "Polka")
     shutil.move("music/Refused", "music/moved")
     assert [row.album for row in bandkin.retag("music") if row.change != "keep"] == ["Deleted"]
 

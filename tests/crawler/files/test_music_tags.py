@@ -96,6 +96,8 @@ def test_two_blocks_of_tags_give_one_artist():
         ("Аквариум", "cp1251", False),
         ("Sigur Rós", "utf-8", False),
         *((name, "latin-1", False) for name in ["Björk", "Mötley Crüe", "Édith Piaf", "MØ", "Ñu"]),
+        *((name, "latin-1", False) for name in ["José José", "Anúna", "Yael Naïm"]),
+        ("Би-2", "cp1251", False),
     ],
 )
 def test_old_id3_text_in_a_code_page(name, encoding, named):

@@ -92,7 +92,7 @@ KINDS = [
 ]
 
 
-def heard(path):
+def demuxed(path):
     """The packets of sound, and the tags but the genre, as FFmpeg reads them."""
     with av.open(str(path)) as file:
         tags = file.metadata | file.streams.audio[0].metadata
@@ -129,7 +129,7 @@ def undo(folder=MUSIC):
 def test_only_the_genre_changes_and_undo_brings_it_back(kind, old):
     path = make(kind, old)
     path.chmod(0o640)
-    data, before, song = path.read_bytes(), heard(path), read_song(path)
+    data, before, song = path.read_bytes(), demuxed(path), read_song(path)
     genres = genres_by_another_reader(path)
     assert song.artist == "Low"
 
@@ -139,13 +139,13 @@ def test_only_the_genre_changes_and_undo_brings_it_back(kind, old):
     first_only = kind in (".aac", ".tta") and data[:3] == b"ID3"
     assert sorted(genres_by_another_reader(path)[:3]) == sorted(NEW[:1] if first_only else NEW)
     written = path.read_bytes()
-    assert (heard(path), path.stat().st_mode & 0o777) == (before, 0o640)
+    assert (demuxed(path), path.stat().st_mode & 0o777) == (before, 0o640)
     assert (COVER in written, written.endswith(ID3V1)) == (COVER in data, data.endswith(ID3V1))
     for start in (b"ID3\2", b"ID3\3", b"ID3\4"):
         assert start not in data or start in written
 
     assert undo() == {path.name: ""}
-    assert (read_song(path), heard(path)) == (song, before)
+    assert (read_song(path), demuxed(path)) == (song, before)
     assert genres_by_another_reader(path) == genres
     assert undo() == {}
 
@@ -191,12 +191,12 @@ for turn in range(int(turn)):  # each child gets one file further
 @pytest.mark.parametrize("place", ["rename", "copy"])
 def test_a_kill_in_any_file_leaves_all_whole_and_one_undo_restores_them(place):
     files = sorted(make(kind, "Pop") for kind in KINDS)
-    sounds = list(map(heard, files))
+    sounds = list(map(demuxed, files))
 
     def kill(action, times):
         command = [sys.executable, "-c", KILLED_AT, action, place, str(times)]
         subprocess.run(command, env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True)
-        assert list(map(heard, files)) == sounds
+        assert list(map(demuxed, files)) == sounds
         return [read_song(file).genres for file in files]
 
     assert kill("write", len(files) - 1) == [NEW] * (len(files) - 1) + [["Pop"]]
