@@ -15,7 +15,6 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from analysis.audio.features.arrays import Array
-from crawler.atomic import replacing
 
 VERSION = 2
 
@@ -102,5 +101,8 @@ def _read(entry: Path) -> bytes:
 
 
 def _write(entry: Path, content: bytes) -> None:
-    with suppress(OSError), replacing(entry) as file:  # an unwritable cache only costs time
-        file.write(zlib.crc32(content).to_bytes(4) + content)
+    """An entry left half written fails its checksum, so it need not be atomic."""
+    with suppress(OSError):  # an unwritable cache only costs time
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        entry.unlink(missing_ok=True)  # so that the folder's date changes
+        entry.write_bytes(zlib.crc32(content).to_bytes(4) + content)
