@@ -97,6 +97,21 @@ def compare(label: str, count: int, path: Path) -> None:
     )
 
 
+def many_files(folder: Path) -> None:
+    """M3U files given one by one, which makes a set of each, and as their folder."""
+    playlists = [artists for slice_ in generated(3_000) for artists in slice_]
+    for count in (300, 3_000):
+        mixes = folder / f"{count} mixes"
+        mixes.mkdir()
+        for number, artists in enumerate(playlists[:count]):
+            lines = (f"#EXTINF:200,{name} - Song\n{n}.mp3\n" for n, name in enumerate(artists))
+            (mixes / f"{number}.m3u").write_text("".join(lines), "utf-8")
+        for label, paths in (("each by itself", sorted(mixes.iterdir())), ("as a folder", [mixes])):
+            with tempfile.TemporaryDirectory() as empty:
+                cost = measure([*BANDKIN, "import", "playlists", *paths], cwd=Path(empty))
+            print(f"{count:,} M3U files, {label}: {cost.cpu:.1f} CPU s, {cost.wall:.1f} s in all")
+
+
 def main(count: int) -> None:
     print(f"Targets: at most {TARGET_RATIO}× orjson's CPU time, under {TARGET_MB:,} MB, linear.")
     print(
@@ -115,6 +130,7 @@ def main(count: int) -> None:
         lines.unlink()
         write_slices(slices, count // 20)
         compare("Million Playlist slices", count // 20, slices)
+        many_files(Path(folder))
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ def read_tracks(sources: Sequence[Input]) -> Iterator[Track]:
     """From music files' tags, and from tables of file and artist."""
     for source in sources:
         if source.suffix in AUDIO_SUFFIXES:
-            song = read_song(on_disk(source))
+            song = read_song(on_disk(source), source)
             source.task.done += source.path.stat().st_size
             if not song.artist:
                 source.tally.note("Files with no artist tag are kept, but join no artist.")

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from crawler.files.albums import is_compilation
-from crawler.files.inputs import shown
+from crawler.files.inputs import Input, shown
 from crawler.files.music import recoded, song_of
 from crawler.files.music_tags import read_tags
 from crawler.files.songs import Song
@@ -72,8 +73,8 @@ class Album:
         return name_key(self.artist_name), name_key(self.title or shown(self.folder.name))
 
 
-def read_music(path: Path) -> MusicFile:
-    tags = read_tags(path, recoded)
+def read_music(path: Path, source: Input | None = None) -> MusicFile:
+    tags = read_tags(path, partial(recoded, source=source))
     return MusicFile(path, song_of(path, tags), tags.fields.get("release_type", ()))
 
 

@@ -63,6 +63,7 @@ class Options:
     train: Sequence[Label] = ()
     styles: int = DEFAULT_STYLES
     add_styles: bool = False
+    encoding: str | None = None  # of old ID3 tags
 
 
 class Proposer:

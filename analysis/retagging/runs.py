@@ -11,8 +11,9 @@ from analysis.retagging.proposals import Change, Options, Proposer
 from analysis.retagging.sheet import JOINT, Row, read_sheet, sheet_table, store_choices
 from analysis.table import Table
 from crawler.errors import BandkinError
+from crawler.files import inputs
 from crawler.files.finding import find_inputs
-from crawler.files.inputs import PathLike, shown
+from crawler.files.inputs import Input, PathLike, shown
 from crawler.files.music import AUDIO_SUFFIXES
 from crawler.files.retagging import Outcome, obstacle, undo_genres, write_genres
 from crawler.files.values import split_values
@@ -27,7 +28,10 @@ def retag(
 ) -> Table:
     """A row for each album. With `write`, a further column says what became of it."""
     files = _music_in(folder)
-    albums = group_albums(_read(files), evidence.artists)
+    source = Input(folder, shown(folder), options=inputs.Options(encoding=options.encoding))
+    albums = group_albums(_read(files, source), evidence.artists)
+    for line in source.tally.lines():
+        log.info("%s", line)
     if sheet is None:
         proposer = Proposer(evidence, options)
         rows = [Row(album, proposer.propose(album)) for album in albums]
@@ -101,11 +105,11 @@ def _music_in(folder: Path) -> list[Path]:
     return list(dict.fromkeys(source.path.resolve() for source in sources))
 
 
-def _read(files: Sequence[Path]) -> list[MusicFile]:
+def _read(files: Sequence[Path], source: Input | None = None) -> list[MusicFile]:
     music = []
     with progress("Reading tags", len(files)) as task:
         for file in files:
-            music.append(read_music(file))
+            music.append(read_music(file, source))
             task.done += 1
     return music
 

@@ -18,7 +18,7 @@ from bandkin.api.names import Names, names_from
 from crawler.config import ConfigLike, load_config
 from crawler.errors import BandkinError, UsageError, choose
 from crawler.files.finding import find_inputs
-from crawler.files.inputs import PathLike
+from crawler.files.inputs import Options, PathLike
 from crawler.files.music import AUDIO_SUFFIXES
 from crawler.outputs import refuse_replacing_inputs
 from crawler.progress import log
@@ -123,6 +123,10 @@ def audio_evaluate(
 def import_audio(
     *paths: PathLike,
     name: str | None = None,
+    licence: str = "",
+    credit: str = "",
+    private: bool | None = None,
+    encoding: str | None = None,
     workers: int | None = None,
     cluster: str | None = None,
     config: ConfigLike = None,
@@ -133,10 +137,21 @@ def import_audio(
     becomes a set, or all become the one set `name`. Import again after files have changed.
     """
     from analysis.evidence import open_evidence
+    from crawler.files.overlaps import Terms
     from crawler.files.sets import import_sets
 
     extractor = _extractor(config, workers, cluster)
-    sets = import_sets(extractor.state, "audio", paths, read_tracks, AUDIO_SUFFIXES, name=name)
+    terms, options = Terms(licence, credit, private), Options(encoding=encoding)
+    sets = import_sets(
+        extractor.state,
+        "audio",
+        paths,
+        read_tracks,
+        AUDIO_SUFFIXES,
+        name=name,
+        terms=terms,
+        options=options,
+    )
     names = {imported.name for imported in sets}
     with open_evidence(config) as stored:
         origins = [origin for origin in stored.origins("tracks") if origin.name in names]
@@ -158,8 +173,8 @@ def audio_propose(
     These are the proposals of `retag`, track by track. `genres` and `train` are those of
     `classify`, and `model` takes the place of the sound model. No file is changed.
     """
+    from analysis import retagging
     from analysis.evidence import open_evidence
-    from analysis.retagging import Options, propose_for_tracks
     from bandkin.api.labels import genres_from, labels_from
 
     listed, given = genres_from(genres), labels_from(train)
@@ -167,7 +182,7 @@ def audio_propose(
     if model and not listed and not given:
         listed = [(genre,) for genre in fitted.genres]
     with open_evidence(config, audio_model=Path(model).expanduser() if model else None) as stored:
-        return propose_for_tracks(stored, Options(listed, given))
+        return retagging.propose_for_tracks(stored, retagging.Options(listed, given))
 
 
 def _extractor(config: ConfigLike, workers: int | None, cluster: str | None) -> Extractor:

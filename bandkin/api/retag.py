@@ -19,6 +19,7 @@ def retag(
     train: LabelsLike | None = None,
     styles: int = DEFAULT_STYLES,
     add_styles: bool = False,
+    encoding: str | None = None,
     from_file: PathLike | None = None,
     write: bool = False,
     undo: bool = False,
@@ -41,6 +42,8 @@ def retag(
         return retagging.undo(load_config(config).state, path)
     if styles < 0:
         raise UsageError(f"--styles is a number from 0, not {styles}.")
-    options = retagging.Options(genres_from(genres), labels_from(train), styles, add_styles)
+    options = retagging.Options(
+        genres_from(genres), labels_from(train), styles, add_styles, encoding
+    )
     with open_evidence(config) as stored:
         return retagging.retag(stored, path, options, from_file, write=write)

@@ -7,6 +7,7 @@ import typer
 
 import bandkin
 from bandkin.cli.common import AsJson, ImportName, Output, config_of, import_commands
+from bandkin.cli.files import CreditLine, Encoding, Licence, Private
 from bandkin.cli.genres import GenresFile, TrainingFile
 from bandkin.cli.output import show, show_json, show_sections
 from crawler.progress import log
@@ -168,6 +169,10 @@ def import_audio(
         list[Path], typer.Argument(help="Tagged files, folders, or tables of file and artist.")
     ],
     name: ImportName = None,
+    licence: Licence = "",
+    credit: CreditLine = "",
+    private: Private = None,
+    encoding: Encoding = None,
     workers: Workers = None,
     cluster: Cluster = None,
 ) -> None:
@@ -176,5 +181,13 @@ def import_audio(
     Example: bandkin import audio ~/Music
     """
     bandkin.import_audio(
-        *paths, name=name, workers=workers, cluster=cluster, config=config_of(context)
+        *paths,
+        name=name,
+        licence=licence,
+        credit=credit,
+        private=private,
+        encoding=encoding,
+        workers=workers,
+        cluster=cluster,
+        config=config_of(context),
     )

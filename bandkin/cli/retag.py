@@ -7,6 +7,7 @@ import typer
 
 import bandkin
 from bandkin.cli.common import Output, config_of
+from bandkin.cli.files import Encoding
 from bandkin.cli.genres import GenresFile, TrainingFile
 from bandkin.cli.output import show
 from crawler.progress import log
@@ -28,6 +29,7 @@ def retag(
     add_styles: Annotated[
         bool, typer.Option("--add-styles", help="Put styles after a present genre that is right.")
     ] = False,
+    encoding: Encoding = None,
     output: Output = None,
     sheet: Annotated[
         Path | None,
@@ -48,6 +50,7 @@ def retag(
         train=train,
         styles=styles,
         add_styles=add_styles,
+        encoding=encoding,
         from_file=sheet,
         write=write,
         undo=undo,

@@ -23,11 +23,9 @@ def album_genres(db: sqlite3.Connection) -> Choices:
 
 
 def store_album_genres(db: sqlite3.Connection, choices: Choices) -> None:
-    """They take the place of all earlier choices for these albums."""
     with transaction(db):
-        db.executemany("DELETE FROM album_genres WHERE (artist, album) = (?, ?)", choices)
         db.executemany(
-            "INSERT INTO album_genres VALUES (?, ?, ?, ?)",
+            "REPLACE INTO album_genres VALUES (?, ?, ?, ?)",
             (
                 (*key, pack_json(had), pack_json(genres))
                 for key, chosen in choices.items()
