@@ -51,7 +51,7 @@ def main() -> None:
     print(f"One file: librosa {one[0]:.2f} CPU s, bandkin {one[1]:.2f}, {one[0] / one[1]:.1f}×")
     with tempfile.TemporaryDirectory() as folder:
         for name, files in {
-            "GTZAN's clips": CLIPS[::5],
+            "GTZAN's clips": CLIPS[::10],
             "clips as CD-quality MP3": as_on_a_cd(CLIPS[::25], Path(folder, "a"), ".mp3"),
             "clips as CD-quality FLAC": as_on_a_cd(CLIPS[::25], Path(folder, "b"), ".flac"),
             "songs of 4 minutes as MP3": as_on_a_cd(CLIPS[::125], Path(folder, "c"), ".mp3", 8),
