@@ -93,10 +93,10 @@ def _add_styles(content: ArtistContent, styles: Styles, shown: Shown) -> None:
     """A style that the user gave is the same as a found one of its name."""
     sizes = np.bincount(styles.artist, minlength=styles.evidence.artists.size).tolist()
     names = split_by_sizes([styles.names[style] for style in styles.style.tolist()], sizes)
-    confidences = split_by_sizes(_rounded(styles.confidence.tolist()), sizes)
+    confidences = split_by_sizes((100 * styles.confidence).round().astype(int).tolist(), sizes)
     numbered = Numbering()
     content.index["styles"] = [numbered(names[row]) for row in shown.tolist()]
-    content.details["styleConfidences"] = [confidences[row] for row in shown.tolist()]
+    content.index["stylePercents"] = [confidences[row] for row in shown.tolist()]
     content.summary["styles"] = numbered.texts()
 
 

@@ -80,7 +80,7 @@ def report_content(findings: Findings, options: Options) -> Content:
     }
     parts: dict[str, Any] = {
         "artists": artists.index,
-        **dict(detail_parts(artists.details | {"neighbours": neighbours}, len(shown))),
+        **dict(detail_parts(artists.details, neighbours, len(shown))),
         **{f"counts-{number}": table for number, table in enumerate(counts)},
     }
     if options.evaluations:

@@ -1,22 +1,21 @@
 """Each shown artist's neighbours under several measures, and what each pair shares."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from analysis.evidence import Evidence
 from analysis.publish.findings import Findings
-from analysis.publish.report.parts import Shown, ranks_of, split_by_sizes
+from analysis.publish.report.parts import NeighbourLists, Shown, ranks_of
 from analysis.similarity import neighbours
 from analysis.similarity.measures import DEFAULT_MEASURE, KEPT_TOP, MEASURES
 from analysis.similarity.reasons import reasons
 from analysis.similarity.search import kinds_for
 
-Neighbour: TypeAlias = tuple[int, float, str]  # its rank, score and reason
-
 NEIGHBOURS_SHOWN = 10
 SIGNIFICANT_DIGITS = 3
+PAIRS_AT_ONCE = 100_000  # a reason takes far more memory than its text
 MOST_FOR_COSINE = 20_000  # nearly all pairs share some tag, so its cost grows with their number
 USUAL = (DEFAULT_MEASURE, "cosine", "pachet", "baccigalupo")  # each where its evidence is stored
 DESCRIPTIONS = {
@@ -49,8 +48,8 @@ DESCRIPTIONS = {
 
 def measure_content(
     findings: Findings, shown: Shown, asked: Sequence[str], quotable: Evidence
-) -> tuple[list[dict[str, Any]], list[list[list[Neighbour]]]]:
-    """The measures, and for each artist its neighbours under each. Reasons quote `quotable`."""
+) -> tuple[list[dict[str, Any]], list[NeighbourLists]]:
+    """The measures, and the neighbours under each. Reasons quote `quotable`."""
     evidence, stored = findings.evidence, set(findings.items_per_artist)
     usual = [name for name in USUAL if stored.intersection(MEASURES[name].kinds)]
     if evidence.artists.size > MOST_FOR_COSINE and "cosine" in usual:
@@ -60,7 +59,7 @@ def measure_content(
         kinds = kinds_for(evidence, name, None)
         title, about = DESCRIPTIONS.get(name, (name, ""))
         found = _neighbours(evidence, shown, name, kinds, quotable)
-        if any(found):
+        if len(found.ranks):
             measures.append({"name": name, "title": title, "about": about, "kinds": kinds})
             lists.append(found)
         else:
@@ -68,12 +67,12 @@ def measure_content(
                 f"The measure “{title}” is left out: its evidence ({', '.join(kinds)}) links no"
                 " two of these artists."
             )
-    return measures, [[found[rank] for found in lists] for rank in range(len(shown))]
+    return measures, lists
 
 
 def _neighbours(
     evidence: Evidence, shown: Shown, measure: str, kinds: Sequence[str], quotable: Evidence
-) -> list[list[Neighbour]]:
+) -> NeighbourLists:
     """Those that are not shown are left out."""
     found = neighbours(evidence, measure=measure, top=KEPT_TOP)
     ranks = ranks_of(shown, evidence.artists.size)[found.others[shown]]
@@ -82,6 +81,8 @@ def _neighbours(
     scores = found.scores[shown][kept].astype(np.float64)
     scale = 10 ** (SIGNIFICANT_DIGITS - 1 - np.floor(np.log10(scores)))
     rounded = np.round(scores * scale) / scale
-    why = reasons(evidence, np.repeat(shown, sizes), shown[ranks], kinds=kinds, quotable=quotable)
-    pairs = zip(ranks.tolist(), rounded.tolist(), map(str, why), strict=True)
-    return split_by_sizes(list(pairs), sizes.tolist())
+    artists, others, why = np.repeat(shown, sizes), shown[ranks], list[str]()
+    for start in range(0, len(others), PAIRS_AT_ONCE):
+        pairs = artists[start : start + PAIRS_AT_ONCE], others[start : start + PAIRS_AT_ONCE]
+        why += map(str, reasons(evidence, *pairs, kinds=kinds, quotable=quotable))
+    return NeighbourLists(np.append(0, sizes.cumsum()), ranks, rounded, why)

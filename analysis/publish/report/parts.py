@@ -6,7 +6,10 @@ from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
+
+from analysis.formats.rows import as_json
 
 ARTISTS_IN_A_PART = 250
 
@@ -32,6 +35,25 @@ class Numbering:
         return list(self._number_of)
 
 
+class NeighbourLists(NamedTuple):
+    """One measure's neighbours of each shown artist in turn, in parallel sequences."""
+
+    starts: NDArray[np.intp]  # of each artist's, and the end
+    ranks: NDArray[np.intp]
+    scores: NDArray[np.float64]
+    reasons: list[str]
+
+    def of_artists(self, start: int, stop: int, numbered: Numbering) -> list[Any]:
+        """Each neighbour as its rank, its score and the lines of its reason."""
+        pairs = slice(self.starts[start], self.starts[stop])
+        columns = self.ranks[pairs].tolist(), self.scores[pairs].tolist(), self.reasons[pairs]
+        entries = [
+            (rank, score, *numbered(reason.split("; ")))
+            for rank, score, reason in zip(*columns, strict=True)
+        ]
+        return split_by_sizes(entries, np.diff(self.starts[start : stop + 1]).tolist())
+
+
 def ranks_of(shown: Shown, size: int) -> NDArray[np.intp]:
     """The rank on the page of each of `size` rows, or -1; and -1 for the row -1."""
     ranks = np.full(size + 1, -1)
@@ -44,15 +66,18 @@ def split_by_sizes(values: Sequence[Any], sizes: Iterable[int]) -> list[Any]:
     return [values[end : (end := end + size)] for size in sizes]
 
 
-def detail_parts(details: Columns, size: int) -> Iterator[tuple[str, Columns]]:
-    """The details of some artists at a time. Texts that recur are numbers into `phrases`."""
+def detail_parts(
+    details: Columns, neighbours: Sequence[NeighbourLists], size: int
+) -> Iterator[tuple[str, orjson.Fragment]]:
+    """The details of some artists at a time. Texts that recur are numbers into `phrases`.
+
+    Each part becomes JSON at once, which takes a tenth of the memory of its lists.
+    """
     for number, start in enumerate(range(0, size, ARTISTS_IN_A_PART)):
-        part = {name: column[start : start + ARTISTS_IN_A_PART] for name, column in details.items()}
-        numbered = Numbering()
+        stop, numbered = min(start + ARTISTS_IN_A_PART, size), Numbering()
+        part = {name: column[start:stop] for name, column in details.items()}
         for name in ("tags", "kinds"):
             part[name] = list(map(numbered, part[name]))
-        part["neighbours"] = [
-            [[(*pair, *numbered(why.split("; "))) for *pair, why in found] for found in lists]
-            for lists in part["neighbours"]
-        ]
-        yield f"details-{number}", part | {"phrases": numbered.texts()}
+        by_measure = [lists.of_artists(start, stop, numbered) for lists in neighbours]
+        part["neighbours"] = [[lists[n] for lists in by_measure] for n in range(stop - start)]
+        yield f"details-{number}", orjson.Fragment(as_json(part | {"phrases": numbered.texts()}))

@@ -22,10 +22,10 @@ export function artistLink(artist) {
   return el("a", leadsTo({ artist: artist.id }), el("bdi", {}, artist.name));
 }
 
-/** A pager of artists' names in columns. */
-export function nameList() {
+/** A pager of artists' names in columns, each followed by its `note`. */
+export function nameList(note = () => null) {
   const render = (artist) =>
-    el("li", {}, swatch(markOf(artist, state.colouring)), artistLink(artist));
+    el("li", {}, swatch(markOf(artist, state.colouring)), artistLink(artist), note(artist));
   return new Pager(el("ul.names"), { size: NAMES_AT_ONCE, render });
 }
 

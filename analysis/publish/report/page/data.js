@@ -10,6 +10,9 @@ const columns = await loadPart("artists");
 const aspect = clamp((0.85 * innerWidth) / innerHeight, 0.68, 1.45) || 1;
 export const STRETCH = { x: Math.min(aspect, 1), y: Math.min(1 / aspect, 1) };
 
+// In a style's list, those below this confidence come last, however prominent they are.
+const LIKELY_STYLE = 0.35;
+
 const newGroup = (kind, key, name) => ({
   kind,
   key: `${kind}:${key}`,
@@ -48,10 +51,21 @@ export const artists = columns.name.map((name, rank) => {
     details: null,
   };
   artist.genre?.members.push(artist);
-  for (const style of artist.styles) style.members.push(artist);
   for (const cluster of artist.cluster?.path ?? []) cluster.members.push(artist);
   return artist;
 });
+
+export function styleConfidence(artist, style) {
+  return columns.stylePercents[artist.rank][artist.styles.indexOf(style)] / 100;
+}
+
+for (const likely of [true, false]) {
+  for (const artist of artists) {
+    for (const style of artist.styles) {
+      if (styleConfidence(artist, style) >= LIKELY_STYLE === likely) style.members.push(artist);
+    }
+  }
+}
 
 export const isPlaced = (artist) => !Number.isNaN(artist.x);
 export const placed = artists.filter(isPlaced);

@@ -1,6 +1,6 @@
 import { nameList } from "./bars.js";
-import { bySize, colourings, commonest, isPlaced, styles } from "./data.js";
-import { counted, el, fill, sheet, whole } from "./dom.js";
+import { bySize, colourings, commonest, isPlaced, styleConfidence, styles } from "./data.js";
+import { counted, el, fill, percent, sheet, whole } from "./dom.js";
 import { FILTER_NAMES } from "./filters.js";
 import { filterControls, narrowed, narrowingNote } from "./narrowing.js";
 import { swatch } from "./palette.js";
@@ -66,9 +66,13 @@ function groupPage(group, filters, list) {
     .filter(([style]) => style !== group)
     .map(([style, uses]) => [style, uses.length])
     .sort(([, a], [, b]) => b - a);
+  const order =
+    group.kind === "style"
+      ? "The likely ones come first, by prominence, each with its confidence."
+      : "The most prominent come first.";
   return sheet(
     el("bdi", {}, group.name),
-    `A ${group.kind} of ${counted(group.members.length, "artist")}, the most prominent first. ${narrowingNote(group.members)}`,
+    `A ${group.kind} of ${counted(group.members.length, "artist")}. ${order} ${narrowingNote(group.members)}`,
     el(
       "p.onward",
       {},
@@ -83,9 +87,14 @@ function groupPage(group, filters, list) {
   );
 }
 
+function styleNote(artist) {
+  const confidence = state.group.kind === "style" && styleConfidence(artist, state.group);
+  return confidence && el("span.number", { title: "Confidence" }, percent(confidence));
+}
+
 /** The genres and styles, or the artists of the selected group. */
 export function genresView(holder) {
-  const [filters, names] = [filterControls(holder), nameList()];
+  const [filters, names] = [filterControls(holder), nameList(styleNote)];
   watch(["group", "found", ...FILTER_NAMES], holder, (changed) => {
     const found = changed.has("found") && state.artist;
     const group = state.group;

@@ -6,7 +6,7 @@ import { state } from "./state.js";
 const PIXELS_PER_NAME = 6000; // of the canvas, for each artist's name
 const PIXELS_PER_CLUSTER = 18_000; // with this much for each, all the smallest are named at once
 const NAMES_TRIED = { sparse: 600, dense: 120 };
-const OPENS_AT = 330; // pixels across, from which a cluster's parts are named instead of it
+const OPENS_AT = 330; // pixels across, from which a cluster's parts are named too
 
 /** Chooses which artists and clusters to name on the map, in what order and type. */
 export class MapNames {
@@ -67,25 +67,29 @@ export class MapNames {
     ]);
   }
 
-  /** Name the clusters that are small on the screen, and the parts of those that are large. */
-  #nameClusters(siblings) {
+  /** Name the regions, then the parts of those that are large on the screen. */
+  #nameClusters(regions) {
     const { camera } = this;
     const roomForAll = clusters.length * PIXELS_PER_CLUSTER < camera.width * camera.height;
     const opens = ({ span, children }) =>
-      children.length > 0 && (roomForAll || (camera.zoom > 1.6 && span * camera.scale > OPENS_AT));
-    for (const cluster of siblings) {
-      if (!opens(cluster) && camera.sees(cluster)) this.#nameCluster(cluster);
+      (roomForAll && children.length > 1) || (camera.zoom > 1.6 && span * camera.scale > OPENS_AT);
+    const parts = regions
+      .filter(opens)
+      .flatMap(({ name, children }) => children.filter((child) => child.name !== name));
+    for (const cluster of [...regions, ...bySize(parts)]) {
+      if (camera.sees(cluster)) this.#nameCluster(cluster);
     }
-    const parts = siblings.filter(opens).flatMap(({ children }) => children);
-    if (parts.length) this.#nameClusters(bySize(parts));
   }
 
   #nameCluster(cluster) {
     const { camera } = this;
     const bulk = Math.sqrt((cluster.members.length / placed.length) * camera.zoom);
-    const size = Math.round(clamp(13 + 22 * bulk, 14, 23) * clamp(camera.width / 640, 0.78, 1));
+    const usualSize = cluster.parent
+      ? clamp(12 + 12 * bulk, 13, 17)
+      : clamp(13 + 22 * bulk, 15, 24);
+    const size = Math.round(usualSize * clamp(camera.width / 640, 0.8, 1));
     const faded = state.artist || (state.group && state.group.top !== cluster.top);
-    const font = `italic 700 ${size}px ${this.#serif}`;
+    const font = `italic ${cluster.parent ? 400 : 700} ${size}px ${this.#serif}`;
     const style = this.#style(font, size, faded ? "--faint" : "--ink", { padding: 5, mayHide: 1 });
     this.labels.write(cluster, wrapped(cluster.name, 16), style, (width, height) => {
       const x = clamp(camera.across(cluster), width / 2 + 6, camera.width - width / 2 - 6);

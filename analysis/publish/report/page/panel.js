@@ -1,5 +1,5 @@
 import { aboutMeasure, barChart, evidenceName } from "./bars.js";
-import { isPlaced, loadDetails, placed } from "./data.js";
+import { isPlaced, loadDetails, placed, styleConfidence } from "./data.js";
 import { byId, CROSS, el, fill, iconButton, listed, percent } from "./dom.js";
 import { PLAIN, swatch } from "./palette.js";
 import { report } from "./parts.js";
@@ -75,12 +75,13 @@ function genreFact({ genre, details: { confidence, status, closest, corrected } 
   return panelFact("Genre", PLAIN, closest ? `Unsure; perhaps ${closest}` : "No evidence");
 }
 
-function stylesFact({ styles, details: { styleConfidences, corrected } }) {
-  const given = corrected?.includes("styles");
+function stylesFact(artist) {
+  const { styles, details } = artist;
+  const given = details.corrected?.includes("styles");
   const entries = styles.map((style, place) => [
     place > 0 && ", ",
     groupLink(style),
-    !given && confidenceNote(styleConfidences[place]),
+    !given && confidenceNote(styleConfidence(artist, style)),
   ]);
   return styles.length > 0 && panelFact("Styles", null, entries, given && correctedNote());
 }
