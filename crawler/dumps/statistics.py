@@ -19,6 +19,7 @@ from crawler.store.packing import CreditIds, Row, packs
 
 TITLE = "ListenBrainz's statistics dump"
 LICENCE = "CC0"
+CACHE_SLOTS = 1 << 22
 
 
 class _Entry(msgspec.Struct, gc=False):
@@ -32,11 +33,35 @@ class _Listener(msgspec.Struct, gc=False):
     data: list[_Entry]
 
 
+class _Numbering:
+    """Numbers the ids as they first come; no id is -1.
+
+    A dict of 700,000 texts misses the processor's cache several times a look-up.
+    So an array of their 64-bit hashes stands before it, as a direct-mapped cache.
+    """
+
+    def __init__(self) -> None:
+        self._known: defaultdict[str | None, int] = defaultdict(
+            count().__next__, {None: -1, "": -1}
+        )
+        self._slots = np.full((CACHE_SLOTS, 2), -1, np.int64)  # hash and number; a hash is never -1
+
+    def __call__(self, mbids: list[str | None]) -> NDArray[np.int64]:
+        hashes = np.fromiter(map(hash, mbids), np.int64, len(mbids))
+        slots = hashes & (CACHE_SLOTS - 1)
+        found = self._slots.take(slots, axis=0)
+        if len(missed := np.flatnonzero(found[:, 0] != hashes)):
+            found[missed, 0] = hashes[missed]
+            found[missed, 1] = [self._known[mbids[entry]] for entry in missed.tolist()]
+            self._slots[slots[missed]] = found[missed]
+        return found[:, 1]
+
+
 class _Plays(NamedTuple):
     """`Listens` whose artists are numbered, so that no credit is looked up a second time."""
 
     listener: str
-    artists: NDArray[np.intp]
+    artists: NDArray[np.int64]
     plays: NDArray[np.int64]
     of: "Statistics"
 
@@ -61,13 +86,12 @@ class Statistics:
 
     def __iter__(self) -> Iterator[_Plays | Popularity]:
         decode = msgspec.json.Decoder(_Listener).decode_lines
-        number_of: defaultdict[str | None, int] = defaultdict(count().__next__, {None: -1, "": -1})
+        numbered = _Numbering()
         mbid_of, plays_of = attrgetter("artist_mbid"), attrgetter("listen_count")
         artists, totals = self.artists, np.zeros((2, 0), np.int64)  # listeners and plays
         for listener in chain.from_iterable(map(decode, self._content.blocks())):
             entries = listener.data
-            numbered = map(number_of.__getitem__, map(mbid_of, entries))
-            numbers = np.fromiter(numbered, np.intp, len(entries))
+            numbers = numbered(list(map(mbid_of, entries)))
             plays = np.fromiter(map(plays_of, entries), np.int64, len(entries))
             for new in np.flatnonzero(numbers >= len(artists)).tolist():
                 if numbers[new] == len(artists):

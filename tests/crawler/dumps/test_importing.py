@@ -12,7 +12,7 @@ import zstandard
 
 import bandkin
 from bandkin.sandbox import Artist, Sandbox, World, dumps
-from crawler.dumps import archives
+from crawler.dumps import archives, statistics
 from tests.support.dumps import NAMES, hard_world, identities_and_tags, saved, tar
 from tests.support.harvesting import configure, everything, rows, state_bytes
 
@@ -212,3 +212,31 @@ def test_a_damaged_catalogue_says_how_to_mend_it(cli):
     assert "Delete it" in cli("plan", expect=1).stderr
     cli("import", "dump", "a")
     assert "no such file" in cli("import", "dump", "absent", expect=1).stderr.lower()
+
+
+def test_the_statistics_are_stored_as_a_plain_reading_gives_them(monkeypatch):
+    monkeypatch.setattr(statistics, "CACHE_SLOTS", 8)  # so that ids share slots
+    chance = random.Random(0)
+    ids = [None, *(Artist(str(n)).mbid for n in range(40))]
+    users = [[(chance.choice(ids), chance.randrange(9)) for _ in range(n)] for n in range(30)]
+    lines = (
+        {
+            "user_id": n,
+            "data": [{"artist_name": m, "artist_mbid": m, "listen_count": c} for m, c in top],
+        }
+        for n, top in enumerate(users)
+    )
+    member = {"x/statistics/artists_all_time.jsonl": b"\n".join(map(orjson.dumps, lines))}
+    bandkin.import_dump(saved("s", tar(member)))
+    kept = list(filter(None, ([(m, c) for m, c in top if m and c] for top in users)))
+    stored = [
+        [
+            (mbid, plays)
+            for (_, mbid), plays in zip(credits, memoryview(packed).cast("f"), strict=True)
+        ]
+        for credits, packed in everything()["listens"]
+    ]
+    assert sorted(stored) == sorted(kept)
+    for mbid, listeners, listens in rows("SELECT mbid, listeners, listens FROM popularity"):
+        assert listeners == sum(mbid in dict(top) for top in kept)
+        assert listens == sum(c for top in kept for m, c in top if m == mbid)
