@@ -46,10 +46,10 @@ def cross_fitted(
     """Track × genre. `artists` has each track's row of `cultural`, or -1; some are `learnable`."""
     labels = training_labels(cultural)
     genres = learnable(labels)
-    taught = np.flatnonzero(np.isin(labels, genres))
-    taught = taught[np.argsort(labels[taught], kind="stable")]
+    labelled = np.flatnonzero(np.isin(labels, genres))
+    labelled = labelled[np.argsort(labels[labelled], kind="stable")]
     fold_of = np.full(len(cultural) + 1, -1)  # the last is for tracks with no artist
-    fold_of[taught] = np.arange(len(taught)) % FOLDS
+    fold_of[labelled] = np.arange(len(labelled)) % FOLDS
     chosen = _sample(np.flatnonzero(fold_of[artists] >= 0), artists, labels)
     vectors, usable, _ = extractor.extract([files[track] for track in chosen], FULL)
     owners = artists[chosen[usable]]
@@ -67,8 +67,8 @@ def cross_fitted(
         folds = fold_of[artists[usable]]
         for fold, model in enumerate(models):
             result.place(usable[folds == fold], model.predict(vectors.take(folds == fold)))
-        untaught = vectors.take(folds < 0)
-        result.place(usable[folds < 0], _bagged([model.predict(untaught) for model in models]))
+        unlabelled = vectors.take(folds < 0)
+        result.place(usable[folds < 0], _bagged([model.predict(unlabelled) for model in models]))
         result.refusals.update(skipped)
     in_all_genres = result.probabilities @ np.eye(cultural.shape[1], dtype=np.float32)[genres]
     return result._replace(probabilities=in_all_genres)
@@ -97,17 +97,17 @@ def helps(learned: Array, other: Array, artists: Array, labels: Array) -> bool:
 def _sample(tracks: Array, artists: Array, labels: Array) -> Array:
     """Up to `MOST_TRACKS`, shared evenly between the genres, and in each between its artists."""
     tracks = np.random.default_rng(0).permutation(tracks)
-    tracks = tracks[np.argsort(_turns(artists[tracks]), kind="stable")]
-    tracks = tracks[np.argsort(_turns(labels[artists[tracks]]), kind="stable")]
+    tracks = tracks[np.argsort(_occurrences(artists[tracks]), kind="stable")]
+    tracks = tracks[np.argsort(_occurrences(labels[artists[tracks]]), kind="stable")]
     return np.sort(tracks[:MOST_TRACKS])
 
 
-def _turns(keys: Array) -> Array:
+def _occurrences(keys: Array) -> Array:
     """For each key, how many equal ones come before it."""
     order = np.argsort(keys, kind="stable")
-    turns = np.empty(len(keys), np.intp)
-    turns[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
-    return turns
+    counts = np.empty(len(keys), np.intp)
+    counts[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    return counts
 
 
 def _fit(examples: Examples, confidence: Array) -> OpenSet:

@@ -1,9 +1,7 @@
 """Fitting models. Whatever is scaled, chosen or calibrated here sees the given examples only.
 
-The linear model is ridge regression on one column per genre (Rifkin, Yeo and Poggio, "Regularized
-least-squares classification", 2003). Its scores with a whole group of examples left out have a
-closed form, so settings are judged, and confidence is calibrated, on artists the fit has not seen.
-Leaving out whole genres in the same way shows what the tracks of an unknown genre look like.
+The linear model is ridge regression on one column per genre. Settings are judged, and confidence is
+calibrated, on its scores with each artist left out.
 """
 
 from collections.abc import Collection
@@ -12,11 +10,13 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, optimize, special
+from scipy import optimize
 
+from analysis.audio import novelty
 from analysis.audio.features import FULL, GROUPS, Vectors
 from analysis.audio.features.arrays import Array
-from analysis.audio.models import Nearest, OpenSet, content_model, standardised, typicality
+from analysis.audio.models import Nearest, OpenSet, content_model, standardised
+from analysis.audio.ridge import Ridge
 from analysis.linalg import softmax
 
 # All chosen, on GTZAN.
@@ -28,10 +28,7 @@ SURE_GAIN = 2.0
 MOST_FOR_TUNING = 1_500
 BIAS_PENALTY = 2.0
 UNKNOWN_SHARE = 0.3  # of the tracks that a model meets, those of genres that it does not know
-FALSE_ALARMS = 0.04  # the share of those that may pass as surely known
-GATE_PENALTY = 0.5
 LEAST_SCALE = 1e-3
-ROWS_AT_ONCE = 4_096
 
 
 class Examples(NamedTuple):
@@ -108,109 +105,18 @@ def fit_linear(
     sharpness, bias = _calibration(without_artist, labels, importance)
     scores = sharpness * without_artist + bias
     without_genre = sharpness * ridge.held_out(_members_of(labels)) + bias
-    known, unknown = _known(points, labels, groups, scores), _unknown(points, labels, without_genre)
-    gate = _gate(known, unknown, unknown_share)
-    # Where the two hardly overlap, the limit moves up to the least typical known tracks.
-    sure_odds = max(np.quantile(unknown @ gate, 1 - FALSE_ALARMS), np.quantile(known @ gate, 0.02))
+    known = novelty.typicality_if_known(points, labels, groups, scores)
+    unknown = novelty.typicality_if_unknown(points, labels, without_genre)
     arrays = (
         sharpness * weights[:, None] * ridge.coefficients,
         sharpness * ridge.intercept + bias,
         weights,
         points.T @ members,
-        gate,
-        sure_odds,
+        *novelty.fit_gate(known, unknown, unknown_share),
         contents,
     )
     model = OpenSet(genres, mean, scale, *(array.astype(np.float32) for array in arrays))
     return Fitted(model, settings, float((scores.argmax(1) == labels).mean()))
-
-
-class Ridge:
-    """W = (XᵀDX + λI)⁻¹XᵀDY, for X track × feature with a column of ones, and weights D."""
-
-    def __init__(
-        self, points: Array, targets: Array, penalty: float, importance: Array | None = None
-    ) -> None:
-        self._targets = targets
-        self._roots = np.sqrt(np.ones(len(points)) if importance is None else importance)[:, None]
-        pieces = [slice(n, n + ROWS_AT_ONCE) for n in range(0, len(points), ROWS_AT_ONCE)]
-        used = np.flatnonzero(points.any(0))
-
-        def design(piece: slice) -> Array:
-            rows = points[piece][:, used]
-            weighted: Array = np.column_stack([rows, np.ones(len(rows))]) * self._roots[piece]
-            return weighted
-
-        gram = penalty * np.eye(len(used) + 1)
-        for rows in map(design, pieces):
-            gram += rows.T @ rows
-        root = linalg.cholesky(gram, lower=True)
-        self._whitened = np.empty((len(points), len(gram)), np.float32)  # U, where H = UUᵀ
-        for piece in pieces:
-            self._whitened[piece] = linalg.solve_triangular(root, design(piece).T, lower=True).T
-        moments = self._whitened.T @ (targets * self._roots).astype(np.float32)
-        self._residuals = targets * self._roots - self._whitened @ moments
-        solution = linalg.solve_triangular(root.T, moments)
-        self.coefficients, self.intercept = (
-            np.zeros((points.shape[1], len(targets.T))),
-            solution[-1],
-        )
-        self.coefficients[used] = solution[:-1]
-
-    def held_out(self, groups: list[Array]) -> Array:
-        """Each group's scores by a fit without it: y − (I − H)_gg⁻¹ r_g, for residuals r."""
-        errors = np.empty_like(self._residuals)
-        for group in groups:
-            rows, residuals = self._whitened[group].astype(float), self._residuals[group]
-            if len(rows) <= rows.shape[1]:
-                errors[group] = np.linalg.solve(np.eye(len(rows)) - rows @ rows.T, residuals)
-            else:  # the same by Woodbury's identity, in the smaller dimension
-                inner = np.eye(rows.shape[1]) - rows.T @ rows
-                errors[group] = residuals + rows @ np.linalg.solve(inner, rows.T @ residuals)
-        scores: Array = self._targets - errors / self._roots
-        return scores
-
-
-def _known(points: Array, labels: Array, groups: list[Array], scores: Array) -> Array:
-    """The typicality of each track for a model without its artist."""
-    members = np.eye(scores.shape[1], dtype=np.float32)[labels]
-    sums, sizes, projections = points.T @ members, members.sum(0), np.empty_like(scores)
-    for group in groups:
-        rows, own = points[group], members[group]
-        projections[group] = rows @ (sums - rows.T @ own) / np.maximum(sizes - own.sum(0), 1)
-    return typicality(scores, projections, np.linalg.norm(points, axis=1))
-
-
-def _unknown(points: Array, labels: Array, scores: Array) -> Array:
-    """The typicality of each track for a model without its genre."""
-    genres, sizes = np.unique(labels, return_counts=True)
-    centroids = np.array([points[labels == genre].mean(0) for genre in genres])
-    found = []
-    for place, genre in enumerate(genres if len(genres) > 1 else ()):
-        others = np.delete(np.arange(len(genres)), place)
-        centre = np.average(centroids[others], 0, sizes[others]).astype(np.float32)
-        rows, theirs = points[labels == genre] - centre, scores[labels == genre][:, genres[others]]
-        projections = rows @ (centroids[others] - centre).T
-        found.append(typicality(theirs, projections, np.linalg.norm(rows, axis=1)))
-    return np.vstack(found or [np.array([0, 0, 1])])
-
-
-def _gate(known: Array, unknown: Array, unknown_share: float) -> Array:
-    """Logistic regression of being known on typicality, with `unknown_share` as the prior."""
-    signs, is_known = np.vstack([known, unknown]), np.arange(len(known) + len(unknown)) < len(known)
-    spread = np.append(signs[:, :-1].std(0) + 1e-6, 1)
-    signs = signs / spread
-    weights = np.where(is_known, 1 - unknown_share, unknown_share * len(known) / len(unknown))
-    penalties = np.array([GATE_PENALTY, GATE_PENALTY, 0])
-
-    def loss(gate: Array) -> tuple[float, Array]:
-        odds = signs @ gate
-        value = weights @ (np.logaddexp(0, odds) - is_known * odds) + penalties @ gate**2 / 2
-        return value, weights * (special.expit(odds) - is_known) @ signs + penalties * gate
-
-    bounds = [(0, None), (0, None), (None, None)]  # more typical is never less likely known
-    gate: Array = optimize.minimize(loss, np.zeros(3), jac=True, bounds=bounds).x / spread
-    return gate
 
 
 def _targets(examples: Examples) -> Array:

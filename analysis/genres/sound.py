@@ -66,4 +66,4 @@ def with_sound(problem: Problem, others: Floats) -> Floats:
     left_open = np.maximum(1 - sound.sum(axis=1, keepdims=True), 0) * sound.any(1, keepdims=True)
     alone = sound + left_open * shares_of((1 - sound) * possible)
     both = np.where(others.any(axis=1, keepdims=True), others - among + tilted, alone)
-    return both.astype(np.float32)
+    return np.asarray(both, np.float32)

@@ -1,4 +1,7 @@
-"""A window of sound as a vector. Columns are named `group.block.number`."""
+"""A window of sound as a vector. Columns are named `group.block.number`.
+
+The constants of these modules are chosen, on GTZAN, unless a paper is cited beside them.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -60,13 +60,13 @@ def change(series: Array, lag: int) -> Array:
     return result
 
 
-def merged(series: Array, bands: int) -> Array:
+def mean_of_bands(series: Array, bands: int) -> Array:
     """Fewer bands, each the mean of some neighbours."""
     result: Array = series.reshape(bands, -1, series.shape[1]).mean(1)
     return result
 
 
-def slowed(series: Array, step: int) -> Array:
+def mean_of_frames(series: Array, step: int) -> Array:
     """Fewer frames, each the mean of `step` neighbours."""
     end = series.shape[1] // step * step
     result: Array = np.add.reduce([series[:, start:end:step] for start in range(step)]) / step

@@ -12,9 +12,9 @@ from analysis.audio.features.arrays import (
     change,
     fourier,
     log,
+    mean_of_frames,
     quantiles,
     rms,
-    slowed,
     triangles,
 )
 from analysis.audio.features.spectra import BINS_PER_SEMITONE, OCTAVES, Spectra
@@ -138,7 +138,7 @@ def _recurrence(notes: Array) -> Array:
 
 def _chords(chroma: Array) -> list[Array]:
     """How well each kind of chord fits, and how often it fits best."""
-    moments = _standardised(slowed(chroma, CHORD_FRAMES).T)
+    moments = _standardised(mean_of_frames(chroma, CHORD_FRAMES).T)
     fit = (_templates() @ moments.T / 12).reshape(len(CHORDS), 12, -1)
     odds = np.exp(CHORD_SHARPNESS * fit).sum(1)
     best = fit.max(1)

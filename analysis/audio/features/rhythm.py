@@ -14,7 +14,7 @@ from analysis.audio.features.arrays import (
     fourier,
     hann,
     log,
-    merged,
+    mean_of_bands,
     rms,
     triangles,
 )
@@ -36,11 +36,11 @@ _MODULATION_BANDS = triangles(
 
 
 def rhythm(spectra: Spectra) -> Blocks:
-    loudness = merged(np.sqrt(np.sqrt(spectra.power)), 12)
+    loudness = mean_of_bands(np.sqrt(np.sqrt(spectra.power)), 12)
     loudness /= loudness.mean(1, keepdims=True) + TINY
     modulation = _modulation_spectrum(loudness)
     energy = log(modulation @ _MODULATION_BANDS)
-    repetition = _autocorrelation(merged(np.maximum(change(spectra.level, 1), 0), 6))
+    repetition = _autocorrelation(mean_of_bands(np.maximum(change(spectra.level, 1), 0), 6))
     octaves = [repetition[:, start:end] for start, end in pairwise(LAG_OCTAVES)]
     period = beat_period(repetition.mean(0))
     return {
@@ -49,7 +49,7 @@ def rhythm(spectra: Spectra) -> Blocks:
         "pulse": (energy - log(modulation) @ _MODULATION_BANDS)[:, 1:],
         "mfcc_modulation": log(_modulation_spectrum(spectra.mfcc[:12]) @ _MODULATION_BANDS),
         "repetition": [[lags.max(1), lags.min(1), log(rms(lags))] for lags in octaves],
-        "pattern": _scale_transform(merged(repetition, 3)),
+        "pattern": _scale_transform(mean_of_bands(repetition, 3)),
         "beat": np.append(
             _at(repetition, period * BEAT_MULTIPLES), 60 * FRAMES_PER_SECOND / period
         ),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from analysis.audio.features.arrays import Array, fourier, hann, merged, triangles
+from analysis.audio.features.arrays import Array, fourier, hann, mean_of_bands, triangles
 
 RATE = 16_000
 # Codecs at low bit rates cut or garble what lies above, so no feature looks there.
@@ -72,9 +72,9 @@ class Spectra(NamedTuple):
     level: Array  # its logarithm
     bands: Array  # `level` in 12 bands
     mfcc: Array
-    short_relief: Array  # log magnitude over that of the neighbouring bins, in short frames
-    relief: Array  # the same in long frames
-    pitch: Array  # the peaks of `relief` on a scale of notes
+    short_whitened: Array  # log magnitude over that of the neighbouring bins, in short frames
+    whitened: Array  # the same in long frames
+    pitch: Array  # the peaks of `whitened` on a scale of notes
     loud_pitch: Array  # the same, weighted by loudness
 
 
@@ -85,16 +85,16 @@ def spectra_of(samples: Array) -> Spectra:
     power /= mean_power
     level = np.log(power + MEL_FLOOR)
     long = magnitudes(samples, LONG_SIZE, LONG_HOP, LONG_BINS)
-    relief = _relief(long, LONG_FLOOR * mean_power**0.5, thirds=5)
-    peaks = np.maximum(relief[: PITCH_BANK.shape[1]], 0)
+    whitened = _whitened(long, LONG_FLOOR * mean_power**0.5, thirds=5)
+    peaks = np.maximum(whitened[: PITCH_BANK.shape[1]], 0)
     pitch = np.vstack([bank @ peaks[bins] for bank, bins in _PITCH_OCTAVES])
     return Spectra(
         power=power,
         level=level,
-        bands=merged(level, 12),
+        bands=mean_of_bands(level, 12),
         mfcc=COSINE_BANK @ level,
-        short_relief=_relief(short[:GLIDE_BINS], SHORT_FLOOR * mean_power**0.5, thirds=3),
-        relief=relief,
+        short_whitened=_whitened(short[:GLIDE_BINS], SHORT_FLOOR * mean_power**0.5, thirds=3),
+        whitened=whitened,
         pitch=pitch,
         loud_pitch=pitch * np.sqrt(long[_NEAREST_BIN] / mean_power**0.5),
     )
@@ -111,7 +111,7 @@ def magnitudes(samples: Array, size: int, hop: int, bins: int) -> Array:
     return result.T
 
 
-def _relief(magnitude: Array, floor: float, thirds: int) -> Array:
+def _whitened(magnitude: Array, floor: float, thirds: int) -> Array:
     """Each bin's log magnitude, less the mean of the `3 * thirds` bins around it."""
     reach, bins = 3 * thirds // 2, len(magnitude)
     padded = np.empty((bins + 2 * reach, magnitude.shape[1]), np.float32)

@@ -12,11 +12,11 @@ from analysis.audio.features.arrays import (
     change,
     log,
     log_covariance,
+    mean_of_bands,
+    mean_of_frames,
     mean_product,
-    merged,
     quantiles,
     rms,
-    slowed,
     triangles,
 )
 from analysis.audio.features.spectra import GLIDE_BINS, LONG_BINS, Spectra
@@ -36,9 +36,9 @@ _COSINES = np.cos(_ANGLES, dtype=np.float32) / LONG_BINS**0.5
 def timbre(spectra: Spectra) -> Blocks:
     mfcc, bands = spectra.mfcc, spectra.bands
     levels = quantiles(bands, [0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98])
-    amplitude = merged(np.sqrt(spectra.power), 12)
+    amplitude = mean_of_bands(np.sqrt(spectra.power), 12)
     amplitude /= amplitude.mean(1, keepdims=True) + TINY
-    tonality = log(_LONG_BANDS @ np.square(spectra.relief) + TONALITY_FLOOR)
+    tonality = log(_LONG_BANDS @ np.square(spectra.whitened) + TONALITY_FLOOR)
     return {
         "mfcc": [mfcc.mean(1), log(rms(centred(mfcc)))],
         "levels": np.c_[levels[:, 3], log(np.diff(levels) + SPREAD_FLOOR)],
@@ -47,8 +47,8 @@ def timbre(spectra: Spectra) -> Blocks:
         "amplitude_change": log_covariance(change(amplitude, 1)),
         "attack": [_shape(change(bands, lag)) for lag in CHANGE_LAGS],
         "tonality": quantiles(tonality, [0.05, 0.25, 0.5, 0.75, 0.95]),
-        "voicing": _voicing(spectra.relief[:, ::3].copy()),
-        "glide": _glide(spectra.short_relief),
+        "voicing": _voicing(spectra.whitened[:, ::3].copy()),
+        "glide": _glide(spectra.short_whitened),
     }
 
 
@@ -59,35 +59,35 @@ def _shape(changes: Array) -> list[Array]:
     return [log(size), log(size / spread), np.arcsinh(skew), (changes > 0).mean(1)]
 
 
-def _steadiness(relief: Array) -> Array:
+def _steadiness(whitened: Array) -> Array:
     """How well the partials of each band correlate with those some frames later."""
     later = np.stack(
-        [mean_product(relief[:, lag:], relief[:, :-lag]) for lag in STEADINESS_LAGS], axis=1
+        [mean_product(whitened[:, lag:], whitened[:, :-lag]) for lag in STEADINESS_LAGS], axis=1
     )
-    steadiness: Array = _GLIDE_BANDS @ later / (_GLIDE_BANDS @ rms(relief) ** 2)[:, None]
+    steadiness: Array = _GLIDE_BANDS @ later / (_GLIDE_BANDS @ rms(whitened) ** 2)[:, None]
     return steadiness
 
 
-def _voicing(relief: Array) -> Array:
+def _voicing(whitened: Array) -> Array:
     """The strength of the best fundamental in each range (Noll, JASA 41(2), 1967)."""
-    cepstrum = _COSINES @ relief
+    cepstrum = _COSINES @ whitened
     peaks = np.array([cepstrum[start:end].max(0) for start, end in pairwise(VOICE_PERIODS)])
     return log(np.abs(quantiles(peaks, [0.2, 0.5, 0.8, 0.97])) + VOICING_FLOOR)
 
 
-def _glide(relief: Array) -> Array:
+def _glide(whitened: Array) -> Array:
     """How partials slide, as in singing, speech and vibrato.
 
     A Reichardt motion detector: x[f + 1, t + 1] · x[f, t] − x[f, t + 1] · x[f + 1, t].
     """
-    motion = relief[1:, 1:] * relief[:-1, :-1]
-    motion -= relief[:-1, 1:] * relief[1:, :-1]
-    motion = slowed(_GLIDE_BANDS[:, 1:] @ motion, 2)
+    motion = whitened[1:, 1:] * whitened[:-1, :-1]
+    motion -= whitened[:-1, 1:] * whitened[1:, :-1]
+    motion = mean_of_frames(_GLIDE_BANDS[:, 1:] @ motion, 2)
     spread = rms(motion)
     unit = motion / spread[:, None]
     together = unit @ unit.T / unit.shape[1]
     glide: Array = np.r_[
-        _steadiness(relief).ravel(),
+        _steadiness(whitened).ravel(),
         log(spread),
         unit.mean(1),
         log(np.abs(unit).mean(1)),

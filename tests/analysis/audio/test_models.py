@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
 import bandkin
-from analysis.audio import training
+from analysis.audio import ridge
 from analysis.audio.features import FULL, Vectors
 from analysis.audio.models import BUILT_IN, load_model, save_model
 from analysis.audio.training import Examples, Settings, fit_classic, fit_linear
@@ -31,11 +31,11 @@ def examples(size, width=FULL.width, telling=slice(None), strength=0.1, seed=0):
 
 @pytest.mark.parametrize("size", [2, 12], ids=["few tracks", "more tracks than features"])
 def test_held_out_scores_equal_those_of_refitting_without_each_group(monkeypatch, size):
-    monkeypatch.setattr(training, "ROWS_AT_ONCE", 7)
+    monkeypatch.setattr(ridge, "ROWS_AT_ONCE", 7)
     data, importance = examples(36, width=10), np.linspace(0.2, 2, 36)
     points, targets = data.vectors.rows, np.eye(3)[data.labels] - 1 / 3
     groups = list(np.arange(36).reshape(-1, size))
-    held_out = training.Ridge(points, targets, 2, importance).held_out(groups)
+    held_out = ridge.Ridge(points, targets, 2, importance).held_out(groups)
     design = np.c_[points, np.ones(36)]
     for out in groups:
         rest = (np.delete(values, out, axis=0) for values in (design, targets, importance))
