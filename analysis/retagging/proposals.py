@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from analysis.audio.verdicts import TrackGenres, Verdict
+from analysis.audio.verdicts import BUILT_IN_MODEL, TRUSTED_CONFIDENCE, TrackGenres, Verdict
 from analysis.evidence import Evidence
 from analysis.features import amounts_of
 from analysis.genres import Classification, Recipe, classify
@@ -37,7 +37,14 @@ _NO_GENRE = re.compile(
     re.I,
 )
 # These name a purpose or an origin, which music of any genre can have.
-_NOT_BY_SOUND = {"soundtrack", "comedy", "spoken word", "children's music", "religious", "world"}
+_PURPOSE_OR_ORIGIN = {
+    "soundtrack",
+    "comedy",
+    "spoken word",
+    "children's music",
+    "religious",
+    "world",
+}
 _NOT_THE_ARTISTS = (AlbumKind.CHRISTMAS, AlbumKind.SOUNDTRACK, AlbumKind.SPOKEN)
 
 
@@ -89,7 +96,11 @@ class Proposer:
                 return self._against_present(album, present, proposal, answer, sound)
         if present or not proposal.genres:
             return proposal
-        if (proposal.confidence or 0) < LEAST_TO_ADD:
+        # Below this, a genre that the built-in model does not know could sound the same.
+        guessed = (
+            self._sound and self._sound.model == BUILT_IN_MODEL and not self._is_known(album.artist)
+        )
+        if (proposal.confidence or 0) < (TRUSTED_CONFIDENCE if guessed else LEAST_TO_ADD):
             return proposal._replace(reason=f"{proposal.reason}; too uncertain to write")
         return proposal._replace(change=Change.REPLACE if album.genres else Change.ADD)
 
@@ -143,7 +154,9 @@ class Proposer:
             return keep("the present tag is of that family")
         if -1 in labels or (self._found.labels.are_genres and not all(map(self._families, tags))):
             return keep("the present tag is none that bandkin could have given")
-        if families & _NOT_BY_SOUND or (main.name in _NOT_BY_SOUND and answer.status != GIVEN):
+        if families & _PURPOSE_OR_ORIGIN or (
+            main.name in _PURPOSE_OR_ORIGIN and answer.status != GIVEN
+        ):
             return keep("the two need not exclude each other")
         if answer.status != GIVEN:
             likelihood = self._found.scores[album.artist, list(set(labels))].sum()
@@ -205,7 +218,7 @@ class Proposer:
 
     def _is_known(self, artist: int) -> bool:
         """Whether there is evidence about it besides its sound."""
-        return bool(self._amounts[artist])
+        return artist != NOBODY and bool(self._amounts[artist])
 
     def _verdict(self, album: Album) -> Verdict | None:
         rows = self._rows(album)

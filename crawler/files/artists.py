@@ -11,6 +11,7 @@ from crawler.files.headings import ARTIST, plain
 from crawler.files.inputs import Input
 from crawler.files.jsonfiles import is_json
 from crawler.files.layout import NoHeader, skipping_other_kinds
+from crawler.files.list_marks import unmarked
 from crawler.files.lists import read_list, split_enumerations, synonyms
 from crawler.files.markup import is_xml, root_tag
 from crawler.files.music import AUDIO_SUFFIXES, read_songs
@@ -79,6 +80,9 @@ def _counting_unnamed(contents: Contents, source: Input) -> Iterator[Song]:
 def _of_table(source: Input) -> list[Artist]:
     table = CreditTable(source, (), ("aliases", "hint"))
     _note_heading(table, "artist")
+    if table.width == 1:  # a list under a heading
+        names = unmarked(source, [name for name, *_ in table])
+        return [listed_artist(name) for cell in names for name in table.names(cell)]
     rows = Counter((credit, row) for credits, row in table.credited() for credit in credits)
     artists = []
     for (credit, (aliases, hint)), uses in rows.items():

@@ -1,7 +1,9 @@
 """Artist and title from captions such as "03 Low - Words". A list's captions are read together."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from pathlib import PureWindowsPath
 
 from crawler.files.headings import plain
 from crawler.files.songs import Song
@@ -11,6 +13,7 @@ from crawler.names import is_placeholder, name_key
 DASH = re.compile(r"\s[-–—]\s")
 _NUMBER_AND_MARK = re.compile(r"(?:\d{1,2}(?:-\d\d)?|0\d\d)(?:\.\s+|\s[-–]\s)|\d-\d\d\s")
 _BARE_NUMBER = re.compile(r"(\d{2,3})[\s._]+(?=\S)")
+_PADDED_NUMBER = re.compile(r"0\d\s(?![-–]\s)")
 _VERSION = re.compile(
     r"(\d{4} )?(digital )?remaster(ed)?( \d{4})?( version)?|(radio|single|album) (edit|version)",
     re.I,
@@ -30,17 +33,36 @@ def captioned_songs(captions: Sequence[str], locations: Sequence[str] = ()) -> l
     return list(map(_song, parts))
 
 
+def file_captions(locations: Sequence[str]) -> list[str]:
+    """The names of files as captions.
+
+    Here "03 " is a track's number, unless the name with it is a folder's or has several tracks.
+    """
+    paths = [PureWindowsPath(location) for location in locations]
+    stems = [path.stem.replace("_", " ") if "_-_" in path.name else path.stem for path in paths]
+    artists = Counter(DASH.split(stem)[0] for stem in set(stems))
+    if _is_numbered(stems):
+        return stems
+    captions = []
+    for path, stem in zip(paths, stems, strict=True):
+        number, artist = _PADDED_NUMBER.match(stem), DASH.split(stem)[0]
+        is_name = artists[artist] > 1 or artist in path.parts[:-1]
+        captions.append(stem[number.end() :] if number and not is_name else stem)
+    return captions
+
+
 def without_numbers(captions: Sequence[str]) -> list[str]:
     """A bare number is a track's only if the list is numbered: "03 Greedo" is an artist."""
-    marked = [_NUMBER_AND_MARK.match(caption) for caption in captions]
-    bare = [_BARE_NUMBER.match(caption) for caption in captions]
-    numbers = [found[1] for found, mark in zip(bare, marked, strict=True) if found and not mark]
+    numbered = _is_numbered(captions)
+    marks = (_NUMBER_AND_MARK.match(c) or (numbered and _BARE_NUMBER.match(c)) for c in captions)
+    return [c[mark.end() :] if mark else c for c, mark in zip(captions, marks, strict=True)]
+
+
+def _is_numbered(captions: Sequence[str]) -> bool:
+    bare = (_BARE_NUMBER.match(c) for c in captions if not _NUMBER_AND_MARK.match(c))
+    numbers = [found[1] for found in bare if found]
     padded = {number for number in numbers if number.startswith("0")}
-    numbered = 2 * len(numbers) > len(captions) and (len(padded) > 1 or padded == {"01"})
-    return [
-        caption[found.end() :] if (found := mark or (number if numbered else None)) else caption
-        for caption, mark, number in zip(captions, marked, bare, strict=True)
-    ]
+    return 2 * len(numbers) > len(captions) and (len(padded) > 1 or padded == {"01"})
 
 
 def _title_comes_first(parts: list[list[str]], locations: Sequence[str]) -> bool:

@@ -114,7 +114,7 @@ class CreditTable(TableReader):
                 self.skip("podcasts")
 
     def _split(self, cell: str, ids: str, uris: str) -> Sequence[Credit]:
-        names = [discogs_number(name)[0] for name in self._names(cell, uris)]
+        names = [discogs_number(name)[0] for name in self.names(cell, uris)]
         mbids = find_mbids(ids) if ids else []
         if ids not in ("", "[]") and not mbids and plain(self.headings["mbid"]) != "artistid":
             self.skip("ids that are not MusicBrainz ids (the names were read)")
@@ -122,7 +122,8 @@ class CreditTable(TableReader):
             return list(map(credit, names, mbids))
         return paired(names, (), mbids) if mbids else names
 
-    def _names(self, cell: str, uris: str) -> list[str]:
+    def names(self, cell: str, uris: str = "") -> list[str]:
+        """The artists in a cell of the artist column."""
         if "artist" in self.nested:  # JSON has parted them already
             return trimmed([cell])
         if listed := written_out(cell):

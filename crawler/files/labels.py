@@ -10,6 +10,7 @@ from crawler.files.formats import identify
 from crawler.files.headings import HEADINGS, headings, plain
 from crawler.files.inputs import Input, PathLike
 from crawler.files.layout import NoHeader
+from crawler.files.list_marks import unmarked
 from crawler.files.lists import read_list, read_track_list, synonyms
 from crawler.files.markup import is_xml, root_tag
 from crawler.files.songs import name_of
@@ -92,6 +93,7 @@ def _entries(source: Input) -> list[str]:
     try:
         table = TableReader(source, ["genre"], names={"genre": _TERM_HEADINGS})
         cells, commas = [term for (term,) in table], plain(table.headings["genre"]).endswith("s")
+        cells = unmarked(source, cells) if table.width == 1 else cells
     except NoHeader:
         if (lines := read_list(source)) is None:
             raise

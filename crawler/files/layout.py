@@ -1,5 +1,6 @@
 """Finding a table in a file: its separator or sheet, its header row and its columns."""
 
+import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice, takewhile
@@ -22,6 +23,8 @@ from crawler.files.inputs import Input
 HEADER_WITHIN = 30  # rows that are not blank
 TITLE_LINES_IN_A_LIST = 2
 SAMPLED_LINES = 1_000
+
+_YEAR = re.compile(r"\s*(19|20)\d\d\b")
 
 Sample = list[tuple[int, list[str]]]
 
@@ -159,14 +162,22 @@ def _header(sample: Sample, spec: ColumnSpec) -> _Header | None:
             continue
         known = sum(plain(cell) in KNOWN for cell in cells)
         sure = len(found) > 1 or plain(cells[found[spec.required[0]]]) in ARTIST
-        if not sure and any(_filled(row) >= min(_filled(cells), 3) for _, row in sample[:index]):
+        above = max((_filled(row) for _, row in sample[:index]), default=0)
+        if not sure and above >= min(_filled(cells), 3):
             continue  # below what is no title, "Band" or "Name" is a band's name
+        below = sample[index + 1][1] if sample[index + 1 :] else []
+        if known == 1 == len(found) and (above >= 3 or _share_a_year(cells, below)):
+            continue  # a row like the others, in which one cell happens to be a heading's word
         fitting = [len(row) == len(cells) for _, row in sample[index:]]
         unquoted = not any(cell.startswith('"') for cell in cells)
         name_fit = (len(found), _filled(cells) > 1, sure, known)
         split_fit = (unquoted, len(cells) > 1, sum(fitting), all(fitting))
         headers.append(_Header(name_fit, split_fit, line, cells))
     return max(headers, key=lambda header: header[:2], default=None)
+
+
+def _share_a_year(first: Sequence[str], second: Sequence[str]) -> bool:
+    return any(all(map(_YEAR.match, pair)) for pair in zip(first, second, strict=False))
 
 
 def _numbered(sample: Sample, spec: ColumnSpec) -> _Header | None:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise
 
 from crawler.files.captions import DASH, captioned_songs
 from crawler.files.cells import (
@@ -19,6 +18,7 @@ from crawler.files.headings import KNOWN, plain
 from crawler.files.inputs import Input
 from crawler.files.jsonfiles import is_json, json_values
 from crawler.files.layout import SAMPLED_LINES, WrongKind, sample_rows
+from crawler.files.list_marks import unmarked
 from crawler.files.songs import Contents, Song, SongList
 from crawler.files.values import trimmed, written_out
 from crawler.names import CHANNEL_SUFFIX
@@ -30,21 +30,16 @@ UNREAD_SUFFIXES = frozenset({".doc", ".docx", ".htm", ".html", ".pdf", ".rtf"})
 _RICH_TEXT = r"{\rtf"
 _MOST = 0.8  # chosen: the share of lines from which the others count as exceptions
 _TIGHT_COMMA = re.compile(r"\D,\S|,[^\s\d]")
+_NUMBER_CELL = re.compile(r", \d+(,|$)")
 _WIDE_GAP = re.compile(r"\S(\t| {3,})\s*\S")
-_BULLET = re.compile(r"[-*+•·◦▪–—]\s+(?:\[[ xX]\]\s+)?(?=\S)|[•◦▪]")
-_NUMBER = re.compile(
-    r"\(?#?\d{1,5}[.):]\s+(?=\S)|\[?(?:\d{1,2}:)?\d{1,2}:\d\d\]?\s+(?:-\s+)?(?=\S)"
-)
-_BARE_NUMBER = re.compile(r"#?(\d{1,5})\s+(?:-\s+)?(?=\S)")
-_MARKDOWN = re.compile(r"\*\*(.+)\*\*|\[([^\]]+)\]\(https?://\S+\)")
-_PLAY_COUNT = re.compile(r"\s+(?:[-–—] )?[(\[]?\d[\d,.]* (?:plays?|scrobbles?|listens?)[)\]]?$")
 _NO_NAME = re.compile(
-    r"(?P<addresses>\w+://|www\.\S+\.\w|spotify:\w+:|^(?:[A-Z]:\\|~?/\w+/\w+/))"
-    r"|(?P<markup>^</?[a-zA-Z!?][^>]*>(?<!<unknown>)|^\w+ ?= ?\S+$|^\"\w+\": |^[{}\[\],]+$)"
+    r"(?P<addresses>\w+://|www\.\S+\.\w|spotify:\w+:|^(?:[A-Z]:\\|~?/\w+/\w+/)|\w\\\w.*\w\\\w)"
+    r"|(?P<markup>^[│├└]|^</?[a-zA-Z!?][^>]*>(?<!<unknown>)|^\w+ ?= ?\S+$|^\"\w+\": |^[{}\[\],]+$)"
     r"|(?P<dates>\b\d{4}-\d\d-\d\d\b|\b\d\d?:\d\d:\d\d\b|\b\d\d?/\d\d?/\d{4}\b|\d{4},? \d\d:\d\d)"
 )
 _PROSE_WORDS = 8  # chosen: the mean for a line; the names in a list have two or three
-_LIST_COMMA = re.compile(r"\s*[;]\s*|,\s+")
+_LIST_COMMA = re.compile(r"\s*;\s*|,\s+|\s[|/•·]\s")
+_PLAIN_SEPARATOR = re.compile(r";|\s[|/•·]\s")  # no name holds several of these
 _JOINT = re.compile(r"(?:^| )(?:&|and|\+) ", re.I)
 _MOST_PARTS_OF_A_NAME = 4  # "Dave Dee, Dozy, Beaky, Mick & Tich"
 
@@ -78,11 +73,11 @@ def synonyms(entry: str) -> tuple[str, ...]:
 
 def is_enumeration(text: str) -> bool:
     """Whether it lists several names, as "Low, Can, Neu" does and "Earth, Wind & Fire" does not."""
-    if "," not in text and ";" not in text:
+    if not _LIST_COMMA.search(text):
         return False
     *firsts, last = parts = _LIST_COMMA.split(text.strip(",; "))
     one_band = _JOINT.search(last) and not any(map(_JOINT.search, firsts))
-    if one_band and len(parts) <= _MOST_PARTS_OF_A_NAME and ";" not in text:
+    if one_band and len(parts) <= _MOST_PARTS_OF_A_NAME and not _PLAIN_SEPARATOR.search(text):
         return False
     return (len(set(map(str.casefold, parts))) > 2 or "; " in text) and SYNONYM not in text
 
@@ -90,17 +85,20 @@ def is_enumeration(text: str) -> bool:
 def split_enumerations(source: Input, lines: list[str]) -> list[str]:
     """In a long list, a line with commas is one name; where most are so, the commas part names."""
     found = set(filter(is_enumeration, lines))
-    if 2 * len(found) < len(lines):
+    if 2 * len(found) <= len(lines):
         return lines
     names = []
     for line in lines:
-        parts = trimmed(line.split(";") if ";" in line else line.split(", "))
-        if line in found and ";" not in line and any(map(_JOINT.search, parts[1:])):
-            raise WrongKind(
-                f'{source}: {line[:60]!r} holds several names, but "&" or "and" leaves it unclear'
-                " where each ends. Write one a line, or put semicolons between them."
-            )
-        names += [part.strip(",") for part in parts] if line in found else [line]
+        if _PLAIN_SEPARATOR.search(line):
+            parts = trimmed(_PLAIN_SEPARATOR.split(line))
+        elif any(map(_JOINT.search, (parts := trimmed(line.split(", ")))[1:])):
+            if line in found:
+                raise WrongKind(
+                    f'{source}: {line[:60]!r} holds several names, but "&" or "and" leaves it'
+                    " unclear where each ends. Write one a line, or put semicolons between them."
+                )
+            parts = [line]
+        names += [unquoted(part.strip(",")) for part in parts]
     if found:
         source.tally.note(f"The lines of {source} were split at their commas or semicolons.")
     return names
@@ -108,8 +106,12 @@ def split_enumerations(source: Input, lines: list[str]) -> list[str]:
 
 def is_track_list(source: Input) -> bool:
     """Whether most lines are "Artist - Title" or, as `beet ls` prints, "Artist - Album - Title"."""
-    lines = [line for line in source.head.splitlines() if line.strip()]
-    if source.options.columns or not any(map(_has_dash, lines)) or is_json(source):
+    lines = source.head.splitlines()
+    if (
+        source.options.columns
+        or is_json(source)
+        or not any(_has_dash(x) or " by " in x for x in lines)
+    ):
         return False
     entries = _lines(source.unmetered(), lines) or []
     return any(map(_has_dash, entries)) and 2 * sum(map(_has_dash, entries)) >= len(entries)
@@ -147,7 +149,7 @@ def _lines(source: Input, lines: Iterable[str] | None = None) -> list[str] | Non
         _, rows = next(sheets(source), ("", iter(())))
         filled = [[cell.strip() for cell in cells if cell.strip()] for _, cells in rows]
         single = not any(row[1:] for row in filled)
-        return _unmarked(source, [row[0] for row in filled if row]) if single else None
+        return unmarked(source, [row[0] for row in filled if row]) if single else None
     kept = []
     for line in filter(None, map(str.strip, source.lines() if lines is None else lines)):
         if COMMENT.match(line):
@@ -156,7 +158,7 @@ def _lines(source: Input, lines: Iterable[str] | None = None) -> list[str] | Non
             source.tally.skip("ruled lines")
         else:
             kept.append(line)
-    kept = _unmarked(source, kept)
+    kept = unmarked(source, kept)
     if _has_columns(source, kept[:SAMPLED_LINES]):
         return None
     is_csv = source.suffix == ".csv"
@@ -167,28 +169,6 @@ def _lines(source: Input, lines: Iterable[str] | None = None) -> list[str] | Non
     if is_csv or _is_quoted(kept):
         kept = [unquoted(line).strip() for line in kept]
     return [unguarded(line) if is_csv else line for line in kept if line]
-
-
-def _unmarked(source: Input, lines: list[str]) -> list[str]:
-    """Without bullets and numbers. Where most lines have one, the other lines are headings."""
-    counts = [_BARE_NUMBER.match(line) for line in lines]
-    numbers = [int(found[1]) for found in counts if found]
-    counted = len(numbers) > max(2, len(lines) / 2) and all(
-        b == a + 1 for a, b in pairwise(numbers)
-    )
-    marks = [_NUMBER.match(line) for line in lines]
-    if sum(map(bool, marks)) < min(2, len(lines)):
-        marks = counts if counted else [None] * len(lines)  # "1. Futurologischer Congress"
-    marks = [mark or _BULLET.match(line) for mark, line in zip(marks, lines, strict=True)]
-    mostly = 2 * sum(map(bool, marks)) > len(lines)
-    entries = []
-    for mark, line in zip(marks, lines, strict=True):
-        if not mark and (mostly or (line.endswith(":") and not line.startswith(":") and lines[1:])):
-            source.tally.skip("headings", repr(line[:40]))
-            continue
-        entry = _PLAY_COUNT.sub("", line[mark.end() :] if mark else line)
-        entries.append(found[1] or found[2] if (found := _MARKDOWN.fullmatch(entry)) else entry)
-    return entries
 
 
 def _without_junk(source: Input, lines: list[str], *, prose: bool = True) -> list[str]:
@@ -216,7 +196,10 @@ def _has_columns(source: Input, lines: list[str]) -> bool:
     if lines and 2 * sum(bool(_WIDE_GAP.search(line)) for line in lines) >= len(lines):
         return True
     commas = {line.count(", ") for line in lines}
-    alike = len(lines) > 2 and len(commas) == 1 and all(map(is_enumeration, lines))
+    has_numbers = len(lines) > 1 and all(_NUMBER_CELL.search(line) for line in lines)
+    alike = len(commas) == 1 and (
+        has_numbers or (len(lines) > 2 and all(map(is_enumeration, lines)))
+    )
     tight = alike or sum(bool(_TIGHT_COMMA.search(line)) for line in lines) >= min(
         most, max(2, most - 2)
     )

@@ -9,12 +9,12 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
 from urllib.parse import unquote
 
 from crawler.errors import BandkinError
-from crawler.files.captions import captioned_songs, without_numbers
+from crawler.files.captions import captioned_songs, file_captions, without_numbers
 from crawler.files.inputs import Input
 from crawler.files.markup import elements
 from crawler.files.music import AUDIO_SUFFIXES, read_song
@@ -24,10 +24,14 @@ from crawler.names import is_placeholder, name_key
 
 _INFO = re.compile(r'(?:[^,"]|"[^"]*")*+,(.*)')  # the duration and attributes, then the caption
 _VIRTUAL_DJ = re.compile(r"<(artist|title)>([^<]*)</")
-_PLS_LINE = re.compile(r"(file|title)(\d{1,9})\s*=(.*)", re.I)
+_PLS_LINE = re.compile(r"(file|title|length)(\d{1,9})\s*=(.*)", re.I)
 _CUE_LINE = re.compile(r'(?:REM\s+)?(\w+)\s+"?(.*?)"?')
 _FILE_URI = re.compile(r"file:(?://(?:localhost)?)?(?=/(?!/))(?:/(?=\w:))?", re.I)
 _ESCAPE = re.compile(r"%(20|[2-7][A-F]|[C-F][0-9A-F]%[89AB])", re.I)
+# A station's address, whose caption names no track: a port, or a word, as Icecast and HLS have.
+_RADIO = re.compile(
+    r"(https?|mms)://([^/]+:\d{4}/?[^.?]*$|[^?]*(radio|stream|live|\bice\w*\.|\.m3u8))", re.I
+)
 _UNNAMED = 'entries that are not "Artist - Title" and have no tagged file'
 
 
@@ -35,13 +39,14 @@ class _Item(NamedTuple):
     location: str
     caption: str = ""
     artist: str = ""
+    endless: bool = False  # the list gives it no length
 
 
 _Parsed: TypeAlias = tuple[str, list[_Item]]  # the list's title, if it has one
 
 
 def _m3u(source: Input) -> _Parsed:
-    title, caption, artist, items = "", "", "", []
+    title, caption, artist, endless, items = "", "", "", False, []
     for line in filter(None, map(str.strip, source.lines())):
         directive, _, value = line.partition(":")
         match directive.upper():
@@ -49,22 +54,26 @@ def _m3u(source: Input) -> _Parsed:
                 title = value.strip()
             case "#EXTINF":
                 caption = info[1].strip() if (info := _INFO.match(value)) else ""
+                endless = value.lstrip().startswith("-1")
             case "#EXTART":
                 artist = value.strip()
             case "#EXTVDJ":
                 named = {key: html.unescape(text) for key, text in _VIRTUAL_DJ.findall(value)}
                 artist, caption = named.get("artist", ""), named.get("title", "")
             case _ if not line.startswith("#"):
-                items.append(_Item(line, caption, artist))
-                caption = artist = ""
+                items.append(_Item(line, caption, artist, endless))
+                caption, artist, endless = "", "", False
     return title, items
 
 
 def _pls(source: Input) -> _Parsed:
     lines = filter(None, map(_PLS_LINE.match, map(str.strip, source.lines())))
     values = {(int(line[2]), line[1].lower()): line[3].strip() for line in lines}
-    numbers = sorted({number for number, _ in values})
-    return "", [_Item(values.get((n, "file"), ""), values.get((n, "title"), "")) for n in numbers]
+    items = []
+    for number in sorted({number for number, _ in values}):
+        file, title, length = (values.get((number, key), "") for key in ("file", "title", "length"))
+        items.append(_Item(file, title, endless=length == "-1"))
+    return "", items
 
 
 def _wpl(source: Input) -> _Parsed:
@@ -104,14 +113,16 @@ PARSERS: dict[str, Callable[[Input], _Parsed]] = {
 def read_path_list(suffix: str, source: Input) -> Contents:
     title, items = PARSERS[suffix](source)
     locations = [_decoded(item.location) for item in items]
-    captions = [
-        item.caption or PureWindowsPath(location).stem
-        for item, location in zip(items, locations, strict=True)
-    ]
+    names = iter(
+        file_captions([at for at, i in zip(locations, items, strict=True) if not i.caption])
+    )
+    captions = [item.caption or next(names) for item in items]
     songs = captioned_songs(captions, locations)
     for place, (item, caption) in enumerate(zip(items, without_numbers(captions), strict=True)):
         file = _local_file(source, item.location)
-        if file and (tagged := read_song(file, source)).artists:
+        if item.endless and _RADIO.match(item.location):
+            songs[place] = Song()
+        elif file and (tagged := read_song(file, source)).artists:
             songs[place] = tagged
         elif item.artist and not is_placeholder(name_key(item.artist)):
             song = caption.removeprefix(f"{item.artist} - ")

@@ -87,7 +87,7 @@ _LIBRARY_START = r'\A\s*\{\s*"(tracks|albums|shows|episodes|artists|banned\w+|ot
 _SAVED_ITEM = r'\{(?=[^{}\[]*"uri"\s*:)(?=[^{}\[]*"(artist|name)"\s*:)[^{}\[]*\}'
 _THREE_CELLS = "|".join(rf'(?:(?: ?"(?:[^"\n]|"")*+"|[^{s}\n]*+){s}){{3}}' for s in ",;\t")
 _SCROBBLE = rf'(?m)^(?:{_THREE_CELLS}) ?"?\d\d? \w{{3}} \d{{4}},? \d\d:\d\d"?[,;\t\r ]*$'
-_NO_HEADER = r"(?im)\A(?![\s\S]*?(^|[,;\t])\W*(artist|artist.name|track|album)\W*([,;\t]|$))"
+_NO_HEADER = r"(?im)\A(?![\s\S]*?^\W*artist(.name)?\W+(album|track|release))"
 _CHANNEL = re.compile(r"\s[-–]\s(Topic|Thema|Tema|Thème|Temat|тема)$|VEVO$", re.I)
 
 # Of one service's files in a folder, the first here that has plays is used: they overlap.
@@ -138,6 +138,13 @@ PROGRAMS = (
         Marks(json=(r'\A\s*\{\s*"artists"\s*:\s*\{', '"spotify:artist:')),
         "name uri",
         {"artist": "name", "genre": "genres"},
+    ),
+    Program(
+        "Spotify's recently played tracks",
+        _keys("played_at", "track", "artists"),
+        "played_at track",
+        {"artist": "track.artists.name", "title": "track.name", "album": "track.album.name"},
+        history=True,
     ),
     Program(
         "Apple Music's play activity",
@@ -215,7 +222,7 @@ PROGRAMS = (
     ),
     Program(
         "Last.fm's top artists",
-        _keys("topartists|weeklyartistchart"),
+        Marks(json=(r'"(topartists|weeklyartistchart|artists)"\s*:\s*\{', '"playcount"')),
         "name playcount",
         {"artist": "name", "mbid": "mbid", "plays": "playcount"},
     ),
@@ -251,6 +258,13 @@ PROGRAMS = (
         header="artist album track date",
     ),
     Program(
+        "Last.fm's scrobbles",
+        _headings("artist", "albumid", "date#\\w+"),
+        "artist track",
+        {"artist": "artist", "title": "track", "album": "album"},
+        history=True,
+    ),
+    Program(
         "a portable player's scrobbler log",
         Marks(table=("#AUDIOSCROBBLER/",)),
         "",
@@ -261,7 +275,12 @@ PROGRAMS = (
     ),
     Program(
         "Maloja's scrobbles",
-        _keys("maloja|scrobbles", "track", "artists"),
+        Marks(
+            json=(
+                *_keys("maloja|scrobbles|time", "artists").json,
+                r'"track"\s*:\s*\{[^{}]*"(artists|title)"',
+            )
+        ),
         "track",
         {"artist": "track.artists", "title": "track.title", "album": "track.album.albumtitle"},
         history=True,

@@ -48,6 +48,7 @@ class TableReader:
         self.roles = (*required, *optional)
         self.headings: dict[str, str] = {}  # of the roles that the file has
         self.nested: set[str] = set()  # the roles that JSON gives as a list
+        self.width = 0  # of a table that is not JSON
         self.line = 0  # of the row in hand
         self._json_keys: list[list[str]] = []  # of the first object, to show in an error
         self._spec = _column_spec(self.source, required, self.roles, names or {})
@@ -110,7 +111,7 @@ class TableReader:
     def _cell_rows(self) -> Iterator[tuple[int, Row]]:
         header, columns, rows = find_layout(self.source, self._spec)
         self.headings = {role: header[column].strip() for role, column in columns.items()}
-        width = len(header)
+        self.width = width = len(header)
         # An absent role reads the empty cell that is added to each row; so does the spare index,
         # which makes itemgetter return a tuple even for one role.
         pick = itemgetter(*(columns.get(role, -1) for role in self.roles), -1)

@@ -11,6 +11,7 @@ MAX_WRITTEN_OUT = 100_000  # characters
 _WRITTEN_OUT = re.compile(r"""(?:c?\(|[\[{])\s*(?:[({]?\s*u?['"].*)?[\]})]""", re.DOTALL)
 _BRACKETED = re.compile(r"\[(.*,.*)\]|\{(.*)\}", re.DOTALL)
 _SPACED_STRINGS = re.compile(r"""(?<=['"])\s+(?=['"])""")  # as NumPy prints an array
+_MISSING = frozenset({"nan", "NaN", "None", "NULL", "NA", "N/A"})  # as programs print it
 _SEPARATOR = re.compile(r"[;|\n\0]")
 _COMMA = re.compile(r",(?!\s*(?:World, )?&)")  # "Folk, World, & Country" is one genre
 
@@ -43,7 +44,7 @@ def _name_and_weight(item: Any) -> tuple[str, float | None]:
 
 def split_tags(cell: str, *, commas: bool) -> list[tuple[str, float | None]]:
     """The tags or genres in a cell. With `commas`, these separate them if nothing else does."""
-    if (listed := written_out(cell)) is not None:
+    if (listed := [] if cell in _MISSING else written_out(cell)) is not None:
         return listed
     if bracketed := _BRACKETED.fullmatch(cell):
         cell, commas = (bracketed[1] or bracketed[2] or "").replace('"', ""), True

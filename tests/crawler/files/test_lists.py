@@ -26,6 +26,15 @@ from tests.support.files import MBIDS, artists_in, names_in, playlists_in, sourc
         "Low,\nCan,\n10,000 Maniacs",
         "Low, Can, 10,000 Maniacs",
         "Low; Can; 10,000 Maniacs",
+        "Low | Can | 10,000 Maniacs",
+        '"Low", "Can", "10,000 Maniacs"',
+        "1.Low\n2.Can\n3. 10,000 Maniacs",
+        "-Low\n-Can\n-10,000 Maniacs",
+        "Low/\nCan/\n10,000 Maniacs/",
+        "Low: 12\nCan: 3\n10,000 Maniacs: 1",
+        "artists:\n  - Low\n  - Can\n  - 10,000 Maniacs",
+        "Words by Low\nMushroom by Can\nTrouble Me by 10,000 Maniacs",
+        "History - 2020/01/01\n21:39 : Low - a\n21:44 : Can - b\n21:50 : 10,000 Maniacs - c",
         "['Low', 'Can', '10,000 Maniacs']",
         "Low\nLow - Topic\nCan - Topic\n10,000 Maniacs",
         "Rank  Artist           Plays\n   1  Low               1204\n"
@@ -60,6 +69,10 @@ def test_names_that_look_like_structure_stay_whole(text):
         ("Low, Duluth, 1993\nCan, Köln, 1968\nHum, Champaign, 1989", "no column is named"),
         ("Nina,Simone,A\nThe,Band,B\nThe,Cure,C", "no column is named 'artist'"),
         ("My plays\nLow,Hope,Words\nCan,Soon,Quantum", "no column is named 'artist'"),
+        ("Band,Music from Big Pink,1968\nLow,Hope,1994", "no column is named 'artist'"),
+        ("Low, Hope, 1994\nCan, Tago Mago, 1971", "no column is named 'artist'"),
+        (".\n├── Low\n│   └── Hope\n└── Can", "no list of names, but markup"),
+        ("#EXTM3U\n#EXTINF:-1,Station - Ambient\nhttp://ice1.example.org/a", "found no artists"),
         ("2024-01-01 10:00 Low\n2024-01-01 10:04 Can", "no list of names, but dates"),
         ("<html>\n<li>Low</li>\n</html>", "no list of names, but markup"),
         ("[General]\nvolume=3\nskin=dark", "no list of names, but markup"),
@@ -86,9 +99,18 @@ def test_a_catalogue_of_sort_names_is_put_in_the_usual_order():
     ]
 
 
-def test_a_number_that_belongs_to_a_name_in_a_caption():
-    text = "#EXTINF:1,03 Greedo - Rude\na.mp3\n#EXTINF:1,03 Greedo - Mei Mei\nb.mp3\n"
-    assert names_in(write("a.m3u", text)) == ["03 Greedo"]
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("#EXTINF:1,03 Greedo - Rude\na.mp3", ["03 Greedo"]),
+        ("03 Greedo/03 Greedo - Rude.mp3", ["03 Greedo"]),
+        ("03 Greedo - Rude.mp3\n03 Greedo - Mei Mei.mp3", ["03 Greedo"]),
+        ("03 Low - Words.mp3\n50 Cent - Heat.mp3\nCan_-_Spoon.mp3", ["Low", "50 Cent", "Can"]),
+        ("08 Low - a.mp3\n09 03 Greedo - b.mp3\n10 Can - c.mp3", ["Low", "03 Greedo", "Can"]),
+    ],
+)
+def test_a_track_number_is_told_from_a_number_in_a_name(text, names):
+    assert names_in(write("a.m3u", text)) == names
 
 
 @pytest.mark.parametrize("text", ["Rock, Jazz", "Rock; Jazz", "- Rock\n- Jazz", "genre\nRock;Jazz"])
