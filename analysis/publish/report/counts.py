@@ -13,8 +13,8 @@ from analysis.evidence import Evidence
 from analysis.formats.shapes import numbers_of
 from analysis.publish.report.parts import ranks_of
 from crawler.config.profiles import EVERYWHERE
-from crawler.hits.jobs import CORPUS, Method
-from crawler.hits.search import Search, term_key
+from crawler.hits.jobs import CORPUS, CountJob, Method
+from crawler.hits.search import Search, Term, term_key
 from crawler.sources.registry import SERVICES
 
 MOST_TABLES = 8
@@ -42,13 +42,16 @@ def _table(tables: CountTables, ranks: NDArray[np.intp], private: bool) -> dict[
         tables = _with_numbered_sets(tables)
     job, grid = tables.jobs[0], _Grid(tables, ranks)
     terms, others = [job.terms[n] for n in grid.rows], [job.columns[n] for n in grid.columns]
+    services = (SERVICES[each.source] for each in tables.jobs if each.source != CORPUS)
+    with_counts = private or all(service.shareable for service in services)
     undefined_at_zero = "size" in tables.scoring.score.needs
     content: dict[str, Any] = {
         "title": tables.title,
         "terms": [term[0] for term in terms],
         "others": [term[0] for term in others],
         "scores": grid.matrix("score", never_meeting=np.nan if undefined_at_zero else 0),
-        "best": grid.best(),
+        "best": grid.best(with_counts=with_counts),
+        "cellQueries": [[_query(job, term, other) for other in others] for term in terms],
         "unfinished": grid.unfinished.tolist(),
         "distance": tables.scoring.score.is_distance,
         "isNarrower": len(others) < len(job.columns),
@@ -62,12 +65,7 @@ def _table(tables: CountTables, ranks: NDArray[np.intp], private: bool) -> dict[
             f" {len(others):,} of {len(job.terms):,} × {len(job.columns):,}."
             " `bandkin export counts` writes them all."
         )
-    if job.method is Method.HITS:
-        scope = job.sites[0].scope
-        content["cellQueries"] = [
-            [Search.of(scope, term, other).text() for other in others] for term in terms
-        ]
-    if private or all(j.source == CORPUS or SERVICES[j.source].shareable for j in tables.jobs):
+    if with_counts:
         content["counts"] = grid.matrix("count", never_meeting=0)
         if len(tables.queries) and not names_sets:
             content["queries"] = {
@@ -125,7 +123,7 @@ class _Grid:
         cells[self._shown_row[kept], self._shown_column[kept]] = values
         return list(cells.tolist())
 
-    def best(self) -> list[dict[str, Any] | None]:
+    def best(self, *, with_counts: bool) -> list[dict[str, Any] | None]:
         """None for a row that is not finished, or whose term meets no other."""
         best: list[dict[str, Any] | None] = [None] * len(self.rows)
         met = np.flatnonzero((self._counts > 0) & (self._shown_row >= 0))
@@ -133,8 +131,19 @@ class _Grid:
         cells = met[firsts]  # each term's cells come best first
         for row, cell, score in zip(rows, cells, _shortened(self._scores[cells]), strict=True):
             if not self.unfinished[row]:
-                best[row] = {"other": self._job.columns[self._column[cell]][0], "score": score}
+                other = self._job.columns[self._column[cell]]
+                best[row] = {
+                    "other": other[0],
+                    "score": score,
+                    "count": self._counts[cell] if with_counts else None,
+                    "query": _query(self._job, self._job.terms[self._row[cell]], other),
+                }
         return best
+
+
+def _query(job: CountJob, term: Term, other: Term) -> str:
+    """Empty for PM and DM, whose counts are no query's."""
+    return Search.of(job.sites[0].scope, term, other).text() if job.method is Method.HITS else ""
 
 
 def _shortened(scores: NDArray[Any]) -> list[float]:

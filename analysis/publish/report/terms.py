@@ -69,7 +69,8 @@ def publishing_terms(sources: Sequence[Provenance], *, private: bool) -> str:
     if any(source.credit for source in used):
         conditions.append("the credits below stay on it")
     if unclear:
-        conditions.append(f"you may publish results from {listed(unclear)}, with no open licence")
+        titles = f"{listed(unclear)} (no open licence is stated)"
+        conditions.append(f"you have the right to publish results from {titles}")
     if not conditions:
         return "This page may be published: its sources set no conditions."
     return f"This page may be published if {listed(conditions, separator='; ')}."

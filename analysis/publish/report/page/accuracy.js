@@ -63,6 +63,7 @@ function cellArtists() {
   const node = el("div.cell-artists", { hidden: "", tabindex: -1 }, heading, list.node);
   async function open(cell, wanted) {
     node.hidden = false;
+    node.scrollTo(0, 0);
     fill(heading, `${cell.label}, answered as ${cell.answer}: ${counted(cell.count, "artist")}`);
     await list.show(cell.members, wanted);
     if (wanted) return;

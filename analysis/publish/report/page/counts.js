@@ -20,25 +20,27 @@ function scoreCells({ scores, best, distance }, row) {
   });
 }
 
-/** For a table cut short: each row's best among all the columns, ringed unless it is shown too. */
-function bestCell({ best, scores, unfinished }, row) {
+/** For a table cut short: each row's best among all the columns. */
+function bestCell({ best, unfinished }, row) {
   if (!best[row]) return el("td.nought", {}, unfinished[row] ? "not finished" : UNKNOWN);
-  const { other, score } = best[row];
-  return el("td", {}, `${other} `, scores[row].includes(score) ? decimal(score) : ringed(score));
+  return el("td.overall", {}, best[row].other, ringed(best[row].score));
 }
 
-function describeCell({ terms, others, scores, counts, cellQueries, unit }, row, column) {
-  const [score, count] = [scores[row][column], counts?.[row][column]];
-  const facts = [
-    count === undefined
-      ? "count withheld"
-      : count === null
-        ? "count not known"
-        : `${unit}: ${whole(count)}`,
-    score !== null && `score: ${decimal(score)}`,
+/** The column -1 is the row's best. */
+function describeCell({ terms, others, scores, counts, cellQueries, best, unit }, row, column) {
+  const cell = {
+    other: others[column],
+    score: scores[row][column],
+    count: counts?.[row][column],
+    query: cellQueries[row][column],
+  };
+  const { other, score, count, query } = column < 0 ? best[row] : cell;
+  const amount = count === null ? "count not known" : `${unit}: ${whole(count ?? 0)}`;
+  return [
+    query ? el("code", {}, query) : `${terms[row]} × ${other}`,
+    ` · ${counts ? amount : "count withheld"}`,
+    score !== null && ` · score: ${decimal(score)}`,
   ];
-  const query = cellQueries?.[row][column];
-  return `${query ? `\`${query}\`` : `${terms[row]} × ${others[column]}`} · ${facts.filter(Boolean).join(" · ")}`;
 }
 
 /** Terms × others. Pointing at a cell, or reaching it with the arrow keys, shows its query. */
@@ -58,12 +60,12 @@ function termGrid(table, name, cellsOf) {
   );
   let current = null;
   const describe = (cell) => {
-    if (!cell || cell.cellIndex <= extra) return;
+    const [row, column] = [cell?.parentElement.sectionRowIndex, cell?.cellIndex - 1 - extra];
+    if (!(cell?.cellIndex > 0) || (column < 0 && !table.best[row])) return;
     current?.classList.remove("current");
     current = cell;
     cell.classList.add("current");
-    const row = cell.parentElement.sectionRowIndex;
-    fill(detail, withCode(describeCell(table, row, cell.cellIndex - 1 - extra)));
+    fill(detail, describeCell(table, row, column));
   };
   scroller.addEventListener("pointerover", ({ target }) => describe(target.closest("td")));
   scroller.addEventListener("keydown", (event) => {

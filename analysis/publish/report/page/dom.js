@@ -87,8 +87,11 @@ export function switcher(label, choices, current, choose) {
 /** Scroll to what a search has found, and mark it in place of the last find. */
 export function reveal(node) {
   for (const marked of document.querySelectorAll(".found")) marked.classList.remove("found");
-  node?.classList.add("found");
-  node?.scrollIntoView({ block: "center", inline: "nearest" });
+  if (!node) return;
+  node.classList.add("found");
+  node.setAttribute("tabindex", node.tabIndex); // so that the keys go on from there
+  node.focus({ preventScroll: true });
+  node.scrollIntoView({ block: "center", inline: "nearest" });
 }
 
 export function sheet(title, lede, ...children) {

@@ -12,6 +12,7 @@ export function sizeClassOf({ rank }) {
 /** Artists that are drawn alike, in typed arrays: a frame may go through 200,000 of them. */
 export class DotLayer {
   #found;
+  usualRadius = 1;
 
   constructor(artists, colouring) {
     const numbers = new Map();

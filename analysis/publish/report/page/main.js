@@ -113,7 +113,8 @@ function writeHeaderAndFooter() {
     genre: colourings.genre.length,
   };
   const stated = Object.entries(sizes).filter(([noun, size]) => size || noun === "artist");
-  fill(byId("summary"), stated.map(([noun, size]) => counted(size, noun)).join(" · "));
+  const part = ([noun, size], place) => el("span", {}, place > 0 && " · ", counted(size, noun));
+  fill(byId("summary"), stated.map(part));
   const credited = report.sources.filter(({ credit, updated }) => credit && updated);
   const lead = credited.some(({ official }) => official)
     ? "Powered by "

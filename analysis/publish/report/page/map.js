@@ -173,10 +173,9 @@ function boxOf({ offsetLeft: left, offsetTop: top, offsetWidth, offsetHeight }) 
 
 function mapCaption() {
   const unplaced = artists.length - placed.length;
-  return [
-    report.total > artists.length
-      ? `The ${whole(artists.length)} most prominent of ${whole(report.total)} artists. `
-      : "Similar artists lie close together. ",
-    unplaced > 0 && `Not on the map, for want of evidence: ${whole(unplaced)}.`,
+  const remarks = [
+    report.total > artists.length && `The ${whole(artists.length)} most prominent artists.`,
+    unplaced > 0 && `${whole(unplaced)} unplaced: too little evidence.`,
   ];
+  return remarks.filter(Boolean).join(" ") || "Similar artists lie close together.";
 }

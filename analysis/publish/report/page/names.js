@@ -87,7 +87,9 @@ export class MapNames {
     const usualSize = cluster.parent
       ? clamp(12 + 12 * bulk, 13, 17)
       : clamp(13 + 22 * bulk, 15, 24);
-    const size = Math.round(usualSize * clamp(camera.width / 640, 0.8, 1));
+    const size = Math.round(
+      usualSize * clamp(Math.min(camera.width, camera.height) / 560, 0.75, 1),
+    );
     const faded = state.artist || (state.group && state.group.top !== cluster.top);
     const font = `italic ${cluster.parent ? 400 : 700} ${size}px ${this.#serif}`;
     const style = this.#style(font, size, faded ? "--faint" : "--ink", { padding: 5, mayHide: 1 });

@@ -34,10 +34,10 @@ export class DotRaster {
   }
 
   /** Blend in a layer's dots, the first on top. One that crosses the canvas's edge is left out. */
-  add(layer, { scale, left, top }, usualRadius, opacity) {
+  add(layer, { scale, left, top }, opacity) {
     const { pixels } = this;
     const { width, height } = this.#image;
-    const { inSight, xs, ys, sprites } = layer;
+    const { inSight, xs, ys, sprites, usualRadius } = layer;
     const ratio = pixelRatio();
     const colours = layer.marks.flatMap(({ colour }) =>
       DOT_SIZES.map(() => packed(this.colourOf(colour))),

@@ -13,6 +13,7 @@ const DIMMED = 0.16;
 const OUTLINED_FROM = 3; // smaller dots have no room for an outline
 const RASTER_FROM = 2000; // dots in sight
 const FEW_ARTISTS = 400;
+const RADIUS_OF_FEW = 2;
 const SPARSE_FROM = 2.8; // the usual radius, from which names keep clear of dots
 const AIM_SLACK = 1.5; // pixels beyond a dot's edge that still count as the dot
 
@@ -23,7 +24,7 @@ const leastBy = (things, measure) =>
 export class Renderer {
   #colourOf = colourReader();
   #regions = {};
-  #usualRadius = 1;
+  #members = null; // of the group that is lit
   #lit;
   #dimmed;
   #linked = [];
@@ -36,7 +37,10 @@ export class Renderer {
     this.names = new MapNames(this.labels, camera, this.#colourOf, this.radius);
   }
 
-  radius = (artist) => this.#usualRadius * DOT_SIZES[sizeClassOf(artist)];
+  radius = (artist) => {
+    const isLit = this.#members?.has(artist) ?? true;
+    return (isLit ? this.#lit : this.#dimmed).usualRadius * DOT_SIZES[sizeClassOf(artist)];
+  };
 
   /** Work out who is shown and who is lit, after the filters, group or colours have changed. */
   chooseArtists() {
@@ -45,16 +49,20 @@ export class Renderer {
     const lit = group ? shown.filter((artist) => members.has(artist)) : shown;
     const dimmed = group ? shown.filter((artist) => !members.has(artist)) : [];
     [this.#lit, this.#dimmed] = [lit, dimmed].map((some) => new DotLayer(some, colouring));
+    this.#members = group && members;
     this.names.chooseFrom(lit);
   }
 
   /** `covered` are the boxes of the controls that lie over the canvas. */
   draw(covered) {
     const { context, camera } = this;
-    const population = this.#lit.artists.length + this.#dimmed.artists.length;
-    const room = camera.scale / Math.sqrt(Math.max(population, placed.length / 16) + 30);
-    this.#usualRadius = clamp(0.4 * room ** 0.6, 0.6, 5.5);
-    const sparse = population < FEW_ARTISTS || this.#usualRadius >= SPARSE_FROM;
+    const [lit, dimmed] = [this.#lit.artists.length, this.#dimmed.artists.length];
+    // A dot grows with the room that there is for each, and the few that are lit must stand out.
+    const room = camera.scale / Math.sqrt(Math.max(lit + dimmed, placed.length / 8) + 30);
+    const usualRadius = clamp(0.4 * room ** 0.6, 0.6, 5.5);
+    this.#dimmed.usualRadius = usualRadius;
+    this.#lit.usualRadius = Math.max(usualRadius, lit < FEW_ARTISTS ? RADIUS_OF_FEW : 0);
+    const sparse = lit < FEW_ARTISTS || usualRadius >= SPARSE_FROM;
     const selected = state.artist && isPlaced(state.artist) ? state.artist : null;
     const links = selected
       ? neighboursOf(selected, state.measure).filter(({ artist }) => isPlaced(artist))
@@ -68,7 +76,7 @@ export class Renderer {
     for (const box of covered) this.labels.claim(box);
     this.#drawRegionsAndDots([
       [this.#dimmed, DIMMED],
-      [this.#lit, selected ? 0.62 : sparse ? 0.92 : 0.66],
+      [this.#lit, selected ? 0.62 : sparse || dimmed ? 0.92 : 0.66],
     ]);
     if (selected) this.#drawLinks(selected, links);
     this.names.write(this.#linked, this.#lit, sparse);
@@ -97,7 +105,7 @@ export class Renderer {
       for (const [layer, opacity] of layers) this.#drawDots(layer.seen(), opacity);
     } else {
       raster.clear();
-      for (const [layer, opacity] of layers) raster.add(layer, camera, this.#usualRadius, opacity);
+      for (const [layer, opacity] of layers) raster.add(layer, camera, opacity);
       raster.show();
       this.#drawRegions(); // pixels replace what is under them, so here the tint comes last
     }

@@ -55,7 +55,8 @@ export function startSearch(viewFor) {
     const view = viewFor(thing);
     input.value = "";
     go({ view, ...showingThing(thing) }, "found");
-    byId(`view-${view}`).focus(); // puts a phone's keyboard away, and gives the view the keys
+    // This puts a phone's keyboard away, and gives the view the keys.
+    if (document.activeElement === input) byId(`view-${view}`).focus();
   }
 
   function option(thing, place) {
@@ -75,6 +76,7 @@ export function startSearch(viewFor) {
     active = 0;
     fill(list, found.length ? found.map(option) : el("p.quiet", {}, "Nothing here has that name."));
     open(Boolean(query));
+    list.scrollTo(0, 0);
   }
 
   input.addEventListener("input", suggest);

@@ -185,6 +185,7 @@ def test_search_leads_to_the_artist_in_the_open_view(visit, harvested_report, vi
         search(page, name)
         expect(page.locator(".found a").first).to_have_text(name)
         expect(page.locator(".found")).to_be_in_viewport()
+        expect(page.locator(".found")).to_be_focused()
         assert address(page)["view"] == view
 
 
@@ -198,6 +199,15 @@ def test_the_wall_grows_both_ways_and_a_new_one_starts_at_the_top(visit, harvest
     assert len(set(page.locator(".card h3").all_text_contents())) == 156
     page.locator(".entries button").first.click()
     expect(page.locator("h2", has_text="Who is like whom")).to_be_in_viewport()
+
+
+def test_the_panel_and_a_comparison_start_at_the_top(visit, harvested_report):
+    for view, scroller in (("map", "#panel"), ("compare", ".scrolls")):
+        page = visit(harvested_report, f"view={view}", width=390, height=600)
+        search(page, "acdc")
+        page.locator(f"{scroller} .bars a").last.click()
+        expect(page.locator(f"{scroller} h2")).not_to_contain_text("AC/DC")
+        expect(page.locator(f"{scroller} h2")).to_be_in_viewport()
 
 
 def test_a_genre_and_a_style_have_their_artists(visit, harvested_report):
