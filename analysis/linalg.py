@@ -11,6 +11,7 @@ Floats: TypeAlias = NDArray[np.float32]
 Numbers: TypeAlias = NDArray[np.intp]
 
 BLOCK_CELLS = 1 << 21
+CACHED_CELLS = 1 << 18  # so many fit the processor's cache
 SHORTEST = 1e-6  # a row shorter than this is rounding noise, and has no direction
 SVD_POWER_STEPS, SVD_SPARE_AXES = 2, 16  # chosen: more changed no answer
 
@@ -119,6 +120,15 @@ def row_dots(first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
     """The product of each row with the same row of another array."""
     products: NDArray[Any] = np.einsum("...j,...j->...", first, second)
     return products
+
+
+def gathered_products(vectors: Floats, others: NDArray[Any], *queries: Floats) -> Floats:
+    """Query × row × place: each row of each query, times the vectors at that row of `others`."""
+    stacked = np.stack(queries, axis=-1)
+    found = np.empty((*others.shape, len(queries)), np.float32)
+    for block in row_blocks(len(others), others.shape[1] * vectors.shape[1], CACHED_CELLS):
+        found[block] = vectors[others[block]] @ stacked[block]
+    return np.moveaxis(found, -1, 0)
 
 
 def shares_of(counts: NDArray[Any], pseudo_count: float = 0.0) -> Floats:

@@ -35,11 +35,7 @@ class SimilarLists(EvidenceKind):
         return by_rank(evidence), evidence.artists.names
 
     def describe(self, scope: Scope) -> Description:
-        size = scope.size
-        listed = scope.pairs(rank_weights(scope.evidence))
-        mutual = (listed + listed.T) / 2
-        view = graph_view("services", mutual, size, row_sizes(mutual)[:size])
-        return Description([view], {"services": mutual[:size, :size]})
+        return described_by_lists(scope.pairs(rank_weights(scope.evidence)), scope.size)
 
     def graphs(self, evidence: Evidence) -> Iterator[Graph]:
         yield link_graph("similar lists", by_rank(evidence), evidence.artists.size)
@@ -52,6 +48,12 @@ class SimilarLists(EvidenceKind):
                 unlisted[pair] = False
         for part, both in in_common(self.cached_matrix(evidence), a, b):
             add_counts(self.noun, row_sizes(both) * unlisted[part], found[part])
+
+
+def described_by_lists(listed: sparse.csr_array, size: int) -> Description:
+    mutual = (listed + listed.T) / 2
+    view = graph_view("services", mutual, size, row_sizes(mutual)[:size])
+    return Description([view], {"services": mutual[:size, :size]})
 
 
 @per_evidence

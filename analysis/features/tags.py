@@ -24,6 +24,7 @@ from analysis.linalg import (
     ranks_in_rows,
     row_of_each_cell,
     row_sizes,
+    unit_rows,
     with_idf,
     with_values,
 )
@@ -67,7 +68,8 @@ class Tags(EvidenceKind):
             of_kind("tagged era", Kind.ERA, NARROW_AXES),
             of_kind("tagged style", Kind.STYLE, NARROW_AXES),
         ]
-        return Description(views, {})
+        own = unit_rows(with_idf(scope.rows(tags.weights).sqrt())[:size])
+        return Description(views, {}, profiles={"tags": own})
 
     def votes(self, evidence: Evidence, labels: Labels, profile: str | None) -> Iterator[Vote]:
         """One for each origin. It is weaker for an artist whose top tag has few taggers."""

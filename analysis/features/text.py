@@ -1,10 +1,8 @@
 """Documents as evidence: who is named with whom, and the words used of each artist."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.evidence import Evidence, per_evidence
@@ -13,32 +11,23 @@ from analysis.features.graphs import Graph, bipartite_graph, link_graph
 from analysis.features.kind import EvidenceKind
 from analysis.features.scope import Scope
 from analysis.features.views import (
-    AXES,
-    NARROW_AXES,
-    WIDE_AXES,
     Description,
-    View,
-    embedded,
     normalised_links,
 )
 from analysis.features.votes import Vote, without_banned
+from analysis.features.words import described_by_words
 from analysis.linalg import (
-    column_sizes,
     divide_rows,
     matrix_of,
     row_sizes,
-    with_idf,
     with_values,
 )
 from analysis.tags.labels import Labels
 from analysis.text import corpus, mentions, subjects
-from analysis.text.bags import bags_of_words, year_columns
 
 # The constants here are chosen.
 ARTICLE_WORTH = 8  # an artist's own article, in documents
 OWN_ARTICLE_WEIGHT = 3.0  # of its subject in a graph, beside 1 for a single mention
-RARE_WORDS = 1 / 400  # words that a smaller share of the artists have are left out
-YEAR_SPREAD = 3
 # Pseudo-counts of the votes, each in its own unit.
 ARTICLE_PSEUDO_COUNT = 0.3  # 1 / rank of a genre word
 WORDS_PSEUDO_COUNT = 3.0  # genre words
@@ -71,26 +60,8 @@ class Text(EvidenceKind):
             "named near": normalised_links(scope.pairs(_proximity(evidence))[:size, :size].sqrt()),
             "in article": with_values(in_article, in_article.data / (in_article.data + 2)),
         }
-        near, wide, openings, article, lead = (
-            scope.rows(bag)[:size] for bag in bags_of_words(evidence)
-        )
         cited, written = row_sizes(documents), ARTICLE_WORTH * row_sizes(articles)
-        years = (wide + article)[:, year_columns()]
-
-        def view(name: str, words: sparse.csr_array, amounts: NDArray[Any], axes: int) -> View:
-            least = np.count_nonzero(row_sizes(words)) * RARE_WORDS
-            common = words[:, np.flatnonzero(column_sizes(words) > least)]
-            return View(name, embedded(with_idf(common.log1p()), size, axes), amounts)
-
-        everything = 2 * near + wide / 2 + openings / 2 + article + 10 * lead
-        views = [
-            view("words", everything, cited, WIDE_AXES),
-            view("near words", near + 3 * lead, cited + written / 2, AXES),
-            view("article", article, written * 2, AXES),
-            view("openings", openings, cited, AXES),
-            View("years", embedded(_blurred(years), size, NARROW_AXES), years.sum(axis=1) / 2),
-        ]
-        return Description(views, links)
+        return described_by_words(scope, cited, written)._replace(links=links)
 
     def votes(self, evidence: Evidence, labels: Labels, profile: str | None) -> Iterator[Vote]:
         tags = genre_words.lexicon(evidence, labels).tags
@@ -147,11 +118,3 @@ def _proximity(evidence: Evidence, power: int = 1) -> sparse.csr_array:
         weights = np.ceil(FULL_WEIGHT / (1 + apart / HALF_WEIGHT_WORDS) ** power)
         total += sparse.csr_array((weights, (a[together], b[together])), shape=total.shape)
     return ((total + total.T) / FULL_WEIGHT).astype(np.float32)
-
-
-def _blurred(years: sparse.csr_array) -> sparse.csr_array:
-    """Artist × year under a Gaussian kernel, so that 1968 is like 1970."""
-    steps = np.arange(years.shape[1])
-    distances = (steps[:, None] - steps[::YEAR_SPREAD]) / YEAR_SPREAD
-    blur = sparse.csr_array(np.exp(-(distances**2) / 2).round(2).astype(np.float32))
-    return (years @ blur).sqrt()

@@ -4,6 +4,7 @@ A view is a short dense vector for each artist; a link is a weight between two a
 The constants here are chosen.
 """
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ ENOUGH_ROWS = 2_000  # to find the axes; the best-described outsiders fill up a 
 MOST_ROWS = 25_000  # more would hardly move them
 MEAN_PSEUDO_COUNT = 20  # a few artists say little about the mean, so it is only partly subtracted
 LEAST_SHARE = 0.01  # of a row's variance that the axes must hold to describe it
-AMOUNT_PSEUDO_COUNT = 5  # tags, listeners, playlists or documents at which reliability is ½
+AMOUNT_PSEUDO_COUNT = 3  # tags, listeners, playlists or documents at which reliability is ½
 LINKS_PER_ARTIST = 50
 
 
@@ -40,13 +41,23 @@ class View(NamedTuple):
     amounts: NDArray[Any]  # how much evidence each row rests on
 
 
+class Traits(NamedTuple):
+    """Numbers that are compared by their difference, such as years."""
+
+    names: Sequence[str]
+    values: Floats  # artist × trait; a difference of 1 is a small one
+    amounts: NDArray[Any]
+
+
 class Description(NamedTuple):
     views: list[View]  # the first is the broadest
     links: dict[str, sparse.csr_array]  # artist × artist, symmetric, in 0 to 1
+    traits: Sequence[Traits] = ()
+    profiles: Mapping[str, sparse.csr_array] = {}  # unit rows, whose exact cosines count too
 
 
 def reliability(amounts: NDArray[Any]) -> Floats:
-    """n / (n + 5)."""
+    """n / (n + 3)."""
     return np.asarray(amounts / (amounts + AMOUNT_PSEUDO_COUNT), np.float32)
 
 

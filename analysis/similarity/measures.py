@@ -24,7 +24,7 @@ from analysis.linalg import (
 )
 from analysis.similarity.fusion import fused
 from analysis.similarity.fusion.candidates import best_candidates
-from analysis.similarity.fusion.reranking import CANDIDATES
+from analysis.similarity.fusion.pairs import CANDIDATES
 from analysis.similarity.items import Items
 from crawler.errors import BandkinError, UsageError, choose
 

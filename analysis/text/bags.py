@@ -1,6 +1,7 @@
 """Bags of the words that documents use around each artist."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,9 +9,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.evidence import Evidence
+from analysis.evidence.cache import Arrays, packed_matrix, unpacked_matrix
 from analysis.evidence.matrices import counted_cells
 from analysis.text.corpus import contents
-from analysis.text.mentions import Mentions, mentions
+from analysis.text.mentions import RULES_VERSION, Mentions, mentions
 from analysis.text.phrases import ranges
 from analysis.text.subjects import subjects
 from analysis.text.words import split_words
@@ -24,9 +26,16 @@ BATCH_CHARACTERS = 100_000
 BATCHES_PER_SUM = 100
 FIRST_YEAR, LAST_YEAR = 1500, 2049
 
+# The first columns are these words, whether any document has them or not.
+_YEARS = [str(year) for year in range(FIRST_YEAR, LAST_YEAR + 1)]
+_PRONOUNS = {"he": ("he", "his", "him"), "she": ("she", "her"), "they": ("they", "their", "band")}
+_FIXED = [*_YEARS, *chain.from_iterable(_PRONOUNS.values())]
+YEARS = slice(len(_YEARS))
+PRONOUNS = {name: list(map(_FIXED.index, words)) for name, words in _PRONOUNS.items()}
+
 
 class Bags(NamedTuple):
-    """Counts, artist × word. A word's column is a hash of it."""
+    """Counts, artist × word. Words are told apart by a hash."""
 
     near: sparse.csr_array  # around mentions in others' documents
     wide: sparse.csr_array
@@ -35,8 +44,13 @@ class Bags(NamedTuple):
     lead: sparse.csr_array  # its opening
 
 
-def year_columns() -> NDArray[np.int32]:
-    return _columns(split_words([str(year) for year in range(FIRST_YEAR, LAST_YEAR + 1)]).hashes)
+def cached_bags(evidence: Evidence) -> Bags:
+    def make() -> Arrays:
+        return packed_matrix(sparse.vstack(bags_of_words(evidence), format="csr"))
+
+    saved = unpacked_matrix(evidence.cache.get("bags", (evidence.revision, RULES_VERSION), make))
+    size = evidence.artists.size
+    return Bags(*(saved[n * size : (n + 1) * size] for n in range(len(Bags._fields))))
 
 
 def bags_of_words(evidence: Evidence) -> Bags:
@@ -53,7 +67,16 @@ def bags_of_words(evidence: Evidence) -> Bags:
         ):
             span, word = ranges(first, end - first)
             bag.add(artists[span], columns[word])
-    return Bags(*(bag.total() for bag in bags))
+    return _without_empty_columns([bag.total() for bag in bags])
+
+
+def _without_empty_columns(bags: list[sparse.csr_array]) -> Bags:
+    is_used, fixed = np.zeros(1 << COLUMN_BITS, np.bool_), _columns(split_words(_FIXED).hashes)
+    for bag in bags:
+        is_used[bag.indices] = True
+    is_used[fixed] = False
+    kept = np.concatenate((fixed, np.flatnonzero(is_used)))
+    return Bags(*(bag[:, kept].sorted_indices() for bag in bags))
 
 
 def _spans(

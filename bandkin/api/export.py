@@ -26,7 +26,7 @@ _STORED: dict[str, Callable[[Evidence, bool], Table]] = {
     "listens": stored.listens_table,
     "similar-lists": stored.similar_lists_table,
 }
-_FOUND = ("similar", "genres", "styles", "clusters", "counts")
+_FOUND = ("similar", "genres", "styles", "clusters", "counts", "vectors")
 
 
 def export(
@@ -39,8 +39,8 @@ def export(
     """A table of stored evidence, or of the default answers; saved too if `output` is given.
 
     `what` is "artists", "tags", "track-tags", "clean-tags", "playlists", "listens",
-    "similar-lists" (the services' own), "similar", "genres", "styles", "clusters" or "counts"
-    (the latest).
+    "similar-lists" (the services' own), "similar", "genres", "styles", "clusters", "counts"
+    (the latest) or "vectors" (an embedding of the similar artists).
     Evidence is about the collection's artists, or with `everyone` about all that it names. It
     comes in full, with the rows whose terms forbid passing them on.
 
@@ -63,6 +63,10 @@ def export(
 def _found(evidence: Evidence, what: str, *, as_graph: bool) -> Table:
     from analysis.publish.findings import Findings
 
+    if what == "vectors":
+        from analysis.similarity.vectors import vectors_table
+
+        return vectors_table(evidence)
     findings = Findings(evidence)
     if as_graph and what in ("similar", "clusters"):
         return replace(findings.similar, artists=findings.described_artists())

@@ -20,7 +20,7 @@ def export(
         str,
         typer.Argument(
             help="artists, tags, track-tags, clean-tags, playlists, listens, similar-lists,"
-            " similar, genres, styles, clusters or counts."
+            " similar, genres, styles, clusters, counts or vectors."
         ),
     ],
     output: Output = None,

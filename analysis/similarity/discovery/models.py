@@ -34,6 +34,7 @@ LIST_PSEUDO_COUNT = 20
 TAG_SHARE = 0.35  # of a list's tags in its description, beside 1 for its artists
 MOST_TAGS, MOST_PROFILE_CELLS = 512, 12_000_000
 AXES_PER_ROOT, LISTS_PER_AXIS, MOST_AXES = 1.5, 10, 128
+MOST_FITTED = 30_000  # artists; rarer ones hardly move the axes
 RIDGE = 2.5  # in k-th eigenvalues
 LINK_PSEUDO_COUNT = 2
 SECOND_STEP = 0.5
@@ -102,7 +103,8 @@ class ListModel:
             "lengths": lengths,
             "means": (members.sum(axis=0) / column_sizes(members).clip(min=1)).clip(min=1e-6),
         }
-        parts = [lists[:, np.flatnonzero(row_sizes(members) > 1)]]
+        commonest = np.argsort(-row_sizes(members), kind="stable")[:MOST_FITTED]
+        parts = [lists[:, np.sort(commonest[row_sizes(members)[commonest] > 1])]]
         if tags:
             width = min(MOST_TAGS, MOST_PROFILE_CELLS // count)
             usual = np.argsort(-(row_sizes(members) @ tags.units), kind="stable")[:width]

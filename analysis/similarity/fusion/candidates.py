@@ -32,7 +32,7 @@ def best_candidates(vectors: Floats, links: sparse.csr_array, top: int) -> Neigh
     found.fill_from_sparse(0, links, links.data * only_linked)
     known = np.flatnonzero(described)
     if len(known) > ALL_PAIRS_UP_TO:
-        vectors = _shortened(vectors, SHORT_AXES)
+        vectors = shortened(vectors, SHORT_AXES)
     strongest = Neighbours.empty(size, LINKS_FOLLOWED)
     strongest.fill_from_sparse(0, links, links.data)
     with progress("Comparing", len(known)) as task:
@@ -49,7 +49,7 @@ def best_candidates(vectors: Floats, links: sparse.csr_array, top: int) -> Neigh
     return found
 
 
-def _shortened(vectors: Floats, axes: int) -> Floats:
+def shortened(vectors: Floats, axes: int) -> Floats:
     """The vectors along their main axes, with the lengths that they had."""
     if vectors.shape[1] <= axes:
         return vectors

@@ -47,7 +47,7 @@ def _stocked(stock):
         ({"max_listeners": 500}, {"Trip", "Child"}),
         ({"max_listeners": 500, "country": "JP"}, {"Child"}),
     ],
-    ids=str,
+    ids=lambda value: str(sorted(value) if isinstance(value, set) else value),
 )
 def test_filters_choose_among_outsiders(filters, expected):
     assert set(bandkin.recommend(**filters)["artist"]) == expected

@@ -1,4 +1,6 @@
 import random
+import tracemalloc
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -125,3 +127,24 @@ def test_no_cell_grows_with_artists_who_are_all_alike_or_only_linked(monkeypatch
 def test_equal_evidence_gives_equal_scores(stock):
     stock(tags=[Tags(name, ["rock"]) for name in "ABCD"])
     assert len(set(bandkin.similar()["score"])) == 1
+
+
+def test_the_nearest_vectors_are_mostly_the_neighbours(stock, ranked):
+    stock([*(name for scene in SCENES for name in members(scene)), "Unknown Act"], **world())
+    table = bandkin.export("vectors", "vectors.npz")
+    vectors, names = sparse.load_npz("vectors.npz").toarray(), np.array(table["artist"])
+    assert vectors.shape == (36, 128)
+    assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-3)
+    found, nearest = ranked(top=5), names[np.argsort(-vectors @ vectors.T, axis=1)[:, 1:6]]
+    shared = [len({*found[name]} & {*row}) for name, row in zip(names, nearest, strict=True)]
+    assert np.mean(shared) > 3
+
+
+def test_an_artist_in_every_list_takes_no_memory_by_the_square(stock):
+    names = [f"Act {number}" for number in range(6000)]
+    stock(similar=[Similar(a, ["Star", b], [2, 1]) for a, b in pairwise(names)])
+    tracemalloc.start()
+    bandkin.similar()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 250e6
