@@ -17,6 +17,7 @@ def retag(
     *,
     genres: GenresLike | None = None,
     train: LabelsLike | None = None,
+    model: PathLike | None = None,
     styles: int = DEFAULT_STYLES,
     add_styles: bool = False,
     encoding: str | None = None,
@@ -30,7 +31,8 @@ def retag(
         bandkin.retag("~/Music").save("sheet.csv")
         bandkin.retag("~/Music", from_file="sheet.csv", write=True)
 
-    `genres` and `train` are those of `classify`. A present tag stays unless the evidence clearly
+    `genres` and `train` are those of `classify`, and `model` is a sound model of your own.
+    A present tag stays unless the evidence clearly
     beats it; `add_styles` puts styles after a single one that stays. `from_file` is the result,
     edited: it is followed in place of the evidence, and its edits are stored as corrections.
     `undo` restores the genres that the last writing replaced, and returns a row for each file.
@@ -45,5 +47,5 @@ def retag(
     options = retagging.Options(
         genres_from(genres), labels_from(train), styles, add_styles, encoding
     )
-    with open_evidence(config) as stored:
+    with open_evidence(config, audio_model=Path(model).expanduser() if model else None) as stored:
         return retagging.retag(stored, path, options, from_file, write=write)

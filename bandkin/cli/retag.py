@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import bandkin
+from bandkin.cli.audio import ModelFile
 from bandkin.cli.common import Output, config_of
 from bandkin.cli.files import Encoding
 from bandkin.cli.genres import GenresFile, TrainingFile
@@ -23,6 +24,7 @@ def retag(
     folder: Annotated[Path, typer.Argument(help="A folder of music.")],
     genres: GenresFile = None,
     train: TrainingFile = None,
+    model: ModelFile = None,
     styles: Annotated[
         int, typer.Option(min=0, metavar="K", help="The most styles to write after the genre.")
     ] = 3,
@@ -48,6 +50,7 @@ def retag(
         folder,
         genres=genres,
         train=train,
+        model=model,
         styles=styles,
         add_styles=add_styles,
         encoding=encoding,

@@ -82,8 +82,8 @@ def _wpl(source: Input) -> _Parsed:
         if element.tag == "title":
             title = (element.text or "").strip()
         elif element.tag == "media":
-            fields = (element.get(name, "") for name in ("src", "trackTitle", "trackArtist"))
-            items.append(_Item(*fields))
+            file, song, artist = (element.get(k, "") for k in ("src", "trackTitle", "trackArtist"))
+            items.append(_Item(file, song, artist))
     return title, items
 
 

@@ -56,7 +56,8 @@ def id3v2_with_genres(tag: bytes, genres: list[str]) -> bytes | None:
             genre.encode(encoding) for genre in genres
         )
         new = (genre_name + _packed(len(data), width, bits)).ljust(header, b"\0") + data
-    frames, at = [], 10
+    frames: list[bytes] = []
+    at = 10
     while _FRAME_NAME.fullmatch(name := tag[at : at + width]):
         start, at = at, at + header + unpacked(tag[at + width : at + 2 * width], bits)
         if name == genre_name:

@@ -81,6 +81,13 @@ def test_a_present_tag_stays_unless_it_is_clearly_wrong(artist, present, change)
     assert only_row().change == change
 
 
+@pytest.mark.parametrize(("present", "change"), [("Punk", "replace"), ("Doom Metal", "keep")])
+def test_the_users_label_beats_a_sibling_but_not_a_subgenre(present, change):
+    album("Riff", genre=present)
+    bandkin.correct("Riff", genre="Metal")
+    assert only_row().change == change
+
+
 def test_a_tag_that_the_list_does_not_cover_stays():
     album("Trio", genre="Zydeco")
     assert only_row(genres=["Jazz", "Rock"]).change == "keep"
