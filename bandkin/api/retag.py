@@ -32,9 +32,9 @@ def retag(
         bandkin.retag("~/Music", from_file="sheet.csv", write=True)
 
     `genres` and `train` are those of `classify`, and `model` is a sound model of your own.
-    A present tag stays unless the evidence clearly
-    beats it; `add_styles` puts styles after a single one that stays. `from_file` is the result,
-    edited: it is followed in place of the evidence, and its edits are stored as corrections.
+    A present tag stays unless the evidence clearly beats it; `add_styles` puts styles after a
+    single one that stays. `from_file` is the result, edited: it is followed in place of the
+    evidence, and its edits are stored as corrections.
     `undo` restores the genres that the last writing replaced, and returns a row for each file.
     """
     path = Path(folder).expanduser()
