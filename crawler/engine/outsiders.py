@@ -30,7 +30,7 @@ def queue_outsiders(db: sqlite3.Connection, state: Path, sources: Sequence[AnySo
         lists = tally(view, "listenbrainz").get("listenbrainz", {}).get("similar")
         if not lists or not lists[State.DONE]:
             return 0
-        nearest = nearest_outsiders(view, load_artists(view))
+        nearest = nearest_outsiders(view, load_artists(view, by_use=False))
         mbids = list(islice((artist.mbid for artist in nearest if artist.mbid), wanted))
     with transaction(db):
         return sum(

@@ -120,7 +120,8 @@ class Artists:
         return _loose_index((name_key(name), artist) for name, artist in names) | by_id
 
 
-def load_artists(db: sqlite3.Connection) -> Artists:
+def load_artists(db: sqlite3.Connection, *, by_use: bool = True) -> Artists:
+    """Without `by_use` an outsider is shown in its plainest spelling, and no evidence is read."""
     survivors = reading.redirects(db)
     collection = load_collection(db, survivors)
     # The same spelling comes from many origins; each is matched once.
@@ -130,7 +131,7 @@ def load_artists(db: sqlite3.Connection) -> Artists:
     mapper = _Mapper(collection, credits, survivors)
     matched = [(mapper.match(*spelling, ids), ids) for spelling, ids in credits.items()]
 
-    shown = mapper.outsider_names(lambda: credit_uses(db))
+    shown = mapper.outsider_names(lambda: credit_uses(db) if by_use else [])
     others = sorted((name_key(name), outsider[1], outsider) for outsider, name in shown.items())
     number: dict[int | _Outsider, int] = {n: n for n in range(len(collection.names))}
     number.update((other[2], n) for n, other in enumerate(others, len(collection.names)))
@@ -213,7 +214,7 @@ class _Mapper:
                 uses = uses or count_uses()
                 totals = Counter[str]()
                 for name, ids in spellings:
-                    totals[name] += sum(uses[id_] for id_ in ids)  # type: ignore[assignment]
+                    totals[name] += sum(uses[id_] for id_ in ids if uses)  # type: ignore[assignment]
                 chosen = self.main_spellings & totals.keys() or totals
                 names[outsider] = min(chosen, key=lambda n: (-totals[n], _plainness(n)))
         return names
