@@ -88,3 +88,20 @@ def test_a_large_library_is_sampled_evenly_by_genre_and_artist(monkeypatch):
     artists, labels = np.repeat([0, 1, 2, 3], [100, 5, 50, 2]), np.array([0, 0, 1, 1])
     chosen = library._sample(np.arange(len(artists)), artists, labels)
     assert np.bincount(artists[chosen]).tolist() == [3, 3, 4, 2]
+
+
+def test_retag_lets_sound_fill_an_empty_tag_but_never_replace_one(tagged):
+    tagged({artist: GENRE_OF[style] for artist, style in KNOWN.items()})
+    for seed in range(3):
+        write(f"more/beats/{seed}.flac", song("drums", seed + 90), artist="drone 0", album="Beats")
+    write("more/tagged/0.flac", song("drums", 99), artist="Unsigned", album="Old", genre="Folk")
+    write("more/untagged/0.flac", song("drums", 98), artist="Unsigned", album="New")
+    write("more/usual/0.flac", song("drone", 97), artist="drone 0", album="Usual")
+    bandkin.import_audio("more", workers=1)
+    rows = {row.album: (row.proposed_genre, row.change) for row in bandkin.retag("more", styles=0)}
+    assert rows == {
+        "Beats": ("Electronic", "add"),
+        "Old": ("Electronic", "keep"),
+        "New": ("Electronic", "add"),
+        "Usual": ("Folk", "add"),
+    }
