@@ -109,6 +109,8 @@ class Stopwatch:
 
 
 def time_page(page: Page, stopwatch: Stopwatch, url: str) -> None:
+    page.set_content("<p>The browser starts up, and loads its fonts, before the clock does.</p>")
+    page.wait_for_timeout(3_000)
     stopwatch.read()
     page.goto(url)
     settle(page)
