@@ -68,14 +68,14 @@ export function mapView(holder) {
   }
 
   /** Fit the canvas to the frame. When only the panel has come or gone, no dot moves. */
-  function resize() {
+  function resize({ byPanel }) {
     const { left, top } = frame.getBoundingClientRect();
     const { clientWidth: width, clientHeight: height } = frame;
     if (!width || !height || (width === camera.width && height === camera.height)) return;
     camera.endFlight();
     const now = { left, top, width, height, window: `${innerWidth} ${innerHeight}` };
     const [was, showedAll] = [lastFrame, camera.isAt(camera.framing(camera.world))];
-    const resized = now.window !== was.window;
+    const resized = !byPanel || now.window !== was.window;
     lastFrame = now;
     Object.assign(camera, { width, height });
     canvas.width = Math.round(width * pixelRatio());
@@ -100,7 +100,7 @@ export function mapView(holder) {
     const moveTo = (view) => (changed.has("view") ? camera.jump(view) : camera.fly(view));
     const isThere = at === ownPosition;
     if (!isThere) ownPosition = undefined; // or the resizing would write over the address
-    resize();
+    resize({ byPanel: true });
     redraw();
     const addressed = at && camera.viewAt(at);
     if (addressed && !isThere) moveTo(addressed);
@@ -111,7 +111,8 @@ export function mapView(holder) {
     if (addressed || artist !== state.artist || group !== state.group) return;
     const view = viewOfSelection(camera);
     if (view) moveTo(view);
-    else if (!artist) camera.set(camera.framing(camera.world));
+    else if (artist) notePosition(camera);
+    else camera.set(camera.framing(camera.world));
   }
 
   fill(holder, el("div.with-legend", {}, legend(holder), frame));
@@ -125,7 +126,7 @@ export function mapView(holder) {
   watch(["artist", "group", "at", "view", "found"], holder, aim);
   watch(["measure"], holder, redraw);
   addEventListener("themechange", redraw);
-  new ResizeObserver(resize).observe(frame);
+  new ResizeObserver(() => resize({ byPanel: false })).observe(frame);
 }
 
 /** The view of the selected artist among its neighbours, or of the selected group, if any. */
