@@ -146,6 +146,8 @@ def _matrix(
     repeats: np.ufunc,
 ) -> sparse.csr_array:
     kept = (rows >= 0) & (columns >= 0) & (values > 0)
+    if repeats is np.add:  # SciPy's own way needs no sort of everything
+        return sparse.csr_array((values[kept], (rows[kept], columns[kept])), shape=shape)
     cells = rows[kept].astype(np.int64) * shape[1] + columns[kept]
     order = np.argsort(cells, kind="stable")
     cells = cells[order]

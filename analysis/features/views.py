@@ -29,6 +29,8 @@ WIDE_AXES, AXES, NARROW_AXES = 160, 112, 12
 AXES_PER_ROOT = 3  # of the number of rows, so that few artists get few axes
 ENOUGH_ROWS = 2_000  # to find the axes; the best-described outsiders fill up a small collection
 MOST_ROWS = 25_000  # more would hardly move them
+LONGEST_FILLING_ROW = 1_000  # in cells; the hits of a large store would take seconds
+CELLS_PER_ROW = 150  # on average; the axes are found from the largest cells
 MEAN_PSEUDO_COUNT = 20  # a few artists say little about the mean, so it is only partly subtracted
 LEAST_SHARE = 0.01  # of a row's variance that the axes must hold to describe it
 AMOUNT_PSEUDO_COUNT = 3  # tags, listeners, playlists or documents at which reliability is ½
@@ -71,7 +73,8 @@ def embedded(
     """
     sizes = row_sizes(matrix)
     wanted = max(ENOUGH_ROWS - np.count_nonzero(sizes[:size]), 0)
-    outsiders = size + np.argsort(-sizes[size:], kind="stable")[:wanted]
+    merits = sizes[size:] * (sizes[size:] <= LONGEST_FILLING_ROW)
+    outsiders = size + np.argsort(-merits, kind="stable")[: min(wanted, np.count_nonzero(merits))]
     rows = np.concatenate((np.arange(size), outsiders))
     rows = rows[sizes[rows] > 0]
     units = unit_rows(matrix[rows])
@@ -81,12 +84,20 @@ def embedded(
     if axes:
         members = np.count_nonzero(rows < size)
         fitted = np.sort(np.argsort(-sizes[rows], kind="stable")[:MOST_ROWS])
-        projected = units @ main_axes(units[fitted], axes)
+        projected = units @ main_axes(_largest_cells(units[fitted]), axes)
         projected[row_dots(projected, projected) < LEAST_SHARE] = 0
         if stretched:
             projected *= np.linalg.norm(projected, axis=0)
         vectors[rows[:members]] = projected[:members]
     return centred(vectors)
+
+
+def _largest_cells(units: sparse.csr_array) -> sparse.csr_array:
+    spare = units.nnz - CELLS_PER_ROW * units.shape[0]
+    if spare > 0:
+        units.data[units.data < np.partition(units.data, spare)[spare]] = 0
+        units.eliminate_zeros()
+    return units
 
 
 def centred(vectors: Floats) -> Floats:

@@ -14,11 +14,12 @@ import numpy as np
 from scipy import sparse
 
 import bandkin
-from bandkin.sandbox import Fan, Sandbox
+from bandkin.sandbox import Fan, Playlist, Sandbox, Track
 from bandkin.sandbox.server import DEFAULT_SOURCES
 from crawler.files.music import read_song
 from tests.support.audio import STYLES, song, write
 from tests.support.command import start_bandkin
+from tests.support.files import music_file
 from tests.support.harvesting import configure, counts, wait_until
 from tests.support.howto import EXAMPLE_ARTIST, PAGES
 from tests.support.scenes import GENRES, Scenes
@@ -188,6 +189,42 @@ def neighbours_for_a_recommender(page, share):
     assert ids == np.load("neighbours.npz")["row_ids"].tolist()
 
 
+def find_new_artists(page, share):
+    """A library with one large scene and two small ones, among ten times as many artists."""
+    scenes = Scenes(max(round(10_000 * share), 400))
+    size = len(scenes.names) // scenes.count
+    owned = [
+        scene + scenes.count * n for scene in range(3) for n in range(2 if scene else size // 2)
+    ]
+    library = [scenes.names[number] for number in owned]
+    for number, name in enumerate(library):
+        music_file(f"Music/{number}.flac", artist=name, title="Song")
+    page.swaps |= {EXAMPLE_ARTIST: library[0], "Slayer": library[-3], "jazz": scenes.genre(1)}
+    world = scenes.world()
+    for number, fan in enumerate(world.fans):
+        fan.playlists = [Playlist([Track(name, "Hit") for name in scenes.near(number, 15)])]
+    with Sandbox(world) as sandbox:
+        use(sandbox, *key_free())
+        page.step("add")
+        page.step("harvest")
+
+    def genres_of(names):
+        return {scenes.genre(scenes.names.index(name)) for name in names}
+
+    offers = [line.split("  ")[0] for line in page.step("recommend").stdout.splitlines()[1:]]
+    assert len(offers) == 20
+    assert not {*offers} & {*library}
+    assert genres_of(offers) >= genres_of(library)
+    page.step("recommend")
+    assert genres_of(row["artist"] for row in read("to-try.csv")) == {scenes.genre(1)}
+    page.step("recommend")
+    assert Path("to-try.xspf").read_text().count("<title>Hit</title>") >= 5
+    page.step("path")
+    files = [line for line in Path("journey.m3u").read_text().splitlines() if line[0] != "#"]
+    assert len(files) >= 2
+    assert all(Path(file).is_file() for file in files)
+
+
 def map_a_scene(page, share):
     size, seeds = round(2_000 * share), max(round(30 * share), 3)
     scenes = Scenes(5 * size)
@@ -279,6 +316,7 @@ JOBS = {
         try_your_own_method,
         retag_a_library,
         neighbours_for_a_recommender,
+        find_new_artists,
         map_a_scene,
         publish_a_site,
         map_the_most_listened,

@@ -46,12 +46,13 @@ DEFAULT_NOVELTY = 0.1
 NOVELTY_STRENGTH = 4.0
 CANDIDATES = 200
 DEPTH = 100  # neighbours of each liked artist, under a measure
-WEIGHTS = {"listens": 1.0, "similar": 0.5}
+WEIGHTS = {"listens": 1.0, "similar": 0.5, "playlists": 0.25}
 OTHER_WEIGHT = 0.15
 TAG_WEIGHT = 1.0  # in likeness
 TAG_GAIN = 1.5
 UNTAGGED_FACTOR = 0.6
 UNPLAYED_SCORE = 1.0
+FULL_FIT_FROM = 0.3  # of the best score without filters
 BLOCK_CELLS, LEAST_BLOCK = 1 << 20, 16
 LEAST_SCORE = 1e-4  # of the best; less is rounding noise
 
@@ -78,10 +79,10 @@ class Recommender:
         found = Neighbours.room(count, min(top, size))
         with progress("Recommending", count) as task:
             for rows in row_blocks(count, size, max(BLOCK_CELLS, LEAST_BLOCK * size)):
-                others, scores = self._candidates(tastes[rows], allowed, max(top, CANDIDATES))
+                others, scores, fit = self._candidates(tastes[rows], allowed, max(top, CANDIDATES))
                 scores *= _novelty_factors(self.fame[others], scores > 0, novelty)
                 if self.is_blend:
-                    scores = _relative(scores)
+                    scores = _relative(scores) * fit[:, None]
                     scores[scores < LEAST_SCORE] = 0
                 found.fill(rows, others, scores, of_others=False)
                 task.done += len(rows)
@@ -120,8 +121,11 @@ class Recommender:
 
     def _candidates(
         self, tastes: sparse.csr_array, allowed: NDArray[np.bool_], count: int
-    ) -> tuple[NDArray[Any], Floats]:
-        """Taste × candidate: artists and their scores, which are 0 where there is none."""
+    ) -> tuple[NDArray[Any], Floats, Floats]:
+        """Taste × candidate: artists, and their scores, which are 0 where there is none.
+
+        Then, in 0 to 1 for each taste, how well the allowed artists suit it beside all artists.
+        """
         liked = row_of_each_cell(tastes), tastes.indices
         total = np.zeros(tastes.shape, np.float32)
         shares = np.array([p.weight * (tastes @ p.model.reliability) for p in self.parts]) + 1e-9
@@ -135,9 +139,11 @@ class Recommender:
             cosines = self.tags.scores(tastes)
             total += cosines * cosines * cosines * self._unplayed
         total[liked] = 0
+        best = total.max(axis=1)
         total *= allowed
         others = _largest(total, count)
         scores = np.take_along_axis(total, others, axis=1).clip(min=0)
+        fit = (scores.max(axis=1) / (FULL_FIT_FROM * best + 1e-30)).clip(0, 1)
         if self.tags:
             known = self.tags.reliability[others] * (scores > 0)
             cosines = np.take_along_axis(cosines, others, axis=1)
@@ -145,7 +151,7 @@ class Recommender:
             usual = (known * cosines).sum(axis=1) / known.sum(axis=1).clip(min=1e-6)
             scores *= np.exp(TAG_GAIN * np.where(known > 0, cosines, usual[:, None]))
             scores *= UNTAGGED_FACTOR + (1 - UNTAGGED_FACTOR) * known
-        return others, scores
+        return others, scores, fit
 
     @cached_property
     def _unplayed(self) -> Floats:

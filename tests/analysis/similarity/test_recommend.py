@@ -192,3 +192,8 @@ def test_the_evaluation_hides_listens_from_every_method(stock):
 def test_an_evaluation_needs_listeners_with_enough_artists(listeners):
     with pytest.raises(bandkin.BandkinError, match="No listener has played 10"):
         bandkin.evaluate_recommend()
+
+
+def test_a_filter_gives_its_places_to_the_corner_that_it_suits(stock):
+    stock([band(scene, n) for scene in SCENES for n in range(4)], similar=lists(), tags=tags())
+    assert {scene_of(row.because) for row in bandkin.recommend(genre="punk")} == {"punk"}
