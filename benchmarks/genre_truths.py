@@ -1,10 +1,12 @@
 """The labelled sets for genres and styles, and which of their artists the weights may see."""
 
 import csv
+import gzip
 import re
 import zlib
 from collections import defaultdict
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.common import DATA
@@ -15,11 +17,11 @@ from crawler.names import loose_key, name_key
 class VotedGenre(NamedTuple):
     name: str
     is_primary: bool
-    share: float  # of the artist's albums
+    share: float  # of the artist's albums, or of its top tag's weight
 
 
 def is_fitted_to(artist: str) -> bool:
-    """One half of all artists, the same in every set."""
+    """About half of all artists, the same in every set."""
     return zlib.crc32(artist.encode()) % 2 == 0
 
 
@@ -36,6 +38,20 @@ def rym_genres() -> dict[str, list[VotedGenre]]:
             share = int(row["count"]) / int(row["albums"])
             genres[row["artist"]].append(VotedGenre(row["genre"], row["level"] == "primary", share))
     return dict(genres)
+
+
+@cache
+def lastfm_genres() -> dict[str, list[VotedGenre]]:
+    """Last.fm's tags, which a harvest without a key does not have."""
+    genres = defaultdict(list)
+    for row in tag_rows(DATA / "harvest/lastfm_tags/artist_tags.tsv.gz"):
+        genres[row["artist"]].append(VotedGenre(row["tag"], True, int(row["count"]) / 100))
+    return dict(genres)
+
+
+def tag_rows(file: Path) -> list[dict[str, str]]:
+    with gzip.open(file, "rt", encoding="utf-8", newline="\n") as lines:
+        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def style_key(name: str) -> str:

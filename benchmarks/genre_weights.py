@@ -2,7 +2,7 @@
 
 python -m benchmarks.genre_weights [FOLDER]       FOLDER keeps the stores for another run
 
-Only half of the artists of AllMusic and of Rate Your Music lend their labels. They do so in
+About half of the artists of AllMusic, Rate Your Music and Last.fm lend their labels. They do so in
 collections of many sizes and mixes, with many lists of labels and kinds of evidence, so that the
 weights suit none of these in particular. The constants here are chosen.
 """
@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,8 +20,10 @@ import numpy as np
 
 from analysis.evidence import Evidence, open_evidence
 from analysis.features import stored_kinds
-from analysis.genres import fusion
+from analysis.genres.class_features import feature_blocks
 from analysis.genres.classes import Classes
+from analysis.genres.fusion import fuse
+from analysis.genres.inputs import Inputs, inputs_of
 from analysis.genres.style_features import StyleEvidence
 from analysis.genres.styles import STYLE_NAMES
 from analysis.network import Network, stacked
@@ -29,24 +32,29 @@ from analysis.tags.labels import Labels
 from benchmarks.evidence import build_evidence
 from benchmarks.fitting import choice_loss, fit, logistic_loss, save
 from benchmarks.genre_truths import (
+    VotedGenre,
     first_of_each_genre,
     is_fitted_to,
     labelled,
+    lastfm_genres,
     rym_genres,
     style_key,
 )
 from tests.support.command import ROOT
 
+VOCABULARY = Vocabulary()
 WEIGHTS = ROOT / "analysis/genres/weights"
-BALANCE = 0.25  # an AllMusic artist weighs the size of its genre to minus this power
-NEARLY_AS_OFTEN = 0.6  # a primary genre of so many albums, beside the commonest, is right too
+BALANCE = 0.35  # an artist weighs the size of its genre to minus this power
+NEARLY_AS_STRONG = 0.6  # a voted genre with this part of the strongest one's share is right too
+
+Voted = dict[str, list[VotedGenre]]
 
 
-class Lesson(NamedTuple):
-    """One collection under one list of labels. All lessons of a group share its weight."""
+class Task(NamedTuple):
+    """One collection under one list of labels. All tasks of a group share its weight."""
 
     group: str
-    inputs: fusion.Inputs
+    inputs: Inputs
     accepted: np.ndarray  # collection × class
     weights: np.ndarray  # collection; 0 for the artists that may not be seen
     closed: bool
@@ -61,8 +69,14 @@ GROUP_WEIGHTS = {
     "even": 0.7,
     "one kind": 0.6,
     "other lists": 1.0,
-    "fine labels": 2.0,
+    "rym": 1.5,
+    "lastfm": 2.0,
 }
+
+
+@cache
+def lineage_of(genre: str) -> list[str]:
+    return VOCABULARY.lineage(VOCABULARY.read(genre))
 
 
 def allmusic_collections(chance: random.Random) -> Iterator[tuple[str, str, list[str]]]:
@@ -89,14 +103,22 @@ def rym_collections(chance: random.Random) -> Iterator[tuple[str, list[str], int
         yield "harvest", chance.sample(seen, size), 3
 
 
-def random_labels(vocabulary: Vocabulary, chance: random.Random) -> Labels:
+def lastfm_collections(chance: random.Random) -> Iterator[tuple[str, list[str], int]]:
+    """Harvests only: the research evidence has Last.fm's tags."""
+    seen = list(filter(is_fitted_to, lastfm_genres()))
+    yield "harvest", seen, 4
+    for size in (*[70] * 8, 400):
+        yield "harvest", chance.sample(seen, size), 4
+
+
+def random_labels(vocabulary: Vocabulary, voted: Voted, chance: random.Random) -> Labels:
     """Some broad genres and some narrower ones, the commoner of those more often."""
     counts = Counter(
         name
-        for artist, genres in rym_genres().items()
+        for artist, genres in voted.items()
         for genre in genres
         if genre.is_primary and is_fitted_to(artist)
-        for name in vocabulary.lineage(vocabulary.read(genre.name))[:-1]
+        for name in lineage_of(genre.name)[:-1]
     )
     odds = [count**0.8 for count in counts.values()]
     names = chance.choices(list(counts), odds, k=chance.choice([3, 6, 12, 24]))
@@ -104,7 +126,7 @@ def random_labels(vocabulary: Vocabulary, chance: random.Random) -> Labels:
     return Labels([(name,) for name in names], vocabulary)
 
 
-def lesson(
+def task(
     group: str,
     evidence: Evidence,
     labels: Labels,
@@ -113,19 +135,19 @@ def lesson(
     weight_of: Callable[[str], float] = lambda _: 1,
     kinds: tuple[str, ...] = (),
     closed: bool = False,
-) -> Lesson:
-    inputs = fusion.inputs_of(evidence, labels, kinds or tuple(stored_kinds(evidence)), None)
+) -> Task:
+    inputs = inputs_of(evidence, labels, kinds or tuple(stored_kinds(evidence)), None)
     accepted = np.zeros((inputs.size, len(inputs.classes)), np.bool_)
     weights = np.zeros(inputs.size)
     for name, accept in truth.items():
         if is_fitted_to(name) and len(found := evidence.artists.matches(name)) == 1:
             accepted[found[0]], weights[found[0]] = accept(inputs.classes), weight_of(name)
-    return Lesson(group, inputs, accepted, weights, closed)
+    return Task(group, inputs, accepted, weights, closed)
 
 
-def allmusic_lessons(
+def allmusic_tasks(
     group: str, evidence: Evidence, artists: list[str], chance: random.Random
-) -> Iterator[Lesson]:
+) -> Iterator[Task]:
     genre_of = {row.artist: row.label for row in labelled("allmusic")}
     sizes, vocabulary = Counter(genre_of.values()), vocabulary_of(evidence)
     own = Labels([(name,) for name in sorted(sizes)], vocabulary)
@@ -136,28 +158,45 @@ def allmusic_lessons(
 
     truth = {name: in_its_family(genre_of[name]) for name in artists}
     options = {"truth": truth, "weight_of": lambda name: sizes[genre_of[name]] ** -BALANCE}
-    yield lesson(group, evidence, own, closed=True, **options)
+    yield task(group, evidence, own, closed=True, **options)
     if group in ("harvest", "research"):
         for kind in ("tags", "text"):
-            yield lesson("one kind", evidence, own, kinds=(kind,), closed=True, **options)
-        for labels in (Labels.broad(vocabulary), random_labels(vocabulary, chance)):
-            yield lesson("other lists", evidence, labels, **options)
+            yield task("one kind", evidence, own, kinds=(kind,), closed=True, **options)
+        for labels in (Labels.broad(vocabulary), random_labels(vocabulary, rym_genres(), chance)):
+            yield task("other lists", evidence, labels, **options)
 
 
-def narrowest_classes(artist: str) -> Callable[[Classes], np.ndarray]:
-    """The classes of most of an artist's albums, less those above another of them."""
+def narrowest_classes(genres: list[VotedGenre]) -> Callable[[Classes], np.ndarray]:
+    """The classes of an artist's strongest genres, less those above another of them."""
 
     def accept(classes: Classes) -> np.ndarray:
-        vocabulary, shares = classes.vocabulary, np.zeros(len(classes))
+        shares = np.zeros(len(classes))
         class_of = {tag.name: n for n, tags in enumerate(classes.anchors) for tag in tags}
-        for genre in rym_genres()[artist]:
-            lineage = vocabulary.lineage(vocabulary.read(genre.name))
-            if genre.is_primary and (above := [class_of[n] for n in lineage if n in class_of]):
-                shares[above[0]] = min(shares[above[0]] + genre.share, 1)
-        common = (shares > 0) & (shares >= NEARLY_AS_OFTEN * shares.max())
-        return common & (common @ (classes.to_ancestors + classes.to_other_roots) == 0)
+        for genre in genres:
+            above = [class_of[name] for name in lineage_of(genre.name) if name in class_of]
+            if genre.is_primary and above:
+                shares[above[0]] = max(shares[above[0]], genre.share)
+        strong = (shares > 0) & (shares >= NEARLY_AS_STRONG * shares.max())
+        return strong & (classes.to_ancestors.T @ strong + classes.to_other_roots.T @ strong == 0)
 
     return accept
+
+
+def voted_tasks(
+    group: str,
+    evidence: Evidence,
+    voted: Voted,
+    artists: list[str],
+    lists: int,
+    chance: random.Random,
+) -> Iterator[Task]:
+    vocabulary = vocabulary_of(evidence)
+    truth = {name: narrowest_classes(voted[name]) for name in artists}
+    main = {name: lineage_of(max(v, key=lambda g: g[1:]).name)[-1] for name, v in voted.items()}
+    sizes = Counter(main[name] for name in voted if is_fitted_to(name))
+    tried = [random_labels(vocabulary, voted, chance) for _ in range(lists)]
+    for labels in (Labels.broad(vocabulary), *tried):
+        yield task(group, evidence, labels, truth, weight_of=lambda a: sizes[main[a]] ** -BALANCE)
 
 
 def style_examples(evidence: Evidence, artists: list[str]) -> tuple[list[str], np.ndarray, list]:
@@ -175,8 +214,8 @@ def style_examples(evidence: Evidence, artists: list[str]) -> tuple[list[str], n
     return list(features), stacked(list(features.values()))[seen], right
 
 
-def gather(folder: Path) -> tuple[list[Lesson], list[tuple[list[str], np.ndarray, list]]]:
-    chance, lessons, styles = random.Random(0), [], []
+def gather(folder: Path) -> tuple[list[Task], list[tuple[list[str], np.ndarray, list]]]:
+    chance, tasks, styles = random.Random(0), [], []
 
     def store(name: str, artists: list[str], kind: str) -> dict[str, object]:
         if not (folder / name).exists():
@@ -186,36 +225,37 @@ def gather(folder: Path) -> tuple[list[Lesson], list[tuple[list[str], np.ndarray
     for number, (group, kind, artists) in enumerate(allmusic_collections(random.Random(1))):
         with open_evidence(store(f"allmusic-{number}", artists, kind)) as evidence:
             if evidence.origins("tags"):
-                lessons += allmusic_lessons(group, evidence, artists, chance)
-    for number, (kind, artists, lists) in enumerate(rym_collections(random.Random(2))):
-        with open_evidence(store(f"rym-{number}", artists, kind)) as evidence:
-            truth = {name: narrowest_classes(name) for name in artists}
-            vocabulary = vocabulary_of(evidence)
-            tried = [random_labels(vocabulary, chance) for _ in range(lists)]
-            for labels in (Labels.broad(vocabulary), *tried):
-                lessons.append(lesson("fine labels", evidence, labels, truth))
-            styles.append(style_examples(evidence, artists))
-    return lessons, styles
+                tasks += allmusic_tasks(group, evidence, artists, chance)
+    for group, voted, collections in (
+        ("rym", rym_genres(), rym_collections),
+        ("lastfm", lastfm_genres(), lastfm_collections),
+    ):
+        for number, (kind, artists, lists) in enumerate(collections(random.Random(2))):
+            with open_evidence(store(f"{group}-{number}", artists, kind)) as evidence:
+                tasks += voted_tasks(group, evidence, voted, artists, lists, chance)
+                if group == "rym":
+                    styles.append(style_examples(evidence, artists))
+    return tasks, styles
 
 
-def fit_genres(lessons: list[Lesson], first: Network | None = None) -> Network:
+def fit_genres(tasks: list[Task], first: Network | None = None) -> Network:
     """To the features of the first round or, given a `first` network, of its second round too."""
     totals = defaultdict(float)
-    for one in lessons:
+    for one in tasks:
         totals[one.group] += one.weights.sum()
     rows, accepted, sizes, weights = [], [], [], []
-    for group, inputs, right, weight, closed in lessons:
+    for group, inputs, right, weight, closed in tasks:
         own, offered = inputs.own, inputs.classes.is_listed | (not closed)
-        propagated = {graph.source: graph.propagate(own) for graph in inputs.graphs}
-        later = first and fusion.fuse(inputs, closed=closed, network=first).propagated
+        propagated = inputs.propagate(own)
+        later = first and fuse(inputs, closed=closed, network=first).propagated
         for is_later, shares in enumerate([propagated] if later is None else [propagated, later]):
-            for block, features in fusion.feature_blocks(inputs, own[: inputs.size], shares):
+            for block, features in feature_blocks(inputs, own[: inputs.size], shares):
                 kept = (
                     (weight[block] > 0)
                     & right[block].any(axis=1)
                     & (features["strength"][:, 0] > 0)
                 )
-                if later is not None:  # three artists in four teach the round that answers
+                if later is not None:  # three artists in four train the round that answers
                     kept &= (block % 4 > 0) == is_later
                 table = stacked(list(features.values()))[kept][:, offered]
                 rows.append(table.reshape(-1, len(features)))
@@ -230,14 +270,14 @@ def fit_genres(lessons: list[Lesson], first: Network | None = None) -> Network:
 def fit_styles(examples: list[tuple[list[str], np.ndarray, list]]) -> Network:
     names, rows, right = zip(*examples, strict=True)
     loss = logistic_loss(np.concatenate(right))
-    return fit(names[0], np.concatenate(rows), loss, units=12, penalty=7e-4, steps=300)
+    return fit(names[0], np.concatenate(rows), loss, units=12, penalty=4e-4, steps=300)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        lessons, styles = gather(Path(sys.argv[1] if sys.argv[1:] else scratch))
+        tasks, styles = gather(Path(sys.argv[1] if sys.argv[1:] else scratch))
     save(fit_styles(styles), WEIGHTS / "styles.json")
-    save(fit_genres(lessons, fit_genres(lessons)), WEIGHTS / "genres.json")
+    save(fit_genres(tasks, fit_genres(tasks)), WEIGHTS / "genres.json")
 
 
 if __name__ == "__main__":

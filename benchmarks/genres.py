@@ -1,11 +1,9 @@
 """Genres and styles beside their peers, and the cost of 100,000 artists.
 
-python -m benchmarks.genres [--stores FOLDER] [accuracy] [lists] [small] [styles] [scale]
+python -m benchmarks.genres [--stores FOLDER] [accuracy] [trained] [lists] [small] [styles] [scale]
 """
 
 import argparse
-import csv
-import gzip
 import random
 import shutil
 import tempfile
@@ -18,9 +16,10 @@ import bandkin
 from analysis.evaluation.metrics import calibration_error
 from analysis.evidence import Evidence, open_evidence
 from analysis.features import stored_kinds
-from analysis.genres import Recipe, evaluate, fusion
+from analysis.genres import Recipe, evaluate
 from analysis.genres.arrays import best_of
 from analysis.genres.given import known_labels, labels_for
+from analysis.genres.inputs import inputs_of
 from analysis.linalg import Floats, largest_in_row
 from analysis.tags import Kind, Vocabulary, clean_tags
 from benchmarks.common import BANDKIN, DATA, measure
@@ -31,6 +30,7 @@ from benchmarks.genre_truths import (
     labelled,
     rym_genres,
     style_key,
+    tag_rows,
 )
 from crawler.files.labels import Label
 from crawler.records import Document, Playlist, Similar, Tags
@@ -86,19 +86,25 @@ def accuracy(folder: Path) -> None:
             _print_equal_weights(evidence, truth)
             for scores in evaluate(evidence, truth, list(map(Recipe, METHODS))).methods:
                 _print(scores.method, scores)
-            everyone = labelled(name)
-            (scores,) = evaluate(evidence, truth, [Recipe("trained")], train=everyone).methods
-            _print("trained, 5-fold", scores)
-            few = first_of_each_genre(truth, FEW_LABELS)
-            rest = [row for row in truth if row not in few]
-            (scores,) = evaluate(evidence, rest, [Recipe("trained")], train=few).methods
-            _print(f"trained, {FEW_LABELS} labels a genre", scores)
             if name == "allmusic":
-                _print("fused, with the fitted half", evaluate(evidence, everyone).methods[0])
+                _print("fused, with the fitted half", evaluate(evidence, labelled(name)).methods[0])
         if (name, kind) == SETS[0]:
             unknown = {"tags": {"kinds": dict.fromkeys(ALLMUSIC_ALIASES, "other")}}
             with open_evidence(config | unknown) as evidence:
                 _print("fused, without six aliases", evaluate(evidence, truth).methods[0])
+
+
+def trained(folder: Path) -> None:
+    for name, kind in SETS[:4]:
+        truth, everyone = _unseen(name), labelled(name)
+        few = first_of_each_genre(truth, FEW_LABELS)
+        rest = [row for row in truth if row not in few]
+        print(f"\n{name}, {kind}")
+        with open_evidence(_store(folder, name, kind)) as evidence:
+            (scores,) = evaluate(evidence, truth, [Recipe("trained")], train=everyone).methods
+            _print("trained, 5-fold", scores)
+            (scores,) = evaluate(evidence, rest, [Recipe("trained")], train=few).methods
+            _print(f"trained, {FEW_LABELS} labels a genre", scores)
 
 
 def _print(name: str, scores) -> None:
@@ -112,8 +118,8 @@ def _print(name: str, scores) -> None:
 
 def _equal_weights(evidence: Evidence, labels) -> Floats:
     """The peer: the same tree, votes and graphs, added up with nothing fitted."""
-    inputs = fusion.inputs_of(evidence, labels, tuple(stored_kinds(evidence)), None)
-    shares = [*inputs.shares.values(), *(graph.propagate(inputs.own) for graph in inputs.graphs)]
+    inputs = inputs_of(evidence, labels, tuple(stored_kinds(evidence)), None)
+    shares = [*inputs.shares.values(), *inputs.propagate(inputs.own).values()]
     return sum(shares) @ inputs.classes.to_answers
 
 
@@ -186,10 +192,9 @@ def styles(folder: Path) -> None:
     _print_styles("rym", unseen, _store(folder, "rym", "harvest"))
     _print_styles("rym, with the fitted half", rym, _store(folder, "rym", "harvest"))
     spotify, listed = defaultdict(set), {row.artist for row in labelled("allmusic")}
-    with gzip.open(DATA / "spotify_genres/artist_tags.tsv.gz", "rt", encoding="utf-8") as lines:
-        for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
-            if row["artist"] in listed:
-                spotify[row["artist"]].add(row["tag"])
+    for row in tag_rows(DATA / "spotify_genres/artist_tags.tsv.gz"):
+        if row["artist"] in listed:
+            spotify[row["artist"]].add(row["tag"])
     _print_styles("spotify_genres", spotify, _store(folder, "allmusic", "harvest"))
 
 
@@ -255,7 +260,7 @@ def _generate(state: Path, size: int) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (accuracy, lists, small, styles, scale)}
+    parts = {part.__name__: part for part in (accuracy, trained, lists, small, styles, scale)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stores", type=Path, help="keep the stores here for another run")
     parser.add_argument("parts", nargs="*", default=list(parts))

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from analysis.audio.verdicts import TrackGenres
 from analysis.evidence import Evidence
-from analysis.genres.arrays import STATUSES, UNKNOWN, best_of, set_certain
+from analysis.genres.arrays import STATUSES, UNKNOWN, set_certain
 from analysis.genres.classes import Classes
+from analysis.genres.decisions import decide
 from analysis.genres.given import Corrected, Genres, corrected_labels, known_labels, labels_for
 from analysis.genres.methods import METHODS, Problem, Recipe, problem_for, voters
 from analysis.genres.published import majority_vote
@@ -22,10 +23,6 @@ from analysis.tags.corrections import corrections_of
 from analysis.tags.labels import Labels
 from crawler.errors import UsageError
 from crawler.files.labels import Label
-
-# Chosen.
-DEFAULT_THRESHOLD = 0.35  # below it a label is a guess
-LEAST_OTHER = 0.5  # for the two likeliest unlisted genres together
 
 
 @dataclass(frozen=True)
@@ -57,50 +54,33 @@ class Classification:
     def table(self, *, top: int = 1, threshold: float | None = None) -> Table:
         """The best `top` genres of each artist. An artist with none has one row, with no genre."""
         check_answer_options(top, threshold)
-        ranked = np.argsort(-self.scores, axis=1, kind="stable")[:, :top]
-        confidence = np.take_along_axis(self.scores, ranked, axis=1)
-        is_guess = confidence[:, 0] < DEFAULT_THRESHOLD
-        unlisted = np.sort(self.probabilities[:, len(self.labels) :], axis=1)[:, -2:].sum(axis=1)
-        is_other = is_guess & (unlisted >= LEAST_OTHER)
-        answered = (confidence > 0) & (confidence >= np.float32(threshold or 0))
-        answered[is_other] = False
-        if threshold is None and self.is_calibrated and not self.problem.closed:
-            answered[is_guess] = False
-
-        genres = np.where(answered, ranked, UNKNOWN)
-        closest = genres.copy()
-        closest[~answered[:, 0], 0] = best_of(self.probabilities[~answered[:, 0]])
-        if is_other.any():
-            others = self.probabilities[is_other, len(self.labels) :]
-            closest[is_other, 0] = len(self.labels) + others.argmax(axis=1)
-        given = np.zeros(len(genres), np.bool_)
-        if self.problem.known is not None:
-            given |= self.problem.known != UNKNOWN
-        names = {name: number for number, name in enumerate(self.names)}
-        for artist, answers in self.corrected.answers.items():
-            numbers = [names.setdefault(name, len(names)) for name in answers[: genres.shape[1]]]
-            genres[artist], confidence[artist], given[artist] = UNKNOWN, 1, True
-            genres[artist, : len(numbers)] = closest[artist, : len(numbers)] = numbers
-        for artist, name in self.corrected.unlisted.items():
-            genres[artist], is_other[artist] = UNKNOWN, True
-            closest[artist, 0] = names.setdefault(name, len(names))
-
-        artist_of, place = np.nonzero((genres >= 0) | (np.arange(genres.shape[1]) == 0))
-        genre, artists = genres[artist_of, place], self.problem.evidence.artists
+        decided = decide(
+            self.probabilities,
+            self.names,
+            len(self.labels),
+            self.problem.known,
+            top=top,
+            threshold=threshold or 0,
+            may_guess=threshold is not None or self.problem.closed or not self.is_calibrated,
+        )
+        decided.overrule(self.corrected)
+        is_first = np.arange(decided.genres.shape[1]) == 0
+        artist, place = np.nonzero((decided.genres != UNKNOWN) | is_first)
+        genre, confidence = decided.genres[artist, place], decided.confidence[artist, place]
+        artists, names = self.problem.evidence.artists, list(decided.names)
         columns: dict[str, Column] = {
-            "artist": Coded(artist_of, artists.names[: artists.size]),
-            "genre": Coded(genre, list(names)),
-            "confidence": np.where(genre >= 0, confidence[artist_of, place].round(4), np.nan),
-            "artist_id": Coded(artist_of, artists.ids[: artists.size]),
+            "artist": Coded(artist, artists.names[: artists.size]),
+            "genre": Coded(genre, names),
+            "confidence": np.where(genre == UNKNOWN, np.nan, confidence.round(4)),
+            "artist_id": Coded(artist, artists.ids[: artists.size]),
         }
         if self.labels.are_genres:
-            columns["subgenre"] = Coded(self.styles.subgenres()[artist_of], self.styles.names)
+            columns["subgenre"] = Coded(self.styles.subgenres()[artist], self.styles.names)
         if top > 1:
             columns["rank"] = place + 1
-        status = np.select([given, genres[:, 0] >= 0, is_other, closest[:, 0] >= 0], range(4), 4)
-        columns["status"] = Coded(status[artist_of], STATUSES)
-        columns["closest"] = Coded(closest[artist_of, place], list(names))
-        return Table("genres", columns | self._marks(artist_of))
+        columns["status"] = Coded(decided.status[artist], STATUSES)
+        columns["closest"] = Coded(np.where(place, genre, decided.closest[artist]), names)
+        return Table("genres", columns | self._marks(artist))
 
     def _marks(self, artist_of: Numbers) -> dict[str, Column]:
         """The column `corrected`, once there are corrections."""

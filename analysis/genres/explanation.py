@@ -10,7 +10,8 @@ import numpy as np
 from analysis.features import genre_words
 from analysis.genres.arrays import GIVEN, OTHER
 from analysis.genres.classification import Classification
-from analysis.genres.fusion import Fused, Inputs, fuse, inputs_of
+from analysis.genres.fusion import Fused, fuse
+from analysis.genres.inputs import Inputs, inputs_of
 from analysis.genres.methods import Problem
 from analysis.genres.sound import artist_genres
 from analysis.linalg import Floats, largest_in_row, shares_of

@@ -9,9 +9,9 @@ from analysis.evidence import Evidence
 from analysis.genres.arrays import UNKNOWN
 from analysis.linalg import Numbers
 from analysis.tags import vocabulary_of
-from analysis.tags.corrections import corrections_of
+from analysis.tags.corrections import Correction, corrections_of
 from analysis.tags.labels import Labels
-from crawler.errors import BandkinError
+from crawler.errors import BandkinError, did_you_mean
 from crawler.files.labels import Label
 from crawler.names import name_key
 from crawler.progress import log
@@ -96,3 +96,12 @@ def corrected_labels(evidence: Evidence, labels: Labels, *, is_users_list: bool)
         elif genres and labels.are_genres:
             corrected.unlisted[artist] = genres[0]
     return corrected
+
+
+def warn_of_misspellings(evidence: Evidence, corrections: Iterable[Correction]) -> None:
+    """Any label is stored as typed, but one that is nearly a known genre may be a slip."""
+    vocabulary = vocabulary_of(evidence)
+    for label in sorted({label for parts in corrections for part in parts for label in part}):
+        is_unknown = not Labels([(label,)], vocabulary).are_genres
+        if is_unknown and (hint := did_you_mean(label.lower(), vocabulary.tags)):
+            log.warning("%r is no known genre, and is stored as typed.%s", label, hint)

@@ -14,7 +14,8 @@ from analysis.evidence import Evidence
 from analysis.features import KINDS, stored_kinds
 from analysis.features.similar import by_rank
 from analysis.genres import published
-from analysis.genres.fusion import fuse, inputs_of
+from analysis.genres.fusion import fuse
+from analysis.genres.inputs import inputs_of
 from analysis.linalg import Floats, Numbers, shares_of
 from analysis.similarity import Neighbours, neighbours
 from analysis.tags.labels import Labels
@@ -83,7 +84,7 @@ def problem_for(
     for kind in recipe.kinds:
         if kind not in kinds:
             raise _lacking(recipe.method, kind)
-    if not kinds:
+    if not kinds and (known is None or recipe.method != DEFAULT_METHOD):
         raise _lacking(recipe.method, readable[0])
     if recipe.profile and hits_against(evidence, labels.synonyms, profile=recipe.profile) is None:
         raise BandkinError(

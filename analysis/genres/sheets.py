@@ -1,20 +1,22 @@
 """Corrections from a sheet: the user's own, or an edited result of `classify` or `styles`."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
+
+import numpy as np
 
 from analysis.evidence import Evidence
 from analysis.features import KINDS
 from analysis.genres.arrays import GIVEN
-from analysis.genres.styles import find_styles
-from analysis.tags import tag_key
+from analysis.genres.styles import LEAST_SUBGENRE_CONFIDENCE, find_styles
 from analysis.tags.corrections import Correction, corrections_of
 from crawler.errors import BandkinError
 from crawler.files.headings import headings
 from crawler.files.inputs import PathLike
 from crawler.files.table import TableReader
-
-LIST_SEPARATOR = ";"
+from crawler.progress import log
 
 
 class _Row(NamedTuple):
@@ -47,17 +49,18 @@ def read_corrections(evidence: Evidence, file: PathLike) -> dict[int, Correction
             raise table.error(f"{error} Nothing was stored.") from None
         rows_of[artist].append(_Row(*cells))
 
-    is_result = bool(table.headings.keys() & {"closest", "confidence"})
-    present = _present_styles(evidence) if is_result else {}
-    most_rows = max(map(len, rows_of.values()), default=0)
+    if table.headings.keys() >= {"genre", "confidence"} and "closest" not in table.headings:
+        log.warning("%s has no column `closest`, so every genre in it counts as yours.", file)
+    is_list = "style" in table.headings
+    shown = max(map(len, rows_of.values()), default=0) if is_list else 1
+    written = []
+    if table.headings.keys() & {"closest", "confidence"}:
+        written = _own_answers(evidence, 0 if is_list else LEAST_SUBGENRE_CONFIDENCE)
     changes = {}
     for artist, rows in rows_of.items():
-        genres = _items(*(row.genre for row in rows))
-        if all(_is_unedited(row) for row in rows):
-            genres = []
-        styles = _items(*(row.style or row.subgenre for row in rows))
-        shown = present.get(artist, [])[: most_rows if "style" in table.headings else 1]
-        if list(dict.fromkeys(map(tag_key, styles))) == list(map(tag_key, shown)):
+        genres = [] if all(map(_is_unedited, rows)) else _items(";", (row.genre for row in rows))
+        styles = _items(";,", (row.style or row.subgenre for row in rows))
+        if any(styles == answers[artist][:shown] for answers in written):
             styles = []
         change = Correction(genres, styles)
         if any(change) and change != corrections_of(evidence).get(artist):
@@ -71,14 +74,19 @@ def _is_unedited(row: _Row) -> bool:
     return not row.genre or (was_answered and row.genre == row.closest)
 
 
-def _present_styles(evidence: Evidence) -> dict[int, list[str]]:
-    styles = find_styles(evidence, [name for name, k in KINDS.items() if k.is_stored(evidence)])
-    present = defaultdict(list)
-    for artist, style in zip(styles.artist.tolist(), styles.style.tolist(), strict=True):
-        present[artist].append(styles.names[style])
-    return present
+def _own_answers(evidence: Evidence, least: float) -> list[defaultdict[int, list[str]]]:
+    """Each artist's styles as they are, and as they were before any correction."""
+    kinds = [name for name, kind in KINDS.items() if kind.is_stored(evidence)]
+    answers = []
+    for corrected in (True, False) if corrections_of(evidence) else (True,):
+        styles = find_styles(evidence, kinds, corrected=corrected)
+        answers.append(defaultdict[int, list[str]](list))
+        kept = styles.confidence >= least
+        for artist, style in np.column_stack([styles.artist, styles.style])[kept].tolist():
+            answers[-1][artist].append(styles.names[style])
+    return answers
 
 
-def _items(*cells: str) -> list[str]:
-    items = (item.strip() for cell in cells for item in cell.split(LIST_SEPARATOR))
-    return [item for item in items if item]
+def _items(separators: str, cells: Iterable[str]) -> list[str]:
+    items = (item.strip() for cell in cells for item in re.split(f"[{separators}]", cell))
+    return list(dict.fromkeys(filter(None, items)))

@@ -12,7 +12,8 @@ from analysis.audio.verdicts import BUILT_IN_MODEL, LIBRARY_MODEL, OWN_MODEL, Tr
 from analysis.features.votes import without_banned
 from analysis.genres.arrays import set_certain
 from analysis.genres.classes import Classes
-from analysis.genres.fusion import fuse, inputs_of
+from analysis.genres.fusion import fuse
+from analysis.genres.inputs import inputs_of
 from analysis.genres.methods import Problem
 from analysis.linalg import Floats, shares_of
 

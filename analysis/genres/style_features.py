@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.evidence import Evidence
-from analysis.genres.fusion import graphs_of, votes_of
+from analysis.genres.inputs import graphs_of, votes_of
 from analysis.linalg import (
     Numbers,
     column_sizes,
@@ -23,6 +23,7 @@ from analysis.linalg import (
 )
 from analysis.network import Features
 from analysis.tags import Kind, Tag, clean_tags, origin_tags
+from analysis.tags.cleaning import uncorrected_tags
 from analysis.tags.labels import Labels
 
 TEXT_SOURCES = ("own article", "whole article", "nearby words")
@@ -34,13 +35,15 @@ BLOCK_ARTISTS = 4_000
 
 
 class StyleEvidence:
-    def __init__(self, evidence: Evidence, labels: Labels, kinds: Sequence[str]) -> None:
+    def __init__(
+        self, evidence: Evidence, labels: Labels, kinds: Sequence[str], *, corrected: bool = True
+    ) -> None:
         """`labels` only saves a second reading of the text; the result does not depend on it."""
         vocabulary, size = labels.vocabulary, evidence.artists.size
         if labels.further_tags:
             labels = Labels.broad(vocabulary)
         origins = origin_tags(evidence) if "tags" in kinds else {}
-        entries = clean_tags(evidence).entries if origins else ()
+        entries = uncorrected_tags(evidence).entries if origins else ()
         known = [*vocabulary.tags.values(), *(tag for tag in entries if tag.parents)]
         self.tags = [tag for tag in dict.fromkeys(known) if tag.kind is Kind.GENRE]
         self._column_of = {tag.name: column for column, tag in enumerate(self.tags)}
@@ -63,7 +66,8 @@ class StyleEvidence:
         article = _shares(self.text["own article"], 0.3)
         article.resize(everyone)
         if origins:
-            article += 2 * _shares(self._as_styles(clean_tags(evidence).weights, entries), 0.5)
+            weights = (clean_tags if corrected else uncorrected_tags)(evidence).weights
+            article += 2 * _shares(self._as_styles(weights, entries), 0.5)
         self._own = _shares(article, 0.3)
         self._graphs = [g for kind in kinds for g in graphs_of(evidence, kind) if g.is_direct]
         self._passed_on = [g.members @ self._own[: g.members.shape[0]] for g in self._graphs]

@@ -1,7 +1,7 @@
 """Styles: the several fine genres of each artist, each with the chance that it applies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit
@@ -9,7 +9,7 @@ from scipy.special import expit
 from analysis.evidence import Evidence
 from analysis.features import KINDS, stored_kinds
 from analysis.genres.arrays import CLASSIFIED, GIVEN, UNKNOWN
-from analysis.genres.fusion import trust_in_name
+from analysis.genres.inputs import trust_in_name
 from analysis.genres.style_features import StyleEvidence
 from analysis.linalg import Floats, Numbers
 from analysis.network import fitted_network
@@ -86,33 +86,49 @@ def style_kinds(evidence: Evidence, asked: Sequence[str] = ()) -> list[str]:
     return stored_kinds(evidence, asked)
 
 
-def find_styles(evidence: Evidence, kinds: Sequence[str], labels: Labels | None = None) -> Styles:
+def find_styles(
+    evidence: Evidence,
+    kinds: Sequence[str],
+    labels: Labels | None = None,
+    *,
+    corrected: bool = True,
+) -> Styles:
     """Each candidate is scored by itself, so an artist's confidences need not sum to 1."""
-    sources = StyleEvidence(evidence, labels or Labels.broad(vocabulary_of(evidence)), kinds)
+    labels = labels or Labels.broad(vocabulary_of(evidence))
+    sources = StyleEvidence(evidence, labels, kinds, corrected=corrected)
+    network, trust = fitted_network(__package__, "styles"), trust_in_name(evidence, tuple(kinds))
     blocks = [(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.float32))]
     for artist, style, features in sources.candidates():
-        confidence = expit(fitted_network(__package__, "styles").score(features))
-        confidence *= trust_in_name(evidence, tuple(kinds))[artist]
+        confidence = expit(network.score(features)) * trust[artist]
         kept = confidence >= LEAST_CONFIDENCE
         blocks.append((artist[kept], style[kept], confidence[kept]))
-    artist, style, confidence = map(np.concatenate, zip(*blocks, strict=True))
-
     names = [STYLE_NAMES.get(tag.name, tag.name) for tag in sources.tags]
-    vocabulary, kept = vocabulary_of(evidence), np.ones(len(artist), np.bool_)
+    found = Styles(evidence, sources, names, *map(np.concatenate, zip(*blocks, strict=True)))
+    if corrected:
+        found = _with_corrections(found)
+    order = np.lexsort((-found.confidence, found.artist))
+    return replace(
+        found, **{part: getattr(found, part)[order] for part in ("artist", "style", "confidence")}
+    )
+
+
+def _with_corrections(found: Styles) -> Styles:
+    """The user's styles replace an artist's own, and the user's genres drop those outside them."""
+    vocabulary, kept = vocabulary_of(found.evidence), np.ones(len(found.artist), np.bool_)
     given_to: list[int] = []
     given: list[str] = []
-    for corrected, correction in corrections_of(evidence).items():
-        cells = range(*np.searchsorted(artist, [corrected, corrected + 1]))
-        families = {f for g in correction.genres for f in roots_of(vocabulary, vocabulary.read(g))}
-        for cell in cells:
-            fits = not families or families & roots_of(vocabulary, sources.tags[style[cell]])
-            kept[cell] = fits and not correction.styles
-        given_to += [corrected] * len(correction.styles)
-        given += correction.styles
-    own_names = {name: number for number, name in enumerate(dict.fromkeys(given), len(names))}
-    artist = np.append(artist[kept], np.array(given_to, np.intp))
-    style = np.append(style[kept], np.array([own_names[name] for name in given], np.intp))
-    confidence = np.append(confidence[kept], np.ones(len(given), np.float32))
-    order = np.lexsort((-confidence, artist))
-    names += own_names
-    return Styles(evidence, sources, names, artist[order], style[order], confidence[order])
+    for artist, (genres, styles) in corrections_of(found.evidence).items():
+        families = {root for g in genres for root in roots_of(vocabulary, vocabulary.read(g))}
+        for cell in range(*np.searchsorted(found.artist, [artist, artist + 1])):
+            own = roots_of(vocabulary, found.sources.tags[found.style[cell]])
+            kept[cell] = not styles and (not families or not families.isdisjoint(own))
+        given_to += [artist] * len(styles)
+        given += styles
+    number_of = {name: n for n, name in enumerate(dict.fromkeys(given), len(found.names))}
+    return replace(
+        found,
+        names=[*found.names, *number_of],
+        artist=np.append(found.artist[kept], np.array(given_to, np.intp)),
+        style=np.append(found.style[kept], np.array([number_of[s] for s in given], np.intp)),
+        confidence=np.append(found.confidence[kept], np.ones(len(given), np.float32)),
+    )

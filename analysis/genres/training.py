@@ -20,7 +20,8 @@ from sklearn.svm import LinearSVC
 from analysis.evidence import Evidence, per_evidence
 from analysis.features import KINDS
 from analysis.genres.arrays import UNKNOWN, folds_of
-from analysis.genres.fusion import Inputs, fuse, inputs_of
+from analysis.genres.fusion import fuse
+from analysis.genres.inputs import Inputs, inputs_of
 from analysis.linalg import Floats, Numbers, row_sizes, softmax, unit_rows
 from analysis.similarity import neighbours
 from analysis.tags.labels import Labels

@@ -1,6 +1,7 @@
 """The user's own genres and styles."""
 
 from analysis.evidence import open_evidence
+from analysis.genres.given import warn_of_misspellings
 from analysis.genres.sheets import read_corrections
 from analysis.table import Table
 from analysis.tags.corrections import Correction, corrections_table, store_corrections
@@ -35,11 +36,12 @@ def correct(
     if (artist is None) == (forget or any(change)) or (artist and from_file):
         raise UsageError("Give an artist with --genre, --style or --forget; or --from FILE alone.")
     with open_evidence(config) as stored:
+        changes = {} if artist is None else {stored.artists.find(artist): change}
         if from_file is not None:
             changes = read_corrections(stored, from_file)
-            store_corrections(stored, changes)
+        store_corrections(stored, changes, forget=forget)
+        warn_of_misspellings(stored, changes.values())
+        if from_file is not None:
             log.info("Corrected %s.", counted(len(changes), "artist"))
-        elif artist is not None:
-            store_corrections(stored, {stored.artists.find(artist): change}, forget=forget)
     with open_evidence(config) as stored:
         return corrections_table(stored)

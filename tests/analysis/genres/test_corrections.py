@@ -33,6 +33,13 @@ class TestStoring:
         bandkin.add(["LOW"])
         assert stored() == [("LOW", "Rock", None)]
 
+    def test_it_is_honoured_without_any_evidence_and_a_slip_is_pointed_out(self, caplog):
+        bandkin.correct("Low", genre="Rock", style="slowcor")
+        assert "Did you mean 'slowcore'" in caplog.text
+        assert bandkin.classify()["genre"] == ["rock", None, None]
+        assert bandkin.styles()["style"] == ["slowcor"]
+        assert bandkin.explain("Low").headline() == "Low: rock (slowcor), your label."
+
     def test_a_sheet_is_stored_and_the_list_reads_back(self):
         sheet = "Artist,Genre,Styles\nsigur ros,Rock,post-rock; ambient\nLow,,\n"
         Path("mine.csv").write_text(sheet, "utf-8")
@@ -133,6 +140,8 @@ class TestHonouring:
         edit("genres.tsv", f"Synth\t{answer('Synth', genres=genres).genre}", "Synth\tPop")
         edit("genres.tsv", f"\t{answer('Bebop').subgenre}\t", "\thard bop\t")
         bandkin.correct(from_file="genres.tsv")
+        assert stored() == [("Bebop", None, "hard bop"), ("Synth", "Pop", None)]
+        bandkin.correct(from_file="genres.tsv")  # the other rows are out of date now
         assert stored() == [("Bebop", None, "hard bop"), ("Synth", "Pop", None)]
 
     def test_only_the_edits_of_a_list_of_styles_are_stored(self):

@@ -137,7 +137,7 @@ def test_genre_sizes_are_estimated(stock):
     stock(tags=[tagged("Torn", jazz=1, rock=1), *(tagged(f"R{n}", grunge=1) for n in range(30))])
     assert genres_of(bandkin.classify(genres=["Jazz", "Rock"]))["R0"] == "Rock"
     stock(["R0", "Faint"], name="more", playlists=[Playlist("1", ["Faint", "Torn", "R1"])])
-    assert genres_of(bandkin.classify(genres=["Jazz", "Rock"]))["Faint"] == "Rock"
+    assert genres_of(bandkin.classify(genres=["Jazz", "Rock"], closed=True))["Faint"] == "Rock"
 
 
 @given(

@@ -64,6 +64,7 @@ def test_a_broad_tag_never_proves_a_narrow_label(stock, label, outsider, insider
         ("Pop", "K-Pop", {"k_pop": 100, "pop": 70, "korean": 60}),
         ("Pop", "K-Pop", {"k_pop": 1, "pop": 1, "dance_pop": 1}),
         ("Rock", "Progressive Rock", {"progressive_rock": 100, "classic_rock": 90, "rock": 70}),
+        ("Electronic", "Synthpop", {"electronic": 100, "synthpop": 90, "new_wave": 50}),
         ("Metal", "Death Metal", {"metal": 10, "melodic_death_metal": 8}),
     ],
 )
@@ -114,6 +115,8 @@ def test_a_few_mentions_of_ordinary_words_prove_little(stock):
         for name in ("Holy Holy", "Anneke Valerius")
         for n in range(2)
     ]
-    stock(["Anneke Valerius", "Holy Holy"], documents=documents)
-    assert bandkin.classify()["status"] == ["classified", "unknown"]
-    assert bandkin.classify()["subgenre"][1] is None
+    names = ["Anneke Valerius", "Holy Holy", "Bebop", "Salsa", "Thrash"]
+    stock(names, documents=documents, tags=[BEBOP, SALSA, THRASH])
+    rows = {row.artist: row for row in bandkin.classify()}
+    assert (rows["Holy Holy"].confidence or 0) < 0.45 < 0.9 < rows["Anneke Valerius"].confidence
+    assert rows["Holy Holy"].subgenre is None

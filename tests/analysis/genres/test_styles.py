@@ -8,7 +8,7 @@ from tests.support.genres import tagged
 
 @pytest.fixture(autouse=True)
 def _artists(stock):
-    article = "Ann Vale is a hard bop pianist. She also played modal jazz."
+    article = "Ann Vale is a modal jazz and hard bop pianist."
     stock(
         ["Ann Vale", "Broad", "Iron", "Silent", "Untagged"],
         tags=[
