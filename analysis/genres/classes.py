@@ -57,7 +57,7 @@ class Classes(Anchors):
         self.to_ancestors = matrix_of(np.ones(len(lower)), lower, upper, (len(self), len(self)))
         # Class × class: synthpop, in the family of pop, is electronic too.
         lower, upper = [], []
-        for number in np.flatnonzero(self.is_narrow):
+        for number in np.flatnonzero(self.is_narrow).tolist():
             for root in sorted(
                 {r for tag in self.anchors[number] for r in roots_of(vocabulary, tag)}
             ):
