@@ -68,7 +68,7 @@ GROUP_WEIGHTS = {
     "both": 1.0,
     "even": 0.7,
     "one kind": 0.6,
-    "other lists": 1.0,
+    "other lists": 2.0,
     "rym": 1.5,
     "lastfm": 2.0,
 }
@@ -163,7 +163,17 @@ def allmusic_tasks(
         for kind in ("tags", "text"):
             yield task("one kind", evidence, own, kinds=(kind,), closed=True, **options)
         for labels in (Labels.broad(vocabulary), random_labels(vocabulary, rym_genres(), chance)):
-            yield task("other lists", evidence, labels, **options)
+            yield by_own_votes(task("other lists", evidence, labels, **options))
+
+
+def by_own_votes(task: Task) -> Task:
+    """Where "Pop/Rock" accepts two families, the artist's own votes choose between them.
+
+    Otherwise the network would learn that the larger one is always safe.
+    """
+    classes, own = task.inputs.classes, task.inputs.own[: task.inputs.size]
+    votes = (own @ classes.to_families)[:, classes.family] * task.accepted
+    return task._replace(accepted=task.accepted & (votes >= votes.max(axis=1, keepdims=True)))
 
 
 def narrowest_classes(genres: list[VotedGenre]) -> Callable[[Classes], np.ndarray]:
