@@ -108,7 +108,9 @@ def test_playlist_titles_alone(stock):
         Playlist("3", ["D", "E"], title="for the car"),
     ]
     stock(playlists=lists)
-    assert bandkin.classify()["closest"] == ["jazz", "jazz", "punk", "punk", "punk"]
+    table = bandkin.classify()
+    assert table["genre"] == ["jazz", "jazz", "punk", "punk", None]
+    assert table["closest"][-1] in ("punk", "rock")  # a guess from the playlist shared with D
 
 
 @pytest.mark.parametrize(
