@@ -22,6 +22,7 @@ from analysis.linalg import Floats, Numbers, row_dots, row_sizes, sums_by, unit
 from analysis.similarity import neighbours
 from analysis.similarity.items import Items
 from analysis.similarity.measures import pachet_profiles
+from analysis.similarity.vectors import neighbour_embedding
 from crawler.errors import BandkinError
 
 # Chosen.
@@ -51,16 +52,19 @@ def find_clusters(
         _check_enough(placed)
         fine, genres = _pachet_groups(vectors, count), regions.no_genres(len(placed))
     else:
-        graph = neighbour_graph(neighbours(evidence, kinds=kinds, top=NEIGHBOURS))
+        nearest = neighbours(evidence, kinds=kinds, top=NEIGHBOURS)
+        graph = neighbour_graph(nearest)
         used = words if {"tags", "text"} <= {*kinds} else describe(evidence, kinds)
-        genres = regions.broad_genres(evidence, kinds, graph)
+        genres = regions.broad_genres(evidence, kinds, graph, used)
         described = row_sizes(used.weights) > 0
         placed = np.flatnonzero(
             (_is_linked(graph) | described) & ~genres.is_guess(amounts, described)
         )
         _check_enough(placed)
         graph, genres = graph[placed][:, placed], genres.of(placed)
-        vectors = artist_vectors(graph, used.weights[placed], seed)
+        vectors = artist_vectors(
+            graph, neighbour_embedding(nearest)[placed], used.weights[placed], seed
+        )
         vectors = unit(np.hstack([vectors, GENRE_WEIGHT * genres.probabilities]))
         fine = _fine_groups(graph, vectors, method, count)
         fine = regions.within_genres(vectors, fine, genres, may_add=count is None)

@@ -57,8 +57,8 @@ def ward_tree(vectors: Floats, group: Numbers) -> tuple[Tree, Numbers]:
 def communities(graph: sparse.csr_array, vectors: Floats, clusters: int) -> Numbers:
     """Small groups to be the leaves of a tree, more of them than `clusters`.
 
-    In each round every group joins the most similar one that the graph links it to (Sarfraz,
-    Sharma and Stiefelhagen 2019, FINCH). The last round makes only the closest joins.
+    In each round every group picks, among those that the graph links it to, the one that costs
+    least by Ward's rule, and the cheaper half of these joins is made (after Sarfraz et al. 2019).
     """
     wanted = max(min(MOST_LEAVES // 2, LEAVES_PER_CLUSTER * clusters), clusters)
     group = np.arange(len(vectors))
@@ -67,12 +67,14 @@ def communities(graph: sparse.csr_array, vectors: Floats, clusters: int) -> Numb
             unit(sums_by(group, vectors)),
             sums_by(group, sums_by(group, graph).T).tocsr(),
         )
-        rows = row_of_each_cell(links)
+        rows, sizes = row_of_each_cell(links), np.bincount(group)
         for block in row_blocks(links.nnz, vectors.shape[1]):
-            links.data[block] = 2 + row_dots(centres[rows[block]], centres[links.indices[block]])
+            a, b = rows[block], links.indices[block]
+            distances = 1 + ALIKE - row_dots(centres[a], centres[b])
+            links.data[block] = (1 / sizes[a] + 1 / sizes[b]) / distances
         first = Neighbours.empty(count, 1)
         first.fill_from_sparse(0, links, links.data)
-        joining = np.argsort(-first.scores[:, 0], kind="stable")[: count - wanted]
+        joining = np.argsort(-first.scores[:, 0], kind="stable")[: min(count - wanted, count // 2)]
         joining = joining[first.others[joining, 0] >= 0]
         if not len(joining):
             break

@@ -117,7 +117,7 @@ def _choices(
         return max(narrower, default=0) >= enough * word.merit
 
     def is_at_home(tag: Tag) -> bool:
-        above = {*vocabulary.lineage(tag), *tag.parents}
+        above = set(vocabulary.lineage(tag))
         return tag.kind is Kind.GENRE and (not main_genres or not above.isdisjoint(main_genres))
 
     common = [word for word in words if word.share >= LEAST_SHARE]

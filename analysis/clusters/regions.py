@@ -12,16 +12,18 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.clusters import grouping
+from analysis.clusters.descriptions import Descriptions
+from analysis.clusters.vectors import walk_step
 from analysis.evidence import Evidence
 from analysis.genres import Recipe, classify
-from analysis.linalg import Floats, Numbers, divide_rows, shares_of
+from analysis.linalg import Floats, Numbers, shares_of
 
-SIZE_POWER, SMALL_SHARE = 0.5, 0.02  # a blues rocker says more in the blues than in rock
-LIKELY = 0.35  # the probability from which an artist counts as being of a genre
+SIZE_LIMITS = 0.1, 0.3  # of a genre's share of the collection, as a divisor
+LIKELY = 0.3  # the probability from which an artist counts as being of a genre
 WELL_ATTESTED = 10  # tags, playlists, listeners or documents
 DOMINANT = 2 / 3  # of the artists, from which a genre is divided into regions
 FEWEST_TO_DIVIDE = 4  # fine clusters
-GENRE_BONUS = 2.0  # times the probability of a cluster's genre, added to the cosine with it
+GENRE_BONUS = 2.0  # added to the cosine with a cluster of the artist's likeliest genre
 
 
 class BroadGenres(NamedTuple):
@@ -61,18 +63,29 @@ def no_genres(size: int) -> BroadGenres:
     return BroadGenres(np.zeros((size, 0), np.float32), [])
 
 
-def broad_genres(evidence: Evidence, kinds: Sequence[str], graph: sparse.csr_array) -> BroadGenres:
+def broad_genres(
+    evidence: Evidence, kinds: Sequence[str], graph: sparse.csr_array, descriptions: Descriptions
+) -> BroadGenres:
     """P + S P + S² P, where S is a step on the graph of nearest neighbours.
 
-    P is the default method's distribution, divided by the root of each genre's share of the
-    collection, so that a large genre does not take everyone who is partly of it.
+    P adds the default method's distribution and the shares of the broad genres in the artist's
+    description. Each is divided by a genre's share of the collection, so that a large
+    genre does not take everyone who is partly of it.
     """
     if not {"tags", "text", "audio"}.intersection(kinds):
         return no_genres(evidence.artists.size)
     found = classify(evidence, recipe=Recipe(kinds=kinds))
-    step = divide_rows(graph, np.maximum(graph.sum(axis=1), 1))
-    own = shares_of(found.scores * (found.scores.mean(axis=0) + SMALL_SHARE) ** -SIZE_POWER)
+    described = shares_of(
+        (descriptions.weights.power(2) @ found.labels.named_by(descriptions.words)).toarray()
+    )
+    own = sum(
+        shares_of(shares / shares.mean(axis=0).clip(*SIZE_LIMITS))
+        for shares in (found.scores, described)
+    )
+    step = walk_step(graph)
     smoothed = shares_of(own + step @ (own + step @ own))
+    for artist in found.corrected.answers:
+        smoothed[artist] = found.scores[artist]
     # Rounded, so that the order in which the evidence was added up cannot show.
     return BroadGenres(smoothed.round(2), found.labels.names)
 
@@ -85,8 +98,9 @@ def within_genres(vectors: Floats, fine: Numbers, genres: BroadGenres, *, may_ad
         missing = ~np.isin(best, [*genre_of, none])
         fine = grouping.renumbered(np.where(missing, len(genre_of) + best, fine))
         genre_of = genres.counts(fine).argmax(axis=1)
-    bonus = GENRE_BONUS * np.hstack([genres.probabilities, (best == none)[:, None]])
-    return grouping.refined(vectors, fine, lambda rows: bonus[rows][:, genre_of])
+    likelihood = np.pad(genres.probabilities, ((0, 0), (0, 1)))
+    likelihood[np.arange(len(best)), best] = 1
+    return grouping.refined(vectors, fine, lambda rows: GENRE_BONUS * likelihood[rows][:, genre_of])
 
 
 def region_of_clusters(vectors: Floats, fine: Numbers, genres: BroadGenres) -> Numbers:

@@ -3,15 +3,15 @@
 import numpy as np
 from scipy import sparse
 
-from analysis.linalg import Floats, main_axes, unit
-from analysis.similarity import Neighbours
+from analysis.knn.ranking import Neighbours
+from analysis.linalg import Floats, divide_rows, main_axes, unit
 
-DIMENSIONS = 96  # of each half
+# Chosen.
+DESCRIPTION_AXES = 96
 SCORE_STEPS = 32  # scores are rounded, so that the order of adding them up cannot show
-SHARPNESS = 3  # the power that favours the nearest of the neighbours
-WALK_STEPS = 4
-BORROWED = 0.5  # the weight of the neighbours' descriptions beside an artist's own
-COMPANY = 0.5  # the weight of an artist's place in the graph beside its description
+SHARPNESS = 2  # the power that favours the nearest of the neighbours
+NEIGHBOURS_SHARE = 0.5  # the weight of the neighbours' mean beside an artist's own vector
+EMBEDDING_WEIGHT = 0.5  # beside the description
 RARITY, COMMON = 0.25, 0.01  # a word weighs (its mean + COMMON) ** -RARITY
 
 
@@ -23,29 +23,21 @@ def neighbour_graph(found: Neighbours) -> sparse.csr_array:
     return sparse.csr_array(graph + graph.T)
 
 
-def artist_vectors(graph: sparse.csr_array, descriptions: sparse.csr_array, seed: int) -> Floats:
-    step = sparse.diags_array(1 / np.maximum(graph.sum(axis=1), 1)) @ graph
-    rarity = (descriptions.mean(axis=0) + COMMON) ** -RARITY
-    weighted = descriptions @ sparse.diags_array(rarity)
-    described = (
-        unit(weighted @ main_axes(weighted, DIMENSIONS, seed))
-        if weighted.nnz
-        else np.zeros((graph.shape[0], 1), np.float32)
-    )
-    described = unit(described + BORROWED * (step @ described))
-    return unit(np.hstack([described, COMPANY * _company(step, np.random.default_rng(seed))]))
+def walk_step(graph: sparse.csr_array) -> sparse.csr_array:
+    """Row-stochastic, except that an artist with only weak links passes less on."""
+    return divide_rows(graph, np.maximum(graph.sum(axis=1), 1))
 
 
-def _company(step: sparse.csr_array, rng: np.random.Generator) -> Floats:
-    """Where a short random walk from each artist ends, less where all walks do.
-
-    Artists who never meet are close if they share neighbours, as in Pachet's correlation.
-    A large graph is projected at random (Chen and others 2019, FastRP).
-    """
-    size = step.shape[0]
-    ends = np.eye(size) if size <= DIMENSIONS else rng.standard_normal((size, DIMENSIONS))
-    ends = ends.astype(np.float32)
-    for _ in range(WALK_STEPS):
-        ends = (ends + 3 * (step @ ends)) / 4
-    linked = np.diff(step.indptr) > 0
-    return unit((ends - ends.mean(axis=0)) * linked[:, None])
+def artist_vectors(
+    graph: sparse.csr_array, embedding: Floats, descriptions: sparse.csr_array, seed: int
+) -> Floats:
+    """The similarity's embedding beside the main axes of the descriptions, both smoothed."""
+    step = walk_step(graph)
+    parts = [EMBEDDING_WEIGHT * unit(embedding + step @ (embedding + step @ embedding))]
+    if descriptions.nnz:
+        weighted = descriptions @ sparse.diags_array(
+            (descriptions.mean(axis=0) + COMMON) ** -RARITY
+        )
+        described = unit(weighted @ main_axes(weighted, DESCRIPTION_AXES, seed))
+        parts.append(unit(described + NEIGHBOURS_SHARE * (step @ described)))
+    return unit(np.hstack(parts))
