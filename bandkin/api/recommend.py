@@ -70,8 +70,10 @@ def recommend(
             seeds = liked_artists(stored, liked) if liked else np.arange(artists.size)
         else:
             seeds = np.zeros(0, np.intp)
+        pool = np.union1d(np.flatnonzero(eligible), seeds) if among == "collection" else None
         eligible[seeds] = False
-        allowed, model = filters.passing(stored, eligible), recommender(stored, kinds, measure)
+        allowed = filters.passing(stored, eligible)
+        model = recommender(stored, kinds, measure, pool=pool)
         if silent := [artists.names[artist] for artist in seeds[~model.knows[seeds]]]:
             log.warning("No data on %s in %s.", named(silent), ", ".join(kinds))
         if listeners or all_listeners:

@@ -24,7 +24,7 @@ from analysis.linalg import (
     Floats,
     Numbers,
     column_sizes,
-    padded,
+    matrix_of,
     row_blocks,
     row_of_each_cell,
     row_sizes,
@@ -49,9 +49,9 @@ DEPTH = 100  # neighbours of each liked artist, under a measure
 WEIGHTS = {"listens": 1.0, "similar": 0.5, "playlists": 0.25}
 OTHER_WEIGHT = 0.15
 TAG_WEIGHT = 1.0  # in likeness
-TAG_GAIN = 1.5
+TAG_GAIN = 1.5  # a score is multiplied by exp(this × the cosine of the tags)
 UNTAGGED_FACTOR = 0.6
-UNPLAYED_SCORE = 1.0
+UNPLAYED_SCORE = 1.0  # times the cubed cosine, for an artist who is in no list
 FULL_FIT_FROM = 0.3  # of the best score without filters
 BLOCK_CELLS, LEAST_BLOCK = 1 << 20, 16
 LEAST_SCORE = 1e-4  # of the best; less is rounding noise
@@ -167,15 +167,16 @@ def recommender(
     measure: str | Formula = DEFAULT_MEASURE,
     *,
     plays: sparse.csr_array | None = None,
+    pool: Numbers | None = None,
 ) -> Recommender:
     """The blend of these kinds of evidence, or the neighbours under another measure, added up.
 
-    `plays`, artist × listener, stands in for the stored listens.
+    `plays`, artist × listener, stands in for the stored listens. Another measure compares only
+    the artists of `pool`; by default, everyone.
     """
     if measure != DEFAULT_MEASURE:
-        everyone = np.arange(len(evidence.artists))
-        found = neighbours(evidence, kinds=kinds, measure=measure, top=DEPTH, among=everyone)
-        part = Part(NeighbourModel(found.graph()), 1, amounts_of(evidence, kinds))
+        graph = _graph(evidence, kinds, measure, pool)
+        part = Part(NeighbourModel(graph), 1, amounts_of(evidence, kinds))
         return Recommender(evidence, kinds, [part], is_blend=False)
     tags = TagModel(cached_tags(evidence).with_parents) if "tags" in kinds else None
     parts = [
@@ -204,14 +205,26 @@ def check_novelty(novelty: float) -> None:
 
 
 def _part(evidence: Evidence, kind: str) -> Part:
-    weight, size = WEIGHTS.get(kind, OTHER_WEIGHT), len(evidence.artists)
+    weight = WEIGHTS.get(kind, OTHER_WEIGHT)
     if kind == "similar":
         listed = rank_weights(evidence)
         return Part(WalkModel(listed.maximum(listed.T)), weight, column_sizes(listed))
     if kind in LISTS:
         return _list_part(evidence, kind)
-    graph = padded(neighbours(evidence, kinds=kind, top=DEPTH).graph(size), size)
+    graph = _graph(evidence, [kind], DEFAULT_MEASURE, np.arange(evidence.artists.size))
     return Part(NeighbourModel(graph), weight, column_sizes(graph))
+
+
+def _graph(
+    evidence: Evidence, kinds: Sequence[str], measure: str | Formula, pool: Numbers | None
+) -> sparse.csr_array:
+    """Artist × artist, for all artists: the neighbours within the pool."""
+    size = len(evidence.artists)
+    pool = np.arange(size) if pool is None else pool
+    pairs = (
+        neighbours(evidence, kinds=kinds, measure=measure, top=DEPTH, among=pool).graph().tocoo()
+    )
+    return matrix_of(pairs.data, pool[pairs.row], pool[pairs.col], (size, size))
 
 
 def _list_part(

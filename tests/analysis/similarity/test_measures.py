@@ -196,3 +196,15 @@ def test_songs_need_titles(stock_lists):
     stock_lists("AB")
     with pytest.raises(bandkin.BandkinError, match="have titles"):
         bandkin.similar(songs=True)
+
+
+def test_hit_counts_serve_beside_outsiders(stock, monkeypatch):
+    pairs, singles = sparse.csr_array([[0.0, 80, 5], [80, 0, 0], [5, 0, 0]]), np.full(3, 100.0)
+    monkeypatch.setattr(counts, "hit_pairs", lambda _: Hits(pairs, singles, singles))
+    monkeypatch.setattr(counts, "has_hits", bool)
+    stock("ABC", tags=[Tags("A", ["jazz"]), Tags("Z", ["jazz"])])
+    expected = {"B": "80 hits", "C": "5 hits", "Z": "jazz"}
+    assert {r.neighbour: r.why for r in bandkin.similar("A", among="all")} == expected
+    assert {r.artist: r.why for r in bandkin.recommend("A")} == expected
+    found = bandkin.similar("A", among="all", measure="conditional", evidence="hits")
+    assert found["score"] == approx([0.8, 0.05])
