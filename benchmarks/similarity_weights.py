@@ -12,6 +12,7 @@ The constants here are chosen.
 import argparse
 import tempfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
@@ -19,7 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
+from scipy.special import expit, log_softmax
 
 from analysis.evidence import Evidence, open_evidence
 from analysis.features import KINDS, stored_kinds
@@ -39,7 +40,7 @@ from tests.support.command import ROOT
 WEIGHTS = ROOT / "analysis/similarity/weights/ranking.json"
 GROUPS, SHIPPED = 4, (0, 2)  # the same half as for genres
 TOP = 10
-UNITS, PENALTY, STEPS = 24, 8e-4, 100
+UNITS, PENALTY, STEPS = 12, 2.5e-3, 60
 POINTWISE = 0.3  # the weight of the loss that makes scores comparable between artists
 # Truth, evidence and weight.
 STORES = (
@@ -181,12 +182,17 @@ def ranking_loss(right: np.ndarray, weights: np.ndarray, sizes: np.ndarray) -> L
 
 
 def cross_fitted(lesson: Lesson, networks: dict[tuple[int, ...], Network]) -> np.ndarray:
-    """The best candidates, each pair scored by a network that has seen neither artist."""
+    """The best candidates, each pair scored by a network that has seen neither artist.
+
+    Networks differ in the level that they give an artist, so each one's scores are first made
+    log-probabilities among that artist's candidates.
+    """
     scores = np.full(lesson.others.shape, -np.inf, np.float32)
+    features = defaultdict(lambda: np.zeros((1, 1)), lesson.features)
     for groups, network in networks.items():
         cells = within(lesson, tuple({*range(GROUPS)} - {*groups}))
-        rows = rows_of(lesson, network.features, cells)
-        scores[cells] = network.score(dict(zip(network.features, rows.T, strict=True)))
+        own = np.where(lesson.others >= 0, network.score(features), -30)
+        scores[cells] = log_softmax(own, axis=1)[cells]
     return np.take_along_axis(lesson.others, np.argsort(-scores, axis=1)[:, :TOP], axis=1)
 
 
