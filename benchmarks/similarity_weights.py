@@ -220,6 +220,8 @@ def main(folder: Path, *, fit_only: bool) -> None:
     for (truth, kind, _), each in zip(STORES, named, strict=True):
         with open_evidence(judged_store(folder, truth, kind)) as evidence:
             peer = tf_idf_neighbours(evidence, each.truth, TOP)
+        linked = each.popularity[each.truth.indices].mean()
+        print(f"{each.name:18} true links      popularity {linked:.2f}")
         print(f"{each.name:18} TF-IDF cosine   {figures(each, peer)}")
         print(f"{each.name:18} candidates only {figures(each, each.others[:, :TOP])}")
         print(f"{each.name:18} ranked, unseen  {figures(each, cross_fitted(each, networks))}")

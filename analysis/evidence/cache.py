@@ -29,21 +29,21 @@ class Cache:
     def get(self, name: str, made_from: object, make: Callable[[], Arrays]) -> Arrays:
         """The arrays saved under `name` and `repr(made_from)`, made now if there are none."""
         digest = hashlib.blake2b(repr((VERSION, made_from)).encode(), digest_size=12).hexdigest()
-        path = self.folder / name / f"{digest}.npz"
-        # A zip file's own checksums leave its directory and the arrays' headers unguarded.
+        path = self.folder / name / f"{digest}.arrays"
         with suppress(OSError, ValueError), path.open("rb") as file:
             size = file.seek(-CRC_BYTES, os.SEEK_END)
             if file.read() == _crc(file, size):
                 file.seek(0)
-                with np.load(file) as saved:
-                    return dict(saved)
+                return {name: np.load(file) for name in np.load(file).tolist()}
         arrays = make()
         with suppress(OSError):  # a cache that cannot be written only costs time
             clear_partials(path.parent)
             with replacing(path) as written:
-                np.savez(written, allow_pickle=False, **arrays)
+                # The names, then each array, as .npy. Through a zip file, reading is much slower.
+                for array in (np.array(list(arrays), str), *arrays.values()):
+                    np.save(written, array, allow_pickle=False)
                 written.write(_crc(written, written.tell()))
-            by_age = sorted(path.parent.glob("*.npz"), key=lambda file: file.stat().st_mtime)
+            by_age = sorted(path.parent.glob("[0-9a-f]*"), key=lambda file: file.stat().st_mtime)
             for stale in by_age[:-KEPT_PER_NAME]:
                 stale.unlink()
         return arrays

@@ -116,9 +116,12 @@ def graph_view(name: str, graph: sparse.csr_array, size: int, amounts: NDArray[A
 
 
 def cosine_links(matrix: sparse.csr_array, amounts: NDArray[Any]) -> sparse.csr_array:
-    """Each row's best cosines, times the geometric mean of the two rows' reliabilities."""
-    units = unit_rows(matrix)
-    units.data *= np.repeat(np.sqrt(reliability(amounts)), np.diff(units.indptr))
+    """Each row's best cosines, times the geometric mean of the two rows' reliabilities.
+
+    A row with nearly all the columns meets everyone by chance, so it is unreliable too.
+    """
+    units, shares = unit_rows(matrix), amounts / (matrix.shape[1] + AMOUNT_PSEUDO_COUNT)
+    units.data *= np.repeat(np.sqrt(reliability(amounts) * (1 - shares**2)), row_sizes(units))
     best = top_products(units, formulas.product, LINKS_PER_ARTIST, symmetric=True).graph()
     return best.maximum(best.T)
 

@@ -12,7 +12,7 @@ def test_a_flipped_bit_anywhere_or_a_cut_only_costs_time():
     cache, arrays = Cache(Path("state")), {"a": np.arange(12).reshape(3, 4), "b": np.ones(2)}
     cache.get("x", 1, lambda: arrays)
     assert cache.get("x", 1, None).keys() == arrays.keys()
-    (file,) = Path("state").rglob("*.npz")
+    (file,) = Path("state").rglob("*.arrays")
     whole = file.read_bytes()
     flipped = [
         whole[:n] + bytes([whole[n] ^ 1 << n % 8]) + whole[n + 1 :] for n in range(0, len(whole), 3)
