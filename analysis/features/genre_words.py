@@ -110,7 +110,8 @@ def _in_documents(evidence: Evidence, further_tags: tuple[Tag, ...]) -> GenreWor
     kept = np.flatnonzero((found.term < len(spellings)) & ~_inside(places, mentions(evidence)))
     everyday = np.array([spelling.everyday for spelling in spellings], np.bool_)
     kept = kept[followed[kept] | listed[kept] | ~everyday[found.term[kept]]]
-    only_hints = np.array([tag.kind is not Kind.GENRE and tag not in further_tags for tag in tags])
+    sought = {tag for tag in further_tags if tag.kind is not Kind.MOOD}  # "happy" is in any text
+    only_hints = np.array([tag.kind is not Kind.GENRE and tag not in sought for tag in tags])
     kept = kept[(found.position[kept] < OPENING_WORDS) | ~only_hints[numbers[found.term[kept]]]]
 
     parts = 2 * found.document[kept].astype(np.int64) + listed[kept]

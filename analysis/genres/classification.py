@@ -29,7 +29,7 @@ from crawler.files.labels import Label
 class Classification:
     problem: Problem
     names: list[str]  # the labels, then the broad genres that none of them covers
-    probabilities: Floats  # collection × name; a row sums to 1, or to 0 without evidence
+    probabilities: Floats  # collection × name; a row sums to 1 at most, and to 0 without evidence
     corrected: Corrected
     is_calibrated: bool
 
@@ -125,7 +125,8 @@ def classify(
 
 
 def initial_scores(problem: Problem, recipe: Recipe) -> Floats:
-    scores = shares_of(METHODS[recipe.method].score(problem))
+    method = METHODS[recipe.method]
+    scores = method.score(problem) if method.is_calibrated else shares_of(method.score(problem))
     if "audio" in problem.kinds:
         scores = shares_of(with_sound(problem, scores))
     return _with_known(scores, problem.known)

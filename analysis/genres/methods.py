@@ -24,6 +24,7 @@ from crawler.progress import log
 
 DEFAULT_METHOD = "fused"
 TRAINED_METHOD = "trained"
+UNNAMED_SHARE = 0.3  # chosen: just under the default threshold
 MOST_VOTERS = 1_000
 MOST_CELLS = 40_000_000  # artists × labels; several arrays of this size are held at once
 _NAMELESS = ("playlists", "listens", "similar")  # they say who is alike, not what they are
@@ -131,7 +132,12 @@ def _fused(problem: Problem) -> Floats:
         if set(problem.kinds) <= set(_NAMELESS):
             raise BandkinError(message)
         log.warning("%s", message)
-    return fuse(inputs, problem.known, closed=problem.closed).probabilities
+    probabilities = fuse(inputs, problem.known, closed=problem.closed).probabilities
+    if not (problem.labels.are_genres or problem.closed) and problem.known is None:
+        # No unlisted class competes with these labels, so the artist's own evidence must name one.
+        own = inputs.own[: inputs.size].sum(axis=1, keepdims=True)
+        probabilities *= UNNAMED_SHARE + (1 - UNNAMED_SHARE) * own
+    return probabilities
 
 
 def _trained(problem: Problem) -> Floats:

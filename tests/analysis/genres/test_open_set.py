@@ -120,3 +120,10 @@ def test_a_few_mentions_of_ordinary_words_prove_little(stock):
     rows = {row.artist: row for row in bandkin.classify()}
     assert (rows["Holy Holy"].confidence or 0) < 0.45 < 0.9 < rows["Anneke Valerius"].confidence
     assert rows["Holy Holy"].subgenre is None
+
+
+def test_a_mood_needs_the_artist_s_own_evidence(stock):
+    text = "Bebop is a jazz band. " + "Rain fell. " * 40 + 'Its song "Happy" was a hit.'
+    cheerful = tagged("Cheerful", happy=9, jazz=9)
+    stock(["Bebop", "Cheerful"], tags=[BEBOP, cheerful], documents=[Document("1", "Bebop", text)])
+    assert bandkin.classify(genres=["Happy", "Sad"])["genre"] == [None, "Happy"]
