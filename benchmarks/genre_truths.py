@@ -4,7 +4,7 @@ import csv
 import gzip
 import re
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -27,7 +27,14 @@ def is_fitted_to(artist: str) -> bool:
 
 @cache
 def labelled(name: str) -> list[Label]:
-    return read_labels(DATA / name / "genres.tsv")
+    """An artist of "gtzan" has the genre of most of its clips."""
+    if name != "gtzan":
+        return read_labels(DATA / name / "genres.tsv")
+    clips = defaultdict(Counter)
+    with (DATA / "gtzan/index.tsv").open(encoding="utf-8") as lines:
+        for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
+            clips[row["artist"]][row["genre"]] += 1
+    return [Label(artist, found.most_common(1)[0][0]) for artist, found in clips.items() if artist]
 
 
 @cache

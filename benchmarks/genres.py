@@ -39,6 +39,7 @@ from crawler.store.imports import store_import
 SETS = (
     *(("allmusic", "harvest"), ("c224a", "harvest"), ("mtv", "harvest")),
     *(("allmusic", "research"), ("c224a", "research"), ("mtv", "research"), ("allmusic", "both")),
+    ("gtzan", "research"),
 )
 METHODS = ("pcm", "top-tag", "jwebminer", "fused")
 FEW_LABELS = 3
@@ -76,7 +77,8 @@ def _unseen(name: str) -> list[Label]:
 def accuracy(folder: Path) -> None:
     print("Accuracy / macro recall / calibration error, with a forced choice")
     for name, kind in SETS:
-        config, truth = _store(folder, name, kind), _unseen(name)
+        listed = [row.artist for row in labelled(name)] if name == "gtzan" else None
+        config, truth = _store(folder, name, kind, listed), _unseen(name)
         sizes = Counter(row.label for row in truth)
         print(f"\n{name}, {kind}: {len(truth):,} artists")
         print(
