@@ -58,7 +58,8 @@ def find_clusters(
         genres = regions.broad_genres(evidence, kinds, graph, used)
         described = row_sizes(used.weights) > 0
         placed = np.flatnonzero(
-            (_is_linked(graph) | described) & ~genres.is_guess(amounts, described)
+            (_is_linked(graph) | described)
+            & ~genres.is_guess(amounts + row_sizes(used.weights), described)
         )
         _check_enough(placed)
         graph, genres = graph[placed][:, placed], genres.of(placed)

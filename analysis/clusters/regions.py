@@ -18,9 +18,10 @@ from analysis.evidence import Evidence
 from analysis.genres import Recipe, classify
 from analysis.linalg import Floats, Numbers, shares_of
 
-SIZE_LIMITS = 0.1, 0.3  # of a genre's share of the collection, as a divisor
+SMOOTHING, HALF_SMOOTHED_AT = 0.65, 200  # in a small collection the nearest artists are not near
+SIZE_LIMITS = 0.07, 0.3  # of a genre's share of the collection, as a divisor
 LIKELY = 0.3  # the probability from which an artist counts as being of a genre
-WELL_ATTESTED = 10  # tags, playlists, listeners or documents
+WELL_ATTESTED = 10  # tags, descriptive words, playlists, listeners or documents
 DOMINANT = 2 / 3  # of the artists, from which a genre is divided into regions
 FEWEST_TO_DIVIDE = 4  # fine clusters
 GENRE_BONUS = 2.0  # added to the cosine with a cluster of the artist's likeliest genre
@@ -66,7 +67,7 @@ def no_genres(size: int) -> BroadGenres:
 def broad_genres(
     evidence: Evidence, kinds: Sequence[str], graph: sparse.csr_array, descriptions: Descriptions
 ) -> BroadGenres:
-    """P + S P + S² P, where S is a step on the graph of nearest neighbours.
+    """P + S P + S² P, where S is a damped step on the graph of nearest neighbours.
 
     P adds the default method's distribution and the shares of the broad genres in the artist's
     description. Each is divided by a genre's share of the collection, so that a large
@@ -82,7 +83,7 @@ def broad_genres(
         shares_of(shares / shares.mean(axis=0).clip(*SIZE_LIMITS))
         for shares in (found.scores, described)
     )
-    step = walk_step(graph)
+    step = walk_step(graph) * (SMOOTHING * graph.shape[0] / (graph.shape[0] + HALF_SMOOTHED_AT))
     smoothed = shares_of(own + step @ (own + step @ own))
     for artist in found.corrected.answers:
         smoothed[artist] = found.scores[artist]
