@@ -16,7 +16,7 @@ from analysis.similarity.songs import songs_of
 from crawler.errors import BandkinError, UsageError
 
 DEFAULT_TOP = 10
-MEASURES_VERSION = 7  # part of the cache key
+MEASURES_VERSION = 8  # part of the cache key
 
 
 def neighbours(
