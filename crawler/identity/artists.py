@@ -22,7 +22,7 @@ from crawler.names import (
     split_guests,
     uninverted,
 )
-from crawler.store import reading
+from crawler.store import facts, reading
 from crawler.store.members import Status
 from crawler.store.usage import credit_uses
 
@@ -128,7 +128,8 @@ def load_artists(db: sqlite3.Connection, *, by_use: bool = True) -> Artists:
     credits: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
     for id_, name, mbid in reading.credits(db):
         credits[name, survivors.get(mbid, mbid)].append(id_)
-    mapper = _Mapper(collection, credits, survivors)
+    corrected = {name_key(returned) for _, _, returned in facts.corrections(db)}
+    mapper = _Mapper(collection, credits, survivors, corrected)
     matched = [(mapper.match(*spelling, ids), ids) for spelling, ids in credits.items()]
 
     shown = mapper.outsider_names(lambda: credit_uses(db) if by_use else [])
@@ -170,9 +171,14 @@ class _Mapper:
     """
 
     def __init__(
-        self, collection: Collection, credits: Iterable[tuple[str, str]], survivors: dict[str, str]
+        self,
+        collection: Collection,
+        credits: Iterable[tuple[str, str]],
+        survivors: dict[str, str],
+        corrected: set[str],
     ) -> None:
         self.collection = collection
+        self.corrected = corrected  # what services offered for other names; the user reviews those
         self.by_mbid = {
             survivors.get(member.mbid, member.mbid): artist
             for artist, group in enumerate(collection.members)
@@ -253,7 +259,7 @@ class _Mapper:
     def _member_by_name(self, key: str, spelling: str, mbid: str) -> int | None:
         found = self.by_key.get(key)
         if found is None:
-            if not self.by_loose_key or is_placeholder(key):
+            if not self.by_loose_key or is_placeholder(key) or key in self.corrected:
                 return None
             found = _loosely(self.by_loose_key, key, spelling)
         elif len(found) > 1:
