@@ -20,7 +20,7 @@ from tests.support.scenes import GENRES, Scenes, generated_names
 
 SIZES = (200, 5_000, 50_000)
 ARTISTS_PER_TRACK = 20
-(FIRST,) = map(shlex.quote, generated_names(1))
+FIRST, SECOND = map(shlex.quote, generated_names(2))
 COMMANDS = {
     "--help": None,
     "--config other.toml init": "init",
@@ -45,13 +45,17 @@ COMMANDS = {
     "audio evaluate Music --method linear --folds 2": "audio_evaluate",
     "import audio Music": "import_audio",
     "audio propose -o out.tsv": "audio_propose",
+    "retag Music -o sheet.csv": "retag",
     "similar -o out.tsv": "similar",
     f"similar {FIRST}": "similar",
     f"recommend {FIRST}": "recommend",
+    f"path {FIRST} {SECOND}": "path",
+    "export vectors -o out.tsv": "export",
     "similar --measure pachet -o out.tsv": "similar",
     "similar --measure pachet --songs -o out.tsv": "similar",
     "evaluate similar --truth labels.tsv": "evaluate_similar",
     "classify -o out.tsv": "classify",
+    "styles -o out.tsv": "styles",
     "classify --train some-labels.tsv -o out.tsv": "classify",
     f"explain {FIRST}": "explain",
     "evaluate genres --truth labels.tsv": "evaluate_genres",
