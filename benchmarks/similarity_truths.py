@@ -54,17 +54,19 @@ def truth_cells(artists: Artists, truth: str) -> sparse.csr_array:
 
 
 def tf_idf_neighbours(evidence: Evidence, truth: sparse.csr_array, top: int) -> np.ndarray:
-    """TF-IDF cosine on the same evidence, in whichever of four forms best matches the truth.
+    """The sum of the TF-IDF cosines of each kind and of the words of the artist's own article.
 
-    The kinds stand side by side, as they are or each of length 1, with or without the words of
-    the artist's own article.
+    Playlists and listens are each left out where that better matches the truth.
     """
-    matrices = [KINDS[kind].cached_rows(evidence) for kind in stored_kinds(evidence)]
-    matrices.append(cached_bags(evidence).article)
-    weighted = [with_idf(matrix.astype(np.float32).log1p()) for matrix in matrices]
-    tried = (
-        top_products(sparse.hstack(used, format="csr"), formulas.cosine, top, symmetric=True).others
-        for parts in (weighted, list(map(unit_rows, weighted)))
-        for used in (parts, parts[:-1])
+    matrices = {kind: KINDS[kind].cached_rows(evidence) for kind in stored_kinds(evidence)}
+    matrices["article"] = cached_bags(evidence).article
+    units = {
+        name: unit_rows(with_idf(m.astype(np.float32).log1p())) for name, m in matrices.items()
+    }
+    choices = dict.fromkeys(
+        tuple(name for name in units if name not in left_out)
+        for left_out in ((), ("playlists",), ("listens",), ("playlists", "listens"))
     )
+    joined = (sparse.hstack([units[name] for name in used], format="csr") for used in choices)
+    tried = (top_products(rows, formulas.product, top, symmetric=True).others for rows in joined)
     return max(tried, key=lambda ranked: hits_among(truth, ranked).sum())

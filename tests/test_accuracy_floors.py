@@ -61,8 +61,9 @@ def test_styles(store):
     assert mean(first.get(artist) in true[artist] for artist in true) >= 0.556
 
 
-@pytest.mark.parametrize(("kind", "precision"), [("harvest", 0.165), ("research", 0.170)])
+@pytest.mark.parametrize(("kind", "precision"), [("harvest", 0.175), ("research", 0.177)])
 def test_similar_artists(store, kind, precision):
+    """A guard, not a score: the shipped ranking has seen a quarter of these links."""
     truth, config = store("olga", kind)
     assert (
         bandkin.evaluate_similar(truth, measure="fused", config=config)["precision"][0] >= precision
@@ -73,3 +74,11 @@ def test_similar_artists(store, kind, precision):
 def test_regions(store, kind, share):
     shares = shares_at_home(*store("allmusic", kind))
     assert sum(shares.values()) / len(shares) >= share
+
+
+def test_recommendations(shared):
+    bandkin.import_listens(shared / "data/hetrec/user_artists.tsv.gz")
+    bandkin.import_tags(shared / "data/hetrec/artist_tags.tsv.gz")
+    ours, als, _ = bandkin.evaluate_recommend(seed=2)
+    assert ours.recall >= max(0.208, als.recall)
+    assert ours.hits <= 0.55
