@@ -88,6 +88,14 @@ def accuracy(folder: Path) -> None:
             _print_equal_weights(evidence, truth)
             for scores in evaluate(evidence, truth, list(map(Recipe, METHODS))).methods:
                 _print(scores.method, scores)
+            if kind == "research":
+                recipes = {
+                    "pm": Recipe("pm"),
+                    "dm": Recipe("dm"),
+                    "dm, 5 voting": Recipe("dm", vote=5),
+                }
+                for title, recipe in recipes.items():
+                    _print(title, evaluate(evidence, truth, [recipe]).methods[0])
             if name == "allmusic":
                 _print("fused, with the fitted half", evaluate(evidence, labelled(name)).methods[0])
         if (name, kind) == SETS[0]:

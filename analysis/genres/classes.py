@@ -55,9 +55,14 @@ class Classes(Anchors):
         lower = [lineage[0] for lineage in lineages for _ in lineage[1:]]
         upper = [number for lineage in lineages for number in lineage[1:]]
         self.to_ancestors = matrix_of(np.ones(len(lower)), lower, upper, (len(self), len(self)))
+        narrow = np.flatnonzero(self.is_narrow)
+        direct = [lineages[number][1] for number in narrow]
+        self.to_parent = matrix_of(np.ones(len(narrow)), narrow, direct, self.to_ancestors.shape)
+        is_broad = [any(tag.name in vocabulary.broad for tag in tags) for tags in self.anchors]
+        self.is_fine = self.is_narrow & ~np.array(is_broad)  # not punk or metal
         # Class × class: synthpop, in the family of pop, is electronic too.
         lower, upper = [], []
-        for number in np.flatnonzero(self.is_narrow).tolist():
+        for number in narrow.tolist():
             for root in sorted(
                 {r for tag in self.anchors[number] for r in roots_of(vocabulary, tag)}
             ):

@@ -15,7 +15,7 @@ from analysis.genres.arrays import UNKNOWN, set_certain
 from analysis.genres.class_features import feature_blocks
 from analysis.genres.classes import Classes
 from analysis.genres.inputs import Inputs
-from analysis.genres.narrowing import narrowed
+from analysis.genres.narrowing import narrowed, widened
 from analysis.linalg import Floats, Numbers, shares_of, softmax
 from analysis.network import Network, fitted_network
 
@@ -64,6 +64,8 @@ def fuse(
         # An artist with little evidence passes little on.
         passed_on = np.concatenate([probabilities * np.minimum(5 * strength, 1), own[size:]])
         set_certain(passed_on, known)
+    if not closed:
+        probabilities = widened(inputs, propagated, probabilities)
     return Fused(probabilities @ classes.to_answers, propagated, distributions)
 
 

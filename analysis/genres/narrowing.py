@@ -1,4 +1,4 @@
-"""The narrowest listed label that an artist's own evidence supports wins.
+"""The narrowest listed label that an artist's own evidence supports wins, and no narrower one.
 
 A broad tag agrees with every label below it, so it counts little against one; another subgenre
 counts in full. With n the artist's own evidence for the labels below a class and b that for the
@@ -15,14 +15,15 @@ OWN_SOURCES = ("tags", "own article")
 BROAD_TAG_WEIGHT = 0.4
 PSEUDO_COUNT = 0.1
 SUPPORT, MOVED = (0.25, 0.6), (0, 0.85)  # n / (n + b), and the part that moves
+NAMING_WEIGHTS = {"tags": 1, "own article": 1, "nearby words": 0.3, "similar lists": 0.3}
+ENOUGH_NAMED = 0.1  # the weighted share from which a fine label keeps all its probability
 
 
 def narrowed(inputs: Inputs, probabilities: Floats) -> Floats:
     """Collection × class. Punk and metal are left to the network: rock bands often touch them."""
-    classes, vocabulary = inputs.classes, inputs.classes.vocabulary
-    is_fine = [all(tag.name not in vocabulary.broad for tag in tags) for tags in classes.anchors]
+    classes = inputs.classes
     lower, upper = (classes.to_ancestors + classes.to_other_roots).nonzero()
-    kept = np.array(is_fine)[lower]
+    kept = classes.is_fine[lower]
     if not kept.any():
         return probabilities
     above = matrix_of(np.ones(kept.sum()), lower[kept], upper[kept], classes.to_ancestors.shape)
@@ -38,3 +39,14 @@ def narrowed(inputs: Inputs, probabilities: Floats) -> Floats:
     moved = probabilities * np.interp(below / (below + own + PSEUDO_COUNT), SUPPORT, MOVED)
     gained = own * ((moved / np.where(below > 0, below, 1)) @ above.T)
     return np.asarray(probabilities - moved + gained, np.float32)
+
+
+def widened(inputs: Inputs, propagated: dict[str, Floats], probabilities: Floats) -> Floats:
+    """Collection × class. A fine label that no source gives the artist yields to its parent."""
+    classes, shares = inputs.classes, inputs.shares | propagated
+    named = np.zeros_like(probabilities)
+    for source, weight in NAMING_WEIGHTS.items():
+        named += weight * shares.get(source, 0)
+    named += named @ classes.to_ancestors
+    moved = probabilities * classes.is_fine * MOVED[1] * np.maximum(1 - named / ENOUGH_NAMED, 0)
+    return np.asarray(probabilities - moved + moved @ classes.to_parent, np.float32)

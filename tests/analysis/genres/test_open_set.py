@@ -127,3 +127,9 @@ def test_a_mood_needs_the_artist_s_own_evidence(stock):
     cheerful = tagged("Cheerful", happy=9, jazz=9)
     stock(["Bebop", "Cheerful"], tags=[BEBOP, cheerful], documents=[Document("1", "Bebop", text)])
     assert bandkin.classify(genres=["Happy", "Sad"])["genre"] == [None, "Happy"]
+
+
+def test_company_under_a_broad_tag_proves_no_narrow_label(stock):
+    bossa = [tagged(f"B{n}", bossa_nova=9, latin=9) for n in range(40)]
+    stock(tags=[tagged("Latin Act", latin=9), *bossa])
+    assert answers(genres=["Bossa Nova", "Jazz"])["Latin Act"] == ("other", None, "latin")
