@@ -20,7 +20,7 @@ from tests.support.scenes import GENRES, Scenes, generated_names
 
 SIZES = (200, 5_000, 50_000)
 ARTISTS_PER_TRACK = 20
-FIRST, SECOND = map(shlex.quote, generated_names(2))
+(FIRST,) = map(shlex.quote, generated_names(1))
 COMMANDS = {
     "--help": None,
     "--config other.toml init": "init",
@@ -49,7 +49,7 @@ COMMANDS = {
     "similar -o out.tsv": "similar",
     f"similar {FIRST}": "similar",
     f"recommend {FIRST}": "recommend",
-    f"path {FIRST} {SECOND}": "path",
+    f"path {FIRST} {{far}}": "path",
     "export vectors -o out.tsv": "export",
     "similar --measure pachet -o out.tsv": "similar",
     "similar --measure pachet --songs -o out.tsv": "similar",
@@ -105,12 +105,13 @@ def write_inputs(scenes: Scenes, size: int) -> None:
 def sweep(size: int) -> None:
     scenes = Scenes(size * 11 // 10)
     write_inputs(scenes, size)
+    far = scenes.names[: size : scenes.count][-1]  # the least known of the first artist's scene
     print(f"\n{size:,} artists, as many playlists, {size // ARTISTS_PER_TRACK:,} tracks of 6 s")
     with Sandbox(scenes.world(namesakes_every=50), log=False) as sandbox:
         use(sandbox, *key_free())
         for command, call in COMMANDS.items():
             assert call is None or call in bandkin.__all__
-            arguments = shlex.split(command.format(grown=size * 21 // 20))
+            arguments = shlex.split(command.format(grown=size * 21 // 20, far=shlex.quote(far)))
             Path("call.txt").write_text("0")
             prelude = _TIMED_CALL.format(name=call) if call else "pass"
             cost = measure([*bandkin_after(prelude), *arguments], cwd=Path.cwd())

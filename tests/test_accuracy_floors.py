@@ -70,7 +70,7 @@ def test_similar_artists(store, kind, precision):
     )
 
 
-@pytest.mark.parametrize(("kind", "share"), [("harvest", 0.823), ("research", 0.876)])
+@pytest.mark.parametrize(("kind", "share"), [("harvest", 0.85), ("research", 0.884)])
 def test_regions(store, kind, share):
     shares = shares_at_home(*store("allmusic", kind))
     assert sum(shares.values()) / len(shares) >= share

@@ -56,10 +56,9 @@ def find_clusters(
         graph = neighbour_graph(nearest)
         used = words if {"tags", "text"} <= {*kinds} else describe(evidence, kinds)
         genres = regions.broad_genres(evidence, kinds, graph, used)
-        described = row_sizes(used.weights) > 0
+        word_counts = row_sizes(used.weights)
         placed = np.flatnonzero(
-            (_is_linked(graph) | described)
-            & ~genres.is_guess(amounts + row_sizes(used.weights), described)
+            (_is_linked(graph) | (word_counts > 0)) & ~genres.is_guess(amounts, word_counts)
         )
         _check_enough(placed)
         graph, genres = graph[placed][:, placed], genres.of(placed)

@@ -117,8 +117,8 @@ def _choices(
         return max(narrower, default=0) >= enough * word.merit
 
     def is_at_home(tag: Tag) -> bool:
-        above = set(vocabulary.lineage(tag))
-        return tag.kind is Kind.GENRE and (not main_genres or not above.isdisjoint(main_genres))
+        nearest = next((name for name in vocabulary.lineage(tag) if name in vocabulary.broad), None)
+        return tag.kind is Kind.GENRE and (not main_genres or nearest in main_genres)
 
     common = [word for word in words if word.share >= LEAST_SHARE]
     ranked = [word for word in common if not gives_way(word)]
@@ -142,7 +142,12 @@ def _choices(
         ]
         usual = [first.tag.name, *seconds[:1]]
         yield SEPARATOR.join(usual)
-        further = [word.tag.name for word in others if word.tag.name not in usual]
+        further = [
+            word.tag.name
+            for word in others
+            if word.tag.name not in usual
+            and (word.tag.name not in vocabulary.broad or word.share > MOST)
+        ]
         yield from (SEPARATOR.join([first.tag.name, name]) for name in further)
         yield from (SEPARATOR.join([first.tag.name, *two]) for two in combinations(further, 2))
         around = f"{SEPARATOR.join(usual)}, {around}"

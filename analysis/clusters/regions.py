@@ -16,12 +16,15 @@ from analysis.clusters.descriptions import Descriptions
 from analysis.clusters.vectors import walk_step
 from analysis.evidence import Evidence
 from analysis.genres import Recipe, classify
-from analysis.linalg import Floats, Numbers, shares_of
+from analysis.linalg import Floats, Numbers, row_sizes, shares_of
 
 SMOOTHING, HALF_SMOOTHED_AT = 0.65, 200  # in a small collection the nearest artists are not near
 SIZE_LIMITS = 0.07, 0.3  # of a genre's share of the collection, as a divisor
 LIKELY = 0.3  # the probability from which an artist counts as being of a genre
-WELL_ATTESTED = 10  # tags, descriptive words, playlists, listeners or documents
+WELL_ATTESTED = 10  # tags, playlists, listeners or documents
+WELL_DESCRIBED = 15  # words, with the genres that they imply
+HALF_DESCRIBED = 4
+SMALLEST = 0.05  # of the mean size, for a cluster beside others of its genre
 DOMINANT = 2 / 3  # of the artists, from which a genre is divided into regions
 FEWEST_TO_DIVIDE = 4  # fine clusters
 GENRE_BONUS = 2.0  # added to the cosine with a cluster of the artist's likeliest genre
@@ -30,9 +33,12 @@ GENRE_BONUS = 2.0  # added to the cosine with a cluster of the artist's likelies
 class BroadGenres(NamedTuple):
     probabilities: Floats  # artist × genre; a row of zeros where nothing is known
     names: Sequence[str]
+    confidence: Floats  # the default method's, in each artist's likeliest genre
 
     def of(self, artists: Numbers) -> "BroadGenres":
-        return self._replace(probabilities=self.probabilities[artists])
+        return self._replace(
+            probabilities=self.probabilities[artists], confidence=self.confidence[artists]
+        )
 
     def best(self) -> Numbers:
         """Each artist's likeliest genre; `len(names)` for none."""
@@ -45,23 +51,21 @@ class BroadGenres(NamedTuple):
         cells = np.ravel_multi_index((group, self.best()), shape)
         return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
 
-    def is_guess(self, amounts: NDArray[Any], described: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """Whose genre is too uncertain to place them.
+    def is_guess(self, amounts: NDArray[Any], words: NDArray[Any]) -> NDArray[np.bool_]:
+        """Whose genre is too uncertain to place them, given their amounts of evidence and words.
 
-        Much evidence and no clear genre is an eclectic artist, who is placed. So is a scene that
-        no genre word reaches at all, if it is well attested or the whole collection is like that.
+        Many words and no clear genre is an eclectic artist, who is placed. So is a scene that no
+        genre word reaches at all, if it is well attested or the whole collection is like that.
         """
-        likeliest = self.probabilities.max(axis=1, initial=0)
-        attested, unreached = amounts >= WELL_ATTESTED, likeliest == 0
-        unreached_is_usual = 2 * np.count_nonzero(unreached & (amounts > 0)) > np.count_nonzero(
-            amounts
-        )
-        kept = (likeliest >= LIKELY) | attested & (described | unreached)
-        return np.asarray(~kept & ~(unreached & unreached_is_usual))
+        unreached = ~self.probabilities.any(axis=1) & (amounts > 0)
+        is_usual = 2 * np.count_nonzero(unreached) > np.count_nonzero(amounts)
+        certainty = np.sqrt(self.confidence * self.probabilities.max(axis=1, initial=0))
+        kept = (certainty >= LIKELY) | (words >= WELL_DESCRIBED)
+        return np.asarray(~(kept | unreached & ((amounts >= WELL_ATTESTED) | is_usual)))
 
 
 def no_genres(size: int) -> BroadGenres:
-    return BroadGenres(np.zeros((size, 0), np.float32), [])
+    return BroadGenres(np.zeros((size, 0), np.float32), [], np.zeros(size, np.float32))
 
 
 def broad_genres(
@@ -79,16 +83,18 @@ def broad_genres(
     described = shares_of(
         (descriptions.weights.power(2) @ found.labels.named_by(descriptions.words)).toarray()
     )
-    own = sum(
-        shares_of(shares / shares.mean(axis=0).clip(*SIZE_LIMITS))
-        for shares in (found.scores, described)
-    )
+    words = row_sizes(descriptions.weights)[:, None]
+    own = _discounted(found.scores) + _discounted(described) * words / (words + HALF_DESCRIBED)
     step = walk_step(graph) * (SMOOTHING * graph.shape[0] / (graph.shape[0] + HALF_SMOOTHED_AT))
     smoothed = shares_of(own + step @ (own + step @ own))
     for artist in found.corrected.answers:
         smoothed[artist] = found.scores[artist]
     # Rounded, so that the order in which the evidence was added up cannot show.
-    return BroadGenres(smoothed.round(2), found.labels.names)
+    return BroadGenres(smoothed.round(2), found.labels.names, found.scores.max(axis=1).round(2))
+
+
+def _discounted(shares: Floats) -> Floats:
+    return shares_of(shares / shares.mean(axis=0).clip(*SIZE_LIMITS))
 
 
 def within_genres(vectors: Floats, fine: Numbers, genres: BroadGenres, *, may_add: bool) -> Numbers:
@@ -101,7 +107,14 @@ def within_genres(vectors: Floats, fine: Numbers, genres: BroadGenres, *, may_ad
         genre_of = genres.counts(fine).argmax(axis=1)
     likelihood = np.pad(genres.probabilities, ((0, 0), (0, 1)))
     likelihood[np.arange(len(best)), best] = 1
-    return grouping.refined(vectors, fine, lambda rows: GENRE_BONUS * likelihood[rows][:, genre_of])
+    sizes = np.bincount(fine)
+    largest_of_genre = (sizes * (genre_of[:, None] == genre_of)).max(axis=1)
+    dissolved = (sizes < SMALLEST * sizes.mean()) & (sizes < largest_of_genre)
+    return grouping.refined(
+        vectors,
+        fine,
+        lambda rows: np.where(dissolved, -np.inf, GENRE_BONUS * likelihood[rows][:, genre_of]),
+    )
 
 
 def region_of_clusters(vectors: Floats, fine: Numbers, genres: BroadGenres) -> Numbers:
