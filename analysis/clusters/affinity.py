@@ -22,7 +22,7 @@ from crawler.identity.artists import Artists
 
 Floats = NDArray[np.float64]
 
-INDIFFERENCE = 0.5
+INDIFFERENCE = 0.5  # M for an artist with no leaning, by its formula
 
 
 def affinities(weights: sparse.csr_array, genre: NDArray[np.intp], genres: int) -> Floats:

@@ -116,14 +116,16 @@ def in_collection_order(matrix: Matrix, artists: Artists) -> Any:
 
 
 def warn_of_strangers(names: Sequence[str], numbers: NDArray[np.intp]) -> None:
-    strangers = list(dict.fromkeys(names[place] for place in np.flatnonzero(numbers < 0).tolist()))
+    unknown_names = list(
+        dict.fromkeys(names[place] for place in np.flatnonzero(numbers < 0).tolist())
+    )
     if not (numbers >= 0).any():
-        raise BandkinError(f"The method knows no artist of the collection: {strangers[:3]}…")
-    if strangers:
+        raise BandkinError(f"The method knows no artist of the collection: {unknown_names[:3]}…")
+    if unknown_names:
         log.warning(
             "Left out %s of the method, such as %r: not in the collection, or ambiguous there.",
-            counted(len(strangers), "artist"),
-            strangers[0],
+            counted(len(unknown_names), "artist"),
+            unknown_names[0],
         )
 
 

@@ -23,7 +23,7 @@ SHOWN_GENRES = 3
 SHOWN_TERMS = 6
 SHOWN_SENTENCES = 4
 SHOWN_NEIGHBOURS = 8
-LEAST_SHARE = 0.005
+LEAST_SHARE = 0.005  # chosen: less rounds to 0%
 NAMESAKE_CAUTION = (
     " Other artists have this name, so evidence known by name alone (Last.fm, files, text)"
     " is possibly mixed with theirs."

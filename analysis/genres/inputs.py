@@ -24,8 +24,8 @@ MENTIONS = ("document topics", "nearby words", "shared documents", "named togeth
 # Chosen.
 FIRST_WEIGHTS = {"tags": 2.0, "own article": 1.0, "document topics": 0.5, "nearby words": 0.5}
 ORIGINS_PSEUDO_COUNT = 0.3  # in origins of tags that vote with full strength
-MOST_DOUBT = 0.8  # of a name that one document mentions…
-HALF_DOUBT_DOCUMENTS = 8  # …and how many halve it
+MOST_DISCOUNT = 0.8  # of a name that one document mentions…
+HALF_DISCOUNT_DOCUMENTS = 8  # …and how many halve it
 
 
 @dataclass(frozen=True)
@@ -92,8 +92,10 @@ def trust_in_name(evidence: Evidence, kinds: tuple[str, ...]) -> Floats:
     doubtful &= ~np.isin(np.arange(size), subjects(evidence))
     for kind in {"tags", "similar"}.intersection(kinds):
         doubtful &= row_sizes(KINDS[kind].matrix(evidence))[:size] == 0
-    doubt = MOST_DOUBT * doubtful * HALF_DOUBT_DOCUMENTS / (HALF_DOUBT_DOCUMENTS + documents)
-    return np.asarray(1 - doubt, np.float32)
+    discount = (
+        MOST_DISCOUNT * doubtful * HALF_DISCOUNT_DOCUMENTS / (HALF_DISCOUNT_DOCUMENTS + documents)
+    )
+    return np.asarray(1 - discount, np.float32)
 
 
 def pooled(cast: list[tuple[str, Floats]], fitted: tuple[str, ...]) -> dict[str, Floats]:

@@ -19,7 +19,7 @@ LIST_GAP = 1  # words between the names of a list: none, or an "and"
 
 TOP_DOCUMENTS = 50
 # BM25's usual constants, for ranking the documents of a term as a search engine would.
-SATURATION, LENGTH_WEIGHT = 1.2, 0.75
+SATURATION, LENGTH_WEIGHT = 1.2, 0.75  # BM25's k and b (Robertson and Zaragoza 2009)
 
 
 def pattern_counts(evidence: Evidence, terms: Terms) -> sparse.csr_array:

@@ -78,10 +78,10 @@ def similar(
         else:
             allowed = filters.passing(stored, artists_among(stored, among))
             found = neighbours_among(stored, asked, allowed, kinds=kinds, measure=measure, top=top)
-        if lonely := [artists.names[n] for n in asked[found.others[:, 0] < 0]]:
+        if isolated := [artists.names[n] for n in asked[found.others[:, 0] < 0]]:
             others = "those who pass" if filters else "others"
             message = "No neighbours for %s: no data, or none shared with %s, in %s."
-            log.warning(message, named(lonely), others, ", ".join(kinds))
+            log.warning(message, named(isolated), others, ", ".join(kinds))
         if only is None:
             return similar_table(artists, found, asked=None if is_plain else asked)
         closest = found.others[found.others >= 0]

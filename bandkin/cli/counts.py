@@ -137,16 +137,21 @@ def counts(
         cancelled = bandkin.cancel_counts(sources=source, config=config)
         log.info("Cancelled %s. The counts that were fetched stay.", counted(cancelled, "table"))
         return
-    wish: dict[str, Any] = {"pairs": pairs, "against": against, "terms": terms, "sources": source}
-    wish |= {"profile": profile, "method": method, "score": score, "config": config}
+    request: dict[str, Any] = {
+        "pairs": pairs,
+        "against": against,
+        "terms": terms,
+        "sources": source,
+    }
+    request |= {"profile": profile, "method": method, "score": score, "config": config}
     if plan:
-        _show_plan(bandkin.plan_counts(**wish), as_json)
+        _show_plan(bandkin.plan_counts(**request), as_json)
         return
     if as_json:
         raise UsageError("--json goes with --plan. For the counts as JSON, give -o FILE.json.")
     choose("table", table, dict.fromkeys(TABLES))
     found = bandkin.counts(
-        **wish,
+        **request,
         exponent=exponent,
         normalise=normalise,
         equalise_sources=equalise_sources,

@@ -35,7 +35,7 @@ CHORDS = {
 CHROMA_REACH = 2 / 3  # semitones
 CHORD_FRAMES = 3  # 240 ms
 CHORD_SHARPNESS = 10
-TUNING_FLOOR = 0.3  # what noise reaches by chance
+TUNING_FLOOR = 0.3  # what noise reaches by chance; chosen
 TEXTURE_FRAMES = 32  # 2.6 s
 RETURN_AFTER = 12  # frames: a sound that is held for under a second has not yet come back
 

@@ -25,7 +25,7 @@ CHANGE_LAGS = (1, 2, 5, 15)  # short frames: 16 to 240 ms
 STEADINESS_LAGS = (1, 2, 5)
 VOICE_PERIODS = (12, 20, 32, 50, 80, 128, 200, 320)  # in 1/8,000 s: 667 down to 25 Hz
 # Added under logarithms, where a value near zero is only noise.
-TONALITY_FLOOR, SPREAD_FLOOR, VOICING_FLOOR = 0.001, 0.01, 0.02
+TONALITY_FLOOR, SPREAD_FLOOR, VOICING_FLOOR = 0.001, 0.01, 0.02  # chosen
 
 _LONG_BANDS = triangles(np.arange(LONG_BINS), np.geomspace(4, LONG_BINS, 12))
 _GLIDE_BANDS = triangles(np.arange(GLIDE_BINS), [0, 8, 16, 28, 48, 80, GLIDE_BINS])

@@ -16,7 +16,7 @@ from analysis.similarity.discovery.recommender import recommender
 from analysis.table import Table
 from crawler.errors import BandkinError
 
-HIDDEN_SHARE = 0.2
+HIDDEN_SHARE = 0.2  # chosen
 FEWEST_ARTISTS = 10  # of a listener who is tested
 MOST_TESTED = 5_000
 HITS = 100
