@@ -12,7 +12,8 @@ from analysis.evidence import Evidence
 from analysis.evidence.facts import artist_facts
 from analysis.features import KINDS
 from analysis.linalg import Numbers, row_sizes
-from analysis.tags import Kind, Tag, clean_tags, tag_key, vocabulary_of
+from analysis.tags import Kind, Tag, Vocabulary, tag_key, vocabulary_of
+from analysis.tags.cleaning import uncorrected_tags
 from analysis.tags.corrections import corrections_of
 from analysis.tags.labels import Labels
 from crawler.errors import BandkinError, UsageError, choose, did_you_mean
@@ -122,7 +123,7 @@ def most_listened(evidence: Evidence, count: int, filters: Filters) -> Numbers:
 
 def _of_genres(evidence: Evidence, genres: Sequence[str]) -> tuple[Mask, Mask]:
     """By each artist's tags, or by the user's correction. A subgenre counts for its genre."""
-    tags, vocabulary = clean_tags(evidence), vocabulary_of(evidence)
+    tags, vocabulary = uncorrected_tags(evidence), vocabulary_of(evidence)
     is_genre = np.array([tag.kind is Kind.GENRE for tag in tags.entries], np.bool_)
     corrected = {
         artist: [vocabulary.read(name) for name in (*fix.genres, *fix.styles)]
@@ -138,26 +139,41 @@ def _of_genres(evidence: Evidence, genres: Sequence[str]) -> tuple[Mask, Mask]:
     is_known, passes = top > 0, np.zeros(len(top), np.bool_)
     for genre in genres:
         label = Labels([(genre,)], vocabulary)
-        held = label.holding(tags.entries).sum(axis=1) > 0
-        by_user = [artist for artist, own in corrected.items() if label.holding(own).nnz]
+        wanted = label.anchors[0]
+        names = [tag.name for tag in wanted]
+        held = _are_under(tags.entries, names, vocabulary)
+        by_user = [n for n, own in corrected.items() if _are_under(own, names, vocabulary).any()]
         if not held.any() and not by_user and not vocabulary.known(genre):
             hint = did_you_mean(genre, [*vocabulary.tags, *tags.tags])
             raise UsageError(f"No genre or stored tag is called {genre!r}.{hint}")
         weight = strongest(held)
         fits = (weight > 0) & (weight >= LEAST_WEIGHT * top)
-        if is_genre[held].any() and all(tag.kind is Kind.GENRE for tag in label.anchors[0]):
+        asks_for_genres = all(tag.kind is Kind.GENRE for tag in wanted)
+        if asks_for_genres and is_genre[held].any():
             # One stray vote must not make a rock band jazz.
-            roots = [vocabulary.lineage(tag)[-1] for tag in label.anchors[0]]
-            family = Labels([roots], vocabulary).holding(tags.entries).sum(axis=1) > 0
-            fits &= squares @ (family | held) >= LEAST_FAMILY_SHARE * (squares @ is_genre)
+            roots = [vocabulary.lineage(tag)[-1] for tag in wanted]
+            family = _are_under(tags.entries, roots, vocabulary)
+            fits &= squares @ family >= LEAST_FAMILY_SHARE * (squares @ is_genre)
         # A corrected genre overrules the tags, unless the filter asks for a style within it.
-        for artist, fix in corrections_of(evidence).items():
+        # Corrected styles overrule only other styles, and neither overrules a mood or a place.
+        is_broad = all(tag.name in vocabulary.broad for tag in wanted)
+        for artist, fix in corrections_of(evidence).items() if asks_for_genres else ():
             is_within = _is_within(label, [vocabulary.read(name) for name in fix.genres])
-            fits[artist] &= not fix.styles and (is_within or not fix.genres)
+            fits[artist] &= (is_broad or not fix.styles) and (is_within or not fix.genres)
         fits[by_user] = True
         passes |= fits
     is_known[list(corrected)] = True
     return is_known | passes, passes
+
+
+def _are_under(tags: Sequence[Tag], names: Sequence[str], vocabulary: Vocabulary) -> Mask:
+    """Which tags have one of the names, or descend from it by main parents.
+
+    Hard rock's second parent is metal, but those who ask for metal do not mean The Who.
+    """
+    keys = set(map(tag_key, names))
+    lines = (vocabulary.lineage(tag) if tag.kind is Kind.GENRE else [tag.name] for tag in tags)
+    return np.array([not keys.isdisjoint(map(tag_key, line)) for line in lines], np.bool_)
 
 
 def _is_within(label: Labels, genres: Sequence[Tag]) -> bool:

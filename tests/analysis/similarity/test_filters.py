@@ -68,6 +68,20 @@ def test_a_correction_overrules_the_tags():
     assert bandkin.recommend("Seed", genre="electronic")["artist"] == ["Child"]
 
 
+def test_a_corrected_style_overrules_other_styles_but_not_the_genre():
+    bandkin.add(["Bop"])
+    bandkin.correct("Bop", style="funk")
+    for genre, expected in {"jazz": ["Bop"], "funk": ["Bop"], "bebop": []}.items():
+        assert bandkin.recommend("Seed", genre=genre)["artist"] == expected
+
+
+def test_a_subgenre_counts_for_its_main_parent_only(stock):
+    tags = [Tags("Riff", ["hard rock", "blues rock"], [9, 9]), Tags("Shred", ["doom metal"], [9])]
+    stock(tags=tags, similar=[Similar("Seed", ["Riff", "Shred"], [2, 1])])
+    for genre, expected in {"hard rock": ["Riff"], "metal": ["Shred"], "blues": []}.items():
+        assert bandkin.recommend("Seed", genre=genre)["artist"] == expected
+
+
 def test_the_most_listened_pass_the_filters():
     with open_evidence() as evidence:
         found = most_listened(evidence, 1, Filters.of(genre="electronic"))
