@@ -45,7 +45,7 @@ def recommend(
     music: PathLike | Iterable[PathLike] | None = None,
     config: ConfigLike = None,
 ) -> Table:
-    """Artists for someone who likes `liked`: names, files or folders, or else the collection.
+    """Artists for someone who likes `liked`: names, files, folders, tables, or the collection.
 
     The columns are artist, score, rank, artist_id, because and why. For several stored listeners,
     or `all_listeners`, `listener` comes first and there is no `why`.
@@ -70,6 +70,8 @@ def recommend(
             seeds = liked_artists(stored, liked) if liked else np.arange(artists.size)
         else:
             seeds = np.zeros(0, np.intp)
+        if liked and not (len(seeds) or listeners or all_listeners):
+            raise UsageError("No liked artist is named. To use the whole collection, give nothing.")
         pool = np.union1d(np.flatnonzero(eligible), seeds) if among == "collection" else None
         eligible[seeds] = False
         allowed = filters.passing(stored, eligible)

@@ -13,8 +13,9 @@ from analysis.evidence.matrices import listener_names
 from analysis.features import KINDS, amounts_of, stored_kinds
 from analysis.linalg import Numbers, matrix_of
 from analysis.similarity.discovery.models import ListModel
-from crawler.errors import BandkinError, did_you_mean
+from crawler.errors import BandkinError, UsageError, did_you_mean
 from crawler.files.collector import ArtistCollector, is_file_name
+from crawler.files.finding import in_memory
 from crawler.files.inputs import Options, PathLike
 from crawler.progress import log
 from crawler.records import Artist
@@ -28,11 +29,16 @@ def liked_artists(evidence: Evidence, liked: Iterable[PathLike | Iterable[PathLi
     """A string is a file if it looks like one, as in `add`. Unknown names are reported."""
     collector, names = ArtistCollector(), []
     for given in liked:
+        if table := in_memory(given):
+            collector.add_path(table, "artist", Options())
+            continue
         is_alone = isinstance(given, str | os.PathLike)
         for item in [given] if isinstance(given, str | os.PathLike) else given:
             if isinstance(item, os.PathLike) or (is_alone and is_file_name(item)):
                 collector.add_path(item, "artist", Options())
-            else:
+            elif not isinstance(item, str):
+                raise UsageError(f"A name must be a string, not {item!r}.")
+            elif item.strip():
                 names.append(item)
     for line in collector.tally.lines():
         log.info("%s", line)

@@ -197,3 +197,16 @@ def test_an_evaluation_needs_listeners_with_enough_artists(listeners):
 def test_a_filter_gives_its_places_to_the_corner_that_it_suits(stock):
     stock([band(scene, n) for scene in SCENES for n in range(4)], similar=lists(), tags=tags())
     assert {scene_of(row.because) for row in bandkin.recommend(genre="punk")} == {"punk"}
+
+
+def test_a_table_in_memory_is_read_as_its_file_would_be(stock):
+    liked = [band("jazz", 1), band("punk", 2)]
+    stock(liked, similar=lists())
+    expected, table = bandkin.recommend(liked).to_dict(), bandkin.export("artists")
+    for given in (table, table.to_pandas(), {"artist": liked}):
+        assert bandkin.recommend(given).to_dict() == expected
+    for nothing in ([], ""):
+        with pytest.raises(bandkin.UsageError, match="No liked artist"):
+            bandkin.recommend(nothing)
+    with pytest.raises(bandkin.UsageError, match="must be a string"):
+        bandkin.recommend(iter([1]))
