@@ -49,7 +49,13 @@ def measure_of(measure: str | Formula) -> Measure:
         return choose("measure", measure, MEASURES)
 
     def checked(both: Counts, first: Counts, second: Counts, total: float) -> Counts:
-        scores = np.asarray(measure(both.copy(), first.copy(), second.copy(), total), np.float64)
+        try:
+            given = measure(both.copy(), first.copy(), second.copy(), total)
+        except TypeError as error:
+            raise UsageError(
+                f"A measure is a function of arrays of counts, (both, a, b, total): {error}"
+            ) from error
+        scores = np.asarray(given, np.float64)
         if scores.shape != both.shape:
             raise UsageError("A measure must return an array with one score for each pair.")
         return np.nan_to_num(scores, posinf=float(np.finfo(np.float32).max))

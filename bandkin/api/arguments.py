@@ -39,10 +39,9 @@ def checked(call: Callable[..., Any]) -> Callable[..., Any]:
         for name, value in given.items():
             parameter = signature.parameters[name]
             wanted = parameter.annotation
-            if parameter.kind is parameter.VAR_POSITIONAL:  # each may also be a list of them
-                values = [
-                    v for v in value if not (isinstance(v, list | tuple) and _all_fit(v, wanted))
-                ]
+            if parameter.kind is parameter.VAR_POSITIONAL:
+                values = [each for v in value for each in _unpacked(v, wanted)]
+                args = (*args[: len(args) - len(value)], *values)
             else:
                 values = [] if parameter.kind is parameter.VAR_KEYWORD else [value]
             for each in values:
@@ -67,6 +66,12 @@ def paths_among(values: Iterable[object]) -> Iterator[object]:
             yield from paths_among(value[:CHECKED_ITEMS])
         elif isinstance(value, str | os.PathLike):
             yield "/dev/stdin" if str(value) == "-" else value
+
+
+def _unpacked(value: Any, wanted: Any) -> Iterable[Any]:
+    """Where a call takes any number of files, a list of them stands for its items."""
+    is_several = isinstance(value, list | tuple) and not _fits(value, wanted)
+    return value if is_several and _all_fit(value, wanted) else [value]
 
 
 def _fits(value: Any, wanted: Any) -> bool:
@@ -110,6 +115,6 @@ def _described(wanted: Any) -> str:
     if base is bool:
         return "True or False"
     name = _TYPES[base][1] if base in _TYPES else f"a {getattr(base, '__name__', base)}"
-    if name in ("a list", "a mapping") and parts and parts[-1] is not ...:
+    if name in ("a list", "a mapping") and parts and parts[-1] not in (..., Any):
         return f"{name} (of which each is {_described(parts[-1])})"
     return name

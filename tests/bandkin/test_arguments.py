@@ -40,3 +40,9 @@ def test_the_message_says_what_is_wanted_and_numpy_numbers_pass(stock):
     with pytest.raises(bandkin.UsageError, match="`evidence` must be a string or a list"):
         bandkin.similar(evidence=["tags", 3])
     assert len(bandkin.similar("Jazz Act 1", top=np.int64(2), songs=np.False_)) == 2
+
+
+@pytest.mark.parametrize("name", ["import_dump", "audio_classify", "audio_features"])
+def test_a_list_of_files_stands_for_its_items(name):
+    with pytest.raises(bandkin.BandkinError, match=r"(?i)^missing: no such file"):
+        getattr(bandkin, name)(["missing"])

@@ -173,6 +173,8 @@ def test_a_formula_of_the_users_own(stock_lists, ranked):
     assert only_rare == {"A": {"D": 4, "E": 4}}
     with pytest.raises(bandkin.UsageError, match="one score for each pair"):
         bandkin.similar(measure=lambda *_: 1)
+    with pytest.raises(bandkin.UsageError, match="a function of arrays"):
+        bandkin.similar(measure=lambda first, second: 1)
 
 
 def test_songs_are_compared_whatever_their_case_or_guests(stock):
