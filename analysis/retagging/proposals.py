@@ -31,14 +31,8 @@ _NO_GENRE = re.compile(
     re.I,
 )
 # These name a purpose or an origin, which music of any genre can have.
-_PURPOSE_OR_ORIGIN = {
-    "soundtrack",
-    "comedy",
-    "spoken word",
-    "children's music",
-    "religious",
-    "world",
-}
+_PURPOSES = {"soundtrack", "comedy", "spoken word", "children's music"}
+_PURPOSE_OR_ORIGIN = {*_PURPOSES, "religious", "world"}
 _NOT_THE_ARTISTS = (AlbumKind.CHRISTMAS, AlbumKind.SOUNDTRACK, AlbumKind.SPOKEN)
 
 
@@ -99,6 +93,10 @@ class Proposer:
     def _by_artist(self, album: Album, answer: Answer) -> Proposal:
         reason = f"{'your label for' if answer.is_given else 'the genre of'} {answer.artist}"
         styles = [style for style, sure in self.answers.styles[album.artist] if sure >= LEAST_STYLE]
+        if not answer.is_given:
+            # One film score does not make an artist's other albums soundtracks.
+            foreign = _PURPOSES - self._families([self.vocabulary.read(answer.genre or "")])
+            styles = [s for s in styles if not self._families([self.vocabulary.read(s)]) & foreign]
         genres = self._distinct([answer.genre or "", *styles])[: 1 + self.options.styles]
         reason += ", by sound alone" * answer.by_sound_alone
         return Proposal([capitalised(genre) for genre in genres], answer.confidence, reason)

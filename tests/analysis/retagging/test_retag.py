@@ -223,3 +223,11 @@ def test_the_shared_case_with_two_genres(shared):
     bandkin.import_tags(case / "tags.csv")
     rows = [(row.present_genre, row.change) for row in bandkin.audio_propose()]
     assert rows == [("Metal; Punk", "keep")] * 2
+
+
+def test_an_artists_film_scores_are_no_style_of_its_other_albums(stock):
+    tags = [Tags("Duo", ["electronic", "house", "techno", "film score"], [100, 90, 80, 70])]
+    stock(["Duo"], name="duo", tags=tags)
+    album("Duo")
+    assert "film score" in bandkin.styles("Duo")["style"]
+    assert sorted(only_row().proposed_genre.split("; ")) == ["Electronic", "House", "Techno"]
