@@ -13,7 +13,7 @@ from crawler.progress import progress
 
 METHODS = {"auto": "fused", "hierarchical": "fused", "graph": "fused", "pachet": "pachet"}
 MOST_CLUSTERS = 1_000
-METHOD_VERSION = 4  # part of the cache key
+METHOD_VERSION = 5  # part of the cache key
 
 
 def cluster(

@@ -63,7 +63,7 @@ def find_clusters(
         _check_enough(placed)
         graph, genres = graph[placed][:, placed], genres.of(placed)
         vectors = artist_vectors(
-            graph, neighbour_embedding(nearest)[placed], used.weights[placed], seed
+            graph, neighbour_embedding(nearest, rounds=0)[placed], used.weights[placed], seed
         )
         vectors = unit(np.hstack([vectors, GENRE_WEIGHT * genres.probabilities]))
         fine = _fine_groups(graph, vectors, method, count)

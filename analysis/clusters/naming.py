@@ -21,6 +21,7 @@ MOST = 0.5  # of a cluster's artists, for a broad genre to name it
 LEAST_SHARE = 0.3  # of a cluster's described members, for a word to name it
 LEAST_SHARE_TO_DISTINGUISH = 0.15  # for a further word that tells equal names apart
 SECOND_WORD = 0.4  # of the first word's merit, for another to join it
+INCIDENTAL = "soundtrack"  # any hit ends up in a film, so this is never a second word
 NEARLY_AS_GOOD = 0.7  # of a genre's merit, for a subgenre to replace it
 BETTER_THAN_THE_REGION = 0.3  # the same, where the region's name says the genre already
 
@@ -128,7 +129,7 @@ def _choices(
     first = first or next(iter(ranked), None)
     around = "around " + " and ".join(members)
     if first:
-        others = [word for word in words if not implies(first.tag, word.tag)]
+        others = [w for w in words if not implies(first.tag, w.tag) and w.tag.name != INCIDENTAL]
         seconds = [
             word.tag.name
             for word in others

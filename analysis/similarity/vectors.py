@@ -44,12 +44,13 @@ def vectors_table(evidence: Evidence) -> Table:
     )
 
 
-def neighbour_embedding(found: Neighbours) -> Floats:
+def neighbour_embedding(found: Neighbours, rounds: int = ROUNDS) -> Floats:
     """Artist × 128, in rows of length 1, or of 0 for an artist without neighbours.
 
     Stochastic neighbour embedding (Hinton and Roweis 2002) on the sphere: the softmax of an
     artist's cosines is moved towards weights that fall with the rank of its neighbours. It starts
-    from random vectors, smoothed along the graph (Chen et al. 2019).
+    from random vectors, smoothed along the graph (Chen et al. 2019); with no `rounds` it ends
+    there, which keeps scenes apart but not the order of neighbours.
     """
     size, is_found = len(found.others), found.others >= 0
     falling = (0.5 ** (np.arange(found.top) / HALF_AT_RANK) * is_found).astype(np.float32)
@@ -64,8 +65,8 @@ def neighbour_embedding(found: Neighbours) -> Floats:
         vectors = unit(vectors * degrees / 2 + both_ways @ vectors)
 
     velocity = np.zeros_like(vectors)
-    with progress("Embedding", ROUNDS * STEPS_PER_ROUND) as task:
-        for _ in range(ROUNDS):
+    with progress("Embedding", rounds * STEPS_PER_ROUND) as task:
+        for _ in range(rounds):
             rivals = _nearest(vectors, RIVALS).others
             rivals[metrics.hits_among(wanted.astype(bool), rivals) | ~is_found[:, :1]] = -1
             others = np.hstack([found.others, rivals])
