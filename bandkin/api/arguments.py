@@ -53,7 +53,7 @@ def checked(call: Callable[..., Any]) -> Callable[..., Any]:
         result = call(*args, **kwargs)
         if hasattr(result, "inputs"):  # a Table
             read = (value for name, value in given.items() if name != "output")
-            return replace(result, inputs=list(paths_among(read)))
+            return replace(result, inputs=[*result.inputs, *paths_among(read)])
         return result
 
     return checking

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from analysis.table import Table
 from bandkin.api.names import Names, names_from
 from crawler.config import ConfigLike
 from crawler.errors import UsageError
+from crawler.files.collector import lists_in_folders
 from crawler.files.inputs import PathLike
 from crawler.progress import log
 
@@ -89,7 +91,9 @@ def recommend(
             log.warning(
                 "The evidence links nobody%s to what is liked.", " who passes" * bool(filters)
             )
-        return _with_tracks(stored, table, music) if tracks or music else table
+        if tracks or music:
+            table = _with_tracks(stored, table, music)
+        return replace(table, inputs=lists_in_folders(liked))
 
 
 def path(

@@ -17,6 +17,7 @@ from crawler.engine.blocking import run_blocking
 from crawler.engine.harvest import Harvest
 from crawler.engine.runner import BRIEF, ENDLESS, NONE
 from crawler.engine.terms import check_terms
+from crawler.files.collector import lists_in_folders
 from crawler.files.inputs import PathLike
 from crawler.identity.lists import listed_members
 from crawler.jobs.harvesting import harvest, harvest_or_offer_dumps
@@ -65,7 +66,7 @@ def run(
     for source in sources:
         check_terms(settings, source)
     labels = genres_from(genres)
-    refuse_overwriting(folder, DATA_SET, FILES, (*artists, genres))
+    refuse_overwriting(folder, DATA_SET, FILES, (*artists, *lists_in_folders(artists), genres))
     listed = add(*artists, config=settings).artists if artists else None
     folder.mkdir(parents=True, exist_ok=True)
 

@@ -14,6 +14,7 @@ from crawler.files.credits import discogs_number
 from crawler.files.finding import STANDARD_INPUT, find_inputs, size_on_disk
 from crawler.files.inputs import ARCHIVE_SUFFIXES, Input, Options, PathLike, shown
 from crawler.files.lists import UNREAD_SUFFIXES, is_enumeration
+from crawler.files.music import AUDIO_SUFFIXES
 from crawler.files.tally import Tally
 from crawler.names import VARIOUS_ARTISTS_MBID, is_placeholder, name_key, split_guests
 from crawler.progress import progress
@@ -36,6 +37,19 @@ def is_file_name(argument: str) -> bool:
         return bool(path.name) and os.path.isdir(path.parent)  # noqa: PTH112
     # With a wrong or missing extension, the name of a file that is here.
     return any(os.path.isfile(path.stem + suffix) for suffix in (".txt", ".csv", ".tsv"))  # noqa: PTH113
+
+
+def lists_in_folders(arguments: Iterable[object]) -> list[Path]:
+    """The files, other than music, that are read for those arguments that name a folder."""
+    lists = []
+    for given in arguments:
+        if isinstance(given, list | tuple):  # whose strings are names
+            lists += lists_in_folders(item for item in given if isinstance(item, os.PathLike))
+        elif isinstance(given, str | os.PathLike) and os.path.isdir(os.path.expanduser(given)):  # noqa: PTH111, PTH112
+            sources = find_inputs(given, SUFFIXES)
+            if not any(source.suffix in AUDIO_SUFFIXES for source in sources):
+                lists += [source.path for source in sources]
+    return lists
 
 
 class ArtistCollector:

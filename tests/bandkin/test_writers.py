@@ -41,6 +41,25 @@ def test_a_result_is_not_saved_over_what_it_was_made_from(stock):
     bandkin.export("genres", "genres.csv").save("genres.csv")
 
 
+def test_a_file_that_is_read_from_a_folder_is_an_input(stock, cli):
+    stock(**scenes(5))
+    Path("liked").mkdir()
+    Path("liked/labels.csv").write_text(LABELS)
+    refused = cli("recommend", "liked", "-o", "liked/labels.csv", expect=1)
+    assert "would replace the input" in refused.stderr
+    assert Path("liked/labels.csv").read_text() == LABELS
+    bandkin.recommend("liked").save("liked/new.csv")
+
+
+def test_a_run_on_a_folder_does_not_take_its_own_results_for_the_list(stock):
+    stock(**scenes(5))
+    with open_evidence() as evidence:
+        write_dataset(evidence, Path("lists/results"))
+    Path("config.toml").write_text(Path("lists/results/settings.toml").read_text())
+    with pytest.raises(bandkin.BandkinError, match="would replace the input"):
+        bandkin.run("lists", out="lists/results")
+
+
 @pytest.mark.parametrize("ending", ["", ".gz"])
 def test_files_beside_an_ace_file_go_only_if_unedited(ending):
     plain = Table("genres", {"artist": ["Can"], "confidence": [0.5]})
