@@ -12,6 +12,7 @@ from typing import Any
 
 from crawler.atomic import partial_beside
 from crawler.errors import BandkinError
+from crawler.names import name_key
 from crawler.store.database import (
     DATABASE_NAME,
     connect,
@@ -22,6 +23,7 @@ from crawler.store.database import (
 )
 from crawler.store.imports import import_lock
 from crawler.store.locks import harvest_lock
+from crawler.store.members import removed_keys
 from crawler.store.origins import SOURCE, Origin, tables_with
 
 SHARED_STORE = "evidence.db"
@@ -83,8 +85,14 @@ def write_shared(
     for name, scrubber in scrubbers.items():
         db.create_function(name, 1, scrubber)
     conditions = dict.fromkeys(DECISIONS, "true") | dict.fromkeys(EVIDENCE, f"origin IN ({ids})")
-    conditions["queries"] = f"source IN ({sources}) AND answered_at IS NOT NULL"
-    conditions["meta"] = "key LIKE 'removed %'"
+    slips = _removed_and_unknown(db, ids)
+    # A query's key is a name's, or that and a language.
+    db.create_function("is_slip", 1, lambda key: key in slips or key.rpartition(" ")[0] in slips)
+    conditions["queries"] = (
+        f"source IN ({sources}) AND answered_at IS NOT NULL"
+        " AND (state = 'done' OR key IN (SELECT key FROM members) OR NOT is_slip(key))"
+    )
+    conditions["meta"] = "key LIKE 'removed %' AND NOT is_slip(value)"
 
     with closing(sqlite3.connect(path, isolation_level=None)) as copy:
         copy.execute("PRAGMA secure_delete = ON")
@@ -100,6 +108,15 @@ def write_shared(
             for table, condition in conditions.items():
                 _copy_rows(db, copy, table, _SCRUBBED.get(table, {}), condition)
         copy.execute("VACUUM")
+
+
+def _removed_and_unknown(db: sqlite3.Connection, origin_ids: str) -> set[str]:
+    """Keys of removed names that no shared evidence has. Added by mistake, they may be anything."""
+    keys = removed_keys(db).difference(key for (key,) in db.execute("SELECT key FROM members"))
+    if keys:
+        credits = db.execute(f"SELECT name FROM credits WHERE origin IN ({origin_ids})")
+        keys.difference_update(name_key(name) for (name,) in credits)
+    return keys
 
 
 def _copy_rows(

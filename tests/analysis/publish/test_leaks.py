@@ -48,7 +48,9 @@ def harvest_from_a_fan():
         settings = Path("config.toml")
         contact = bandkin.load_config().contact
         settings.write_text(settings.read_text().replace(contact, f"{MARK}@bandkin-tests.org"))
+        bandkin.add([f"Ann {MARK}"])  # by mistake
         bandkin.harvest()
+        bandkin.remove(f"Ann {MARK}")
 
 
 def import_every_kind():
