@@ -16,6 +16,7 @@ from crawler.errors import BandkinError
 from crawler.files.headings import headings
 from crawler.files.inputs import PathLike
 from crawler.files.table import TableReader
+from crawler.files.values import split_tags
 from crawler.progress import log
 
 
@@ -56,16 +57,22 @@ def read_corrections(evidence: Evidence, file: PathLike) -> dict[int, Correction
     written = []
     if table.headings.keys() & {"closest", "confidence"}:
         written = _own_answers(evidence, 0 if is_list else LEAST_SUBGENRE_CONFIDENCE)
-    changes = {}
+    changes, answered = {}, {row.closest for rows in rows_of.values() for row in rows}
     for artist, rows in rows_of.items():
-        genres = [] if all(map(_is_unedited, rows)) else _items(";", (row.genre for row in rows))
-        styles = _items(";,", (row.style or row.subgenre for row in rows))
+        genres = [] if all(map(_is_unedited, rows)) else _genres(rows, answered)
+        styles = _items(row.style or row.subgenre for row in rows)
         if any(styles == answers[artist][:shown] for answers in written):
             styles = []
         change = Correction(genres, styles)
         if any(change) and change != corrections_of(evidence).get(artist):
             changes[artist] = change
     return changes
+
+
+def _genres(rows: list[_Row], answered: set[str]) -> list[str]:
+    """Commas part genres, but not within a label that `classify` answered with."""
+    listed = (split_tags(row.genre, commas=row.genre not in answered) for row in rows)
+    return list(dict.fromkeys(genre for genres in listed for genre, _ in genres))
 
 
 def _is_unedited(row: _Row) -> bool:
@@ -87,6 +94,6 @@ def _own_answers(evidence: Evidence, least: float) -> list[defaultdict[int, list
     return answers
 
 
-def _items(separators: str, cells: Iterable[str]) -> list[str]:
-    items = (item.strip() for cell in cells for item in re.split(f"[{separators}]", cell))
+def _items(cells: Iterable[str]) -> list[str]:
+    items = (item.strip() for cell in cells for item in re.split("[;,]", cell))
     return list(dict.fromkeys(filter(None, items)))

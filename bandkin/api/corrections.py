@@ -9,6 +9,7 @@ from bandkin.api.names import Names, names_from
 from crawler.config import ConfigLike
 from crawler.errors import UsageError
 from crawler.files.inputs import PathLike
+from crawler.files.values import split_tags
 from crawler.progress import log
 from crawler.wording import counted
 
@@ -30,9 +31,7 @@ def correct(
 
         bandkin.correct("Nina Simone", genre="Jazz", style=["vocal jazz", "soul"])
     """
-    change = Correction(names_from(genre), names_from(style))
-    if not all(map(str.strip, (*change.genres, *change.styles))):
-        raise UsageError("A genre or style cannot be blank. --forget drops a correction.")
+    change = Correction(_labels(genre), _labels(style))
     if (artist is None) == (forget or any(change)) or (artist and from_file):
         raise UsageError("Give an artist with --genre, --style or --forget; or --from FILE alone.")
     with open_evidence(config) as stored:
@@ -45,3 +44,11 @@ def correct(
             log.info("Corrected %s.", counted(len(changes), "artist"))
     with open_evidence(config) as stored:
         return corrections_table(stored)
+
+
+def _labels(given: Names) -> tuple[str, ...]:
+    """Each text may list several, as "Rock, Jazz" does."""
+    listed = [split_tags(text, commas=True) for text in names_from(given)]
+    if not all(listed):
+        raise UsageError("A genre or style cannot be blank. --forget drops a correction.")
+    return names_from(label for labels in listed for label, _ in labels)

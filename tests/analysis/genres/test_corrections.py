@@ -26,6 +26,14 @@ class TestStoring:
         bandkin.correct("Low", forget=True)
         assert stored() == []
 
+    def test_one_text_may_list_several(self):
+        bandkin.correct("Low", genre="Rock, Folk", style="slowcore; dream pop")
+        genres = [("Low", "Rock", None), ("Low", "Folk", None)]
+        assert stored() == [*genres, ("Low", None, "slowcore"), ("Low", None, "dream pop")]
+        Path("mine.csv").write_text('artist,genre\nLow,"Pop, Jazz"\n')
+        bandkin.correct(from_file="mine.csv")
+        assert stored()[:2] == [("Low", "Pop", None), ("Low", "Jazz", None)]
+
     def test_a_correction_waits_for_a_removed_artist(self):
         bandkin.correct("Low", genre="Rock")
         bandkin.remove("Low")
