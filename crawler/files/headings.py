@@ -29,6 +29,8 @@ _NAMES = {
     "uri": "track uri, spotify uri, uri",
     "user": "user id, listener id, user, user name, listener, uid, user sha1, customer id",
     "plays": f"plays, play count, {_COUNTS}, total plays, streams, times played, weight",
+    "listening_time": "listening time",
+    "isrc": "isrc",
     "playlist": "playlist id, pid, playlist, playlists, playlist name, playlist title, list id,"
     " list, session id",
     "playlist_title": "playlist name, playlist title, playlist",

@@ -12,6 +12,7 @@ from crawler.files.formats import LIBRARY_SUFFIXES, Format, identify_all, most_d
 from crawler.files.grouping import grouped
 from crawler.files.inputs import Input, uncompressed
 from crawler.files.layout import WrongKind, skipping_other_kinds
+from crawler.files.programs import SHORTEST_PLAY_MS
 from crawler.files.table import TABLE_SUFFIXES
 from crawler.records import Credit, Identified, Listens
 
@@ -76,7 +77,7 @@ def _of_songs(source: Input, form: Format) -> Iterator[tuple[str, Sequence[Credi
 
 
 def _of_table(source: Input) -> Iterator[tuple[str, Sequence[Credit], float]]:
-    table = CreditTable(source, (), ("user", "plays", "tag"))
+    table = CreditTable(source, (), ("user", "plays", "tag", "listening_time", "isrc"))
     if table.headings.get("tag", "").lower() == "tag" and not source.options.columns:
         raise WrongKind(
             f"{source}: this is a table of tags. Use `bandkin import tags`, or choose the"
@@ -89,10 +90,17 @@ def _of_table(source: Input) -> Iterator[tuple[str, Sequence[Credit], float]]:
     if not has_plays:
         source.tally.note("With no plays column, each row counts as one play.")
     number = table.numbers("plays")
-    for credits, (user, plays, _) in table.credited():
+    # Deezer's history, one sheet of many in its workbook, gives the seconds that a track ran.
+    is_timed = table.headings.keys() >= {"listening_time", "isrc"} and not has_plays
+    seconds = table.numbers("listening_time")
+    for credits, (user, plays, _, time, _) in table.credited():
         count = number(plays) if has_plays else 1
         if has_users and not user:
             table.skip("rows with no user")
+        elif (
+            is_timed and time and (time[0] == "-" or 1000 * (seconds(time) or 0) < SHORTEST_PLAY_MS)
+        ):
+            table.skip(f"plays of under {SHORTEST_PLAY_MS // 1000} seconds")
         elif not count:
             table.skip("rows with no plays")
         else:

@@ -316,3 +316,11 @@ def test_the_genres_of_a_library_are_tags_on_request():
         bandkin.import_tags(path)
     bandkin.import_tags(path, columns={"tag": "genre"})
     assert bandkin.export("tags", everyone=True)["tag"] == ["Slowcore"]
+
+
+def test_deezers_history_is_found_in_its_workbook_and_skips_do_not_count():
+    header = ["Song Title", "Artist", "ISRC", "Album Title", "Listening Time", "Date"]
+    times = {"Low": 200, "Can": 3, "Hum": -1}
+    history = [header, *(["t", name, "X", "a", time, "2024"] for name, time in times.items())]
+    sheets = {"4_favoriteArtist": [["Artist"], ["Neu!"]], "10_listeningHistory": history}
+    assert plays_in(write("deezer.xlsx", workbook(**sheets))) == {"deezer": {"Low": 1}}
