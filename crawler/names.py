@@ -45,6 +45,7 @@ _PLACEHOLDERS = frozenset(
         "-",
         "?",
         "n/a",
+        *("#n/a", "#name?", "#ref!", "#value!"),  # a spreadsheet's errors
         "va",
         "v.a.",
         "v/a",

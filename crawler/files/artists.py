@@ -33,6 +33,7 @@ FIELDS = {
     "title": "title",
 }
 _ALIAS_SEPARATOR = re.compile(r"[;|\n]")
+_WITH_COUNTRY = re.compile(r"(.+) [(\[]([A-Z]{2,3}(?:/[A-Z]{2,3})*)[)\]]")
 _FEWEST_SORT_NAMES = 3  # chosen; with fewer, a list may well hold "Oh, Sleeper"
 
 
@@ -67,7 +68,18 @@ def _of_file(source: Input, form: Format | None, field: str) -> Iterable[Artist]
     except NoHeader:
         if source.options.columns or (entries := read_list(source)) is None:
             raise
-        return map(listed_artist, split_enumerations(source, entries))
+        return _with_countries(list(map(listed_artist, split_enumerations(source, entries))))
+
+
+def _with_countries(artists: list[Artist]) -> list[Artist]:
+    """Where most names are like "Low (US)", as in a line-up, the country is a hint."""
+    found = [_WITH_COUNTRY.fullmatch(artist.name) for artist in artists]
+    if 2 * sum(map(bool, found)) <= len(found):
+        return artists
+    return [
+        artist._replace(name=parts[1], hint=parts[2]) if parts else artist
+        for artist, parts in zip(artists, found, strict=True)
+    ]
 
 
 def _counting_unnamed(contents: Contents, source: Input) -> Iterator[Song]:

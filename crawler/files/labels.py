@@ -1,5 +1,6 @@
 """Labels, similarity judgments and lists of terms. None of these is ever stored as evidence."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
@@ -39,11 +40,10 @@ def read_labels(file: PathLike | Input) -> list[Label]:
         rows = ((song.artists, song.genres, "") for song in form.read(source).songs)
     else:
         table = CreditTable(source, ("genre",), ("artist_id",))
-        commas = plain(table.headings["genre"]).endswith("s")
-        rows = (
-            (credits, [genre for genre, _ in split_tags(cell, commas=commas)], find_artist_id(id_))
-            for credits, (cell, id_) in table.credited()
-        )
+        cells = [(credits, cell, id_) for credits, (cell, id_) in table.credited()]
+        several = plain(table.headings["genre"]).endswith("s")
+        genres_in = _genres_by_cell(Counter(cell for _, cell, _ in cells), several=several)
+        rows = ((credits, genres_in[cell], find_artist_id(id_)) for credits, cell, id_ in cells)
     labels = (
         Label(name_of(credit), genre, id_ or ("" if isinstance(credit, str) else credit.mbid))
         for credits, genres, id_ in rows
@@ -51,6 +51,16 @@ def read_labels(file: PathLike | Input) -> list[Label]:
         for genre in genres
     )
     return _distinct(source, "labels", labels)
+
+
+def _genres_by_cell(uses: Counter[str], *, several: bool) -> dict[str, list[str]]:
+    """ "Rock, Jazz" is two genres. "Stage, Screen" is one if it repeats and its parts do not."""
+    parts = {cell: [genre for genre, _ in split_tags(cell, commas=True)] for cell in uses}
+    cells_with = Counter(name_key(part) for found in parts.values() for part in found)
+    for cell, found in parts.items():
+        if not several and uses[cell] > 1 and all(cells_with[name_key(p)] == 1 for p in found):
+            parts[cell] = [genre for genre, _ in split_tags(cell, commas=False)]
+    return parts
 
 
 def read_judgments(

@@ -2,15 +2,24 @@
 
 import re
 
+from crawler.files.captions import DASH
 from crawler.files.inputs import Input
 
-_BULLET = re.compile(r"[-*+•·◦▪–—>]\s+(?:\[[ xX]\]\s+)?(?=\S)|[•◦▪]")
+_BULLET = re.compile(
+    r"[-*+•·◦▪–—>→⇒➤►▶●○■□☐☑✓✔✅⭐\U0001f300-\U0001faff]\ufe0f?\s+(?:\[[ xX]\]\s+)?(?=\S)|[•◦▪]"
+)
+_TIME = r"(?:(?:\d\d?:)?\d\d?:\d\d(?: ?[ap]m)?|\d\d?(?:\.\d\d)?[ap]m)"
 _NUMBER = re.compile(
-    r"\(?(?:#?\d{1,5}[.):]|[a-z]\))\s+(?=\S)|\[?(?:\d\d?:)?\d\d?:\d\d\]?\s+(?:[-:]\s+)?(?=\S)"
+    r"\(?(?:#?\d{1,5}[.):]|[a-z]\))\s+(?=\S)"
+    rf"|\[?{_TIME}(?: ?[-–—] ?{_TIME})?\]?\s+(?:[-–:]\s+)?(?=\S)"
 )
 _BARE_NUMBER = re.compile(r"#?(\d{1,7})(?:\s+-\s+|\s+|[.)](?:\s+|(?=\D)))(?=\S)")
 _MARKDOWN = re.compile(r"\*\*(.+)\*\*|\[([^\]]+)\]\(https?://\S+\)")
 _PLAY_COUNT = re.compile(r"\s+(?:[-–—] )?[(\[]?\d[\d,.]* (?:plays?|scrobbles?|listens?)[)\]]?$")
+# A line-up's kind of set, an encyclopedia's years or its footnote.
+_REMARK = re.compile(
+    r"(?: \((?i:live|dj set|\d{4} ?[-–] ?(?:\d{4}|present)?)\)|(?<=[\w)]) ?\[\d\d?\])+$"
+)
 # A single name may look like these, but every line of a list does not by chance.
 _ON_EVERY_LINE = [
     (re.compile(pattern, re.I), replacement)
@@ -37,6 +46,8 @@ def unmarked(source: Input, lines: list[str]) -> list[str]:
             source.tally.skip("headings", repr(line[:40]))
             continue
         entry = _PLAY_COUNT.sub("", line[mark.end() :] if mark else line)
+        if entry.endswith((")", "]")) and not DASH.search(entry):  # a track's title keeps them
+            entry = _REMARK.sub("", entry)
         entries.append(found[1] or found[2] if (found := _MARKDOWN.fullmatch(entry)) else entry)
     for pattern, replacement in _ON_EVERY_LINE if entries[1:] else ():
         if all(map(pattern.fullmatch, entries)):

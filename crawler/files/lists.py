@@ -1,5 +1,6 @@
 """Lists with an entry a line, as they are typed or pasted, or as a spreadsheet saves one column."""
 
+import html
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -28,6 +29,7 @@ COMMENT = re.compile(r"#+ ")  # with the space, because "#1 Dads" is a band
 # Read line by line, these would give markup for names.
 UNREAD_SUFFIXES = frozenset({".doc", ".docx", ".htm", ".html", ".pdf", ".rtf"})
 _RICH_TEXT = r"{\rtf"
+_ENTITY = re.compile(r"&(?:amp|quot|apos|nbsp|#\d{2,5}|#x[\da-fA-F]{2,4});")  # from a web page
 _MOST = 0.8  # chosen: the share of lines from which the others count as exceptions
 _TIGHT_COMMA = re.compile(r"\D,\S|,[^\s\d]")
 _NUMBER_CELL = re.compile(r", \d+(,|$)")
@@ -84,9 +86,20 @@ def is_enumeration(text: str) -> bool:
 
 def split_enumerations(source: Input, lines: list[str]) -> list[str]:
     """In a long list, a line with commas is one name; where most are so, the commas part names."""
+    groups = [line.partition(": ")[2] for line in lines]
+    if all(groups) and any(map(is_enumeration, groups)):  # names after their genre or day
+        return _split_at_commas(source, groups, set(filter(is_enumeration, groups)))
+    if len(lines) > 2 and sum(": " in line for line in lines) >= _MOST * len(lines):
+        example = next(line for line in lines if ": " in line)
+        raise WrongKind(
+            f"{source}: in lines such as {example[:60]!r} it is unclear which side of the colon is"
+            ' the artist. Write one name a line, or "Artist - Title".'
+        )
     found = set(filter(is_enumeration, lines))
-    if 2 * len(found) <= len(lines):
-        return lines
+    return _split_at_commas(source, lines, found) if 2 * len(found) > len(lines) else lines
+
+
+def _split_at_commas(source: Input, lines: list[str], found: set[str]) -> list[str]:
     names = []
     for line in lines:
         if _PLAIN_SEPARATOR.search(line):
@@ -150,18 +163,20 @@ def _lines(source: Input, lines: Iterable[str] | None = None) -> list[str] | Non
         filled = [[cell.strip() for cell in cells if cell.strip()] for _, cells in rows]
         single = not any(row[1:] for row in filled)
         return unmarked(source, [row[0] for row in filled if row]) if single else None
-    kept = []
+    kept: list[str] = []
+    is_csv = source.suffix == ".csv"
     for line in filter(None, map(str.strip, source.lines() if lines is None else lines)):
         if COMMENT.match(line):
             source.tally.skip("comments", repr(line[:40]))
         elif line.startswith(RULED_LINES):
             source.tally.skip("ruled lines")
+            if len(kept) == 1 and not line.strip("=") and not is_csv:
+                source.tally.skip("headings", repr(kept.pop()[:40]))
         else:
-            kept.append(line)
+            kept.append(_ENTITY.sub(lambda m: html.unescape(m[0]), line) if "&" in line else line)
     kept = unmarked(source, kept)
     if _has_columns(source, kept[:SAMPLED_LINES]):
         return None
-    is_csv = source.suffix == ".csv"
     if is_csv and kept and plain(kept[0]) in KNOWN:
         return None  # a table of something else
     if is_csv or sum(line.endswith((",", ";")) for line in kept) >= max(len(kept) / 2, 1):

@@ -8,8 +8,9 @@ from crawler.files.grouping import grouped
 from crawler.files.headings import plain
 from crawler.files.inputs import Input
 from crawler.files.layout import skipping_other_kinds
+from crawler.files.lists import is_enumeration
 from crawler.files.table import TABLE_SUFFIXES
-from crawler.files.values import split_values, written_out
+from crawler.files.values import split_values, trimmed, written_out
 from crawler.records import Identified, Similar
 
 SUFFIXES = TABLE_SUFFIXES | {".txt"}
@@ -44,7 +45,7 @@ def _rows(table: CreditTable) -> Iterator[tuple[_Key, tuple[_Key, float]]]:
             continue
         listed = written_out(cell)
         if listed is None:
-            listed = [(name, None) for name in (split_values([cell]) if several else [cell])]
+            listed = [(name, None) for name in (_names(cell) if several else [cell])]
         for credit in credits:
             artist = tuple(credit) if isinstance(credit, Identified) else (credit, "")
             for name, own in listed:
@@ -53,3 +54,10 @@ def _rows(table: CreditTable) -> Iterator[tuple[_Key, tuple[_Key, float]]]:
                     (artist[0], artist[1]),
                     (neighbour, value if role == "score" else own or -value),
                 )
+
+
+def _names(cell: str) -> list[str]:
+    """Semicolons part names; so do commas in "Low, Can, Neu!", but not in "Earth, Wind & Fire"."""
+    if ";" not in cell and is_enumeration(cell) and " & " not in cell:
+        return trimmed(cell.split(", "))
+    return split_values([cell])

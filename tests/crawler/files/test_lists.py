@@ -30,6 +30,10 @@ from tests.support.files import MBIDS, artists_in, names_in, playlists_in, sourc
         '"Low", "Can", "10,000 Maniacs"',
         "1.Low\n2.Can\n3. 10,000 Maniacs",
         "-Low\n-Can\n-10,000 Maniacs",
+        "18:00-19:00 Low\n19:30 – 20:30 Can (DJ set)\n9pm 10,000 Maniacs (live)",
+        "Low (1993–2022)\nCan[3]\n10,000 Maniacs (1981–present)[4]",
+        "🎸 Low\n✔️ Can\n→ 10,000 Maniacs",
+        "My bands\n========\nLow\nCan\n-----\n10,000 Maniacs",
         "Low/\nCan/\n10,000 Maniacs/",
         "Low: 12\nCan: 3\n10,000 Maniacs: 1",
         "artists:\n  - Low\n  - Can\n  - 10,000 Maniacs",
@@ -63,6 +67,7 @@ def test_names_that_look_like_structure_stay_whole(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("Low: Words\nCan: Spoon\nRock: Hum", "which side of the colon"),
         ("Low, Earth, Wind & Fire, Can", "unclear where each ends"),
         ("Low\tHope\tWords\nCan\tMushroom\nNeu!", "no column is named 'artist'"),
         ("Words      Low     1\nMushroom   Can     2", "no column is named 'artist'"),
@@ -83,6 +88,32 @@ def test_names_that_look_like_structure_stay_whole(text):
 def test_other_text_is_refused(text, cause):
     with pytest.raises(BandkinError, match=cause):
         names_in(write("a.txt", text))
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Sam &amp; Dave\nGuns N&#39; Roses\nLow", ["Sam & Dave", "Guns N' Roses", "Low"]),
+        ("Rock: Low, Can, Hum\nJazz: Sun Ra, Moondog", ["Low", "Can", "Hum", "Sun Ra", "Moondog"]),
+        ("Fri: Low, Can, Hum\nSat: Sun Ra", ["Low", "Can", "Hum", "Sun Ra"]),
+    ],
+)
+def test_pasted_and_grouped_lists(text, names):
+    assert names_in(write("a.txt", text)) == names
+
+
+def test_a_line_ups_countries_are_hints():
+    artists = artists_in(write("a.txt", "Low (US)\nCan [DE/JP]\nWas (Not Was)"))
+    assert [(a.name, a.hint) for a in artists] == [
+        ("Low", "US"),
+        ("Can", "DE/JP"),
+        ("Was (Not Was)", ""),
+    ]
+
+
+def test_a_spreadsheets_errors_are_nobody():
+    bandkin.add(write("a.csv", "artist,year\nLow,1\n#N/A,2\n#REF!,3\n"))
+    assert bandkin.export("artists")["artist"] == ["Low"]
 
 
 def test_several_names_in_one_argument_are_refused():
@@ -116,6 +147,12 @@ def test_a_track_number_is_told_from_a_number_in_a_name(text, names):
 @pytest.mark.parametrize("text", ["Rock, Jazz", "Rock; Jazz", "- Rock\n- Jazz", "genre\nRock;Jazz"])
 def test_several_genres(text):
     assert read_terms(write("a.txt", text)) == [("Rock",), ("Jazz",)]
+
+
+def test_commas_part_labels_unless_the_whole_is_used_as_one():
+    text = "artist\tgenre\nA\tRock, Jazz\nB\tStage, Screen\nC\tStage, Screen\n"
+    labels = [label.label for label in read_labels(write("a.tsv", text))]
+    assert labels == ["Rock", "Jazz", "Stage, Screen", "Stage, Screen"]
 
 
 @pytest.mark.parametrize(
@@ -180,6 +217,12 @@ def test_a_joint_credit_gets_none_of_its_artists_ids():
 )
 def test_similar_lists(name, text, scores):
     assert list(read_similar([source(name, text)])) == [Similar("A", ["B", "C"], scores)]
+
+
+def test_a_cell_of_neighbours_is_split_at_its_commas():
+    text = "artist\tsimilar\nA\tLow, Can, Neu!\nA\tEarth, Wind & Fire\nA\tOh, Sleeper\n"
+    names = ["Low", "Can", "Neu!", "Earth, Wind & Fire", "Oh, Sleeper"]
+    assert next(read_similar([source("a.tsv", text)]))[1] == names
 
 
 def test_a_neighbours_id_is_not_the_artists():
