@@ -13,7 +13,8 @@ from analysis.genres.arrays import STATUSES, UNKNOWN, set_certain
 from analysis.genres.classes import Classes
 from analysis.genres.decisions import decide
 from analysis.genres.given import Corrected, Genres, corrected_labels, known_labels, labels_for
-from analysis.genres.methods import METHODS, Problem, Recipe, problem_for, voters
+from analysis.genres.inputs import inputs_of
+from analysis.genres.methods import DEFAULT_METHOD, METHODS, Problem, Recipe, problem_for, voters
 from analysis.genres.published import majority_vote
 from analysis.genres.sound import track_genres, with_sound
 from analysis.genres.styles import Styles, find_styles
@@ -23,6 +24,8 @@ from analysis.tags.corrections import corrections_of
 from analysis.tags.labels import Labels
 from crawler.errors import UsageError
 from crawler.files.labels import Label
+
+CLEAR_VOTE = 0.8  # chosen: a genre's share of an artist's own votes
 
 
 @dataclass(frozen=True)
@@ -109,13 +112,17 @@ def classify(
     corrected = corrected_labels(evidence, labels, is_users_list=bool(genres or train))
     if closed:
         corrected.unlisted.clear()
-    known = known_labels(evidence, labels, train) if train else None
+    known = trained = known_labels(evidence, labels, train) if train else None
     if corrected.labels or corrected.unlisted:
-        known = np.full(evidence.artists.size, UNKNOWN) if known is None else known
+        known = np.full(evidence.artists.size, UNKNOWN) if trained is None else trained.copy()
         known[list(corrected.labels)] = list(corrected.labels.values())
         known[list(corrected.unlisted)] = UNKNOWN
     problem = problem_for(evidence, labels, recipe, known, closed=closed)
     scores = initial_scores(problem, recipe)
+    if corrected.labels and recipe.method == DEFAULT_METHOD:
+        overturned = _overturned(problem, scores, corrected)
+        if len(overturned):
+            scores[overturned] = initial_scores(problem._replace(known=trained), recipe)[overturned]
     if recipe.vote:
         scores = after_vote(problem, scores, voters(evidence, recipe))
     scores[list(corrected.unlisted), : len(labels)] = 0
@@ -130,6 +137,19 @@ def initial_scores(problem: Problem, recipe: Recipe) -> Floats:
     if "audio" in problem.kinds:
         scores = shares_of(with_sound(problem, scores))
     return _with_known(scores, problem.known)
+
+
+def _overturned(problem: Problem, scores: Floats, corrected: Corrected) -> Numbers:
+    """The artists that took another's corrected genre against the clear vote of their own evidence.
+
+    The network never saw a neighbour whose genre contradicts its tags, and trusts one too much.
+    """
+    inputs = inputs_of(problem.evidence, problem.labels, problem.kinds, problem.profile)
+    own, best = inputs.own[: inputs.size] @ inputs.classes.to_answers, scores.argmax(axis=1)
+    is_overturned = (own.max(axis=1) >= CLEAR_VOTE) & (own.argmax(axis=1) != best)
+    is_overturned &= np.isin(best, list(corrected.labels.values()))
+    is_overturned[list(corrected.labels)] = False
+    return np.flatnonzero(is_overturned)
 
 
 def after_vote(problem: Problem, scores: Floats, neighbours: NDArray[np.int32]) -> Floats:

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import bandkin
-from crawler.records import Similar
+from crawler.records import Document, Similar, Tags
 from tests.support.genres import tagged
 
 
@@ -157,3 +157,12 @@ class TestHonouring:
         edit("styles.csv", "speed metal", "groove metal")
         bandkin.correct(from_file="styles.csv")
         assert stored() == [("Thrash", None, "thrash metal"), ("Thrash", None, "groove metal")]
+
+
+def test_a_correction_does_not_overturn_a_neighbour_with_clear_tags(stock):
+    names = ["Anvil Head", "Blade Storm", "Cold Iron"]
+    tags = [Tags(name, ["thrash metal", "metal"], [9, 5]) for name in names[:2]]
+    stock(names, tags=tags, similar=[Similar(name, names[:1], [1]) for name in names[1:]])
+    stock(name="text", documents=[Document("1", "Tour", "Anvil Head toured with Blade Storm.")])
+    bandkin.correct("Anvil Head", genre="country")
+    assert bandkin.classify()["closest"] == ["country", "metal", "country"]
