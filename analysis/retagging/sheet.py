@@ -97,7 +97,7 @@ def read_sheet(file: PathLike, albums: Sequence[Album]) -> list[Row]:
 
 
 def store_choices(evidence: Evidence, rows: Sequence[Row]) -> None:
-    """An edit holds for its album. Made to half of an artist's albums, it corrects the artist.
+    """An edit holds for its album. Made to most of an artist's albums, it corrects the artist.
 
     The artist's other albums then keep what the sheet says of them.
     """
@@ -109,7 +109,7 @@ def store_choices(evidence: Evidence, rows: Sequence[Row]) -> None:
     corrections = {}
     for artist, albums in ordinary.items():
         typed = [new.genres for _, new, edited in albums if edited and new.genres]
-        if 2 * len(typed) >= len(albums) and len({tag_key(genres[0]) for genres in typed}) == 1:
+        if 2 * len(typed) > len(albums) and len({tag_key(genres[0]) for genres in typed}) == 1:
             corrections[artist] = Correction(typed[0][:1], typed[0][1:])
             settled += albums
     chosen: Choices = {}

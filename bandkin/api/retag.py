@@ -10,6 +10,7 @@ from bandkin.api.labels import GenresLike, LabelsLike, genres_from, labels_from
 from crawler.config import ConfigLike, load_config
 from crawler.errors import UsageError
 from crawler.files.inputs import PathLike
+from crawler.progress import log
 
 
 def retag(
@@ -48,4 +49,6 @@ def retag(
         genres_from(genres), labels_from(train), styles, add_styles, encoding
     )
     with open_evidence(config, audio_model=Path(model).expanduser() if model else None) as stored:
+        if model and not stored.origins("tracks"):
+            log.warning("--model is not used, as no track is imported. Run `bandkin import audio`.")
         return retagging.retag(stored, path, options, from_file, write=write)

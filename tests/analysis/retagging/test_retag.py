@@ -231,3 +231,17 @@ def test_an_artists_film_scores_are_no_style_of_its_other_albums(stock):
     album("Duo")
     assert "film score" in bandkin.styles("Duo")["style"]
     assert sorted(only_row().proposed_genre.split("; ")) == ["Electronic", "House", "Techno"]
+
+
+def test_an_edit_of_one_album_in_two_does_not_correct_the_artist():
+    album("Trio", "Usual"), album("Trio", "Odd")
+    edit({"Odd": {"proposed_genre": "Country"}})
+    bandkin.retag("music", from_file="sheet.csv")
+    assert not len(bandkin.correct())
+    assert bandkin.retag("music", styles=0)["proposed_genre"] == ["Country", "Jazz"]
+
+
+def test_a_model_without_imported_tracks_is_pointed_out(caplog):
+    album("Trio")
+    only_row(model="mine.npz")
+    assert "--model is not used" in caplog.text
