@@ -11,7 +11,7 @@ from analysis.publish.provenance import provenance, public_settings
 from analysis.similarity.measures import DEFAULT_MEASURE
 from analysis.similarity.search import DEFAULT_TOP
 from crawler import VERSION
-from crawler.store.dumps import read_dumps
+from crawler.store.dumps import STATISTICS, read_dumps
 from crawler.wording import day
 
 LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
@@ -43,7 +43,8 @@ def describe(findings: Findings, results: list[str], notes: list[str]) -> dict[s
                 "source": source.name,
                 "rows": source.gave,
                 "why": source.why_withheld,
-                "affects": results,
+                # The statistics also give each artist's number of listeners.
+                "affects": ["artists", *results] if source.name == STATISTICS else results,
             }
             for source in sources
             if source.gave and source.why_withheld

@@ -82,6 +82,7 @@ def test_a_data_set_dates_its_dumps_and_has_no_listener_of_theirs():
         ("listenbrainz-statistics", "2026-12-30", "CC0"),
         ("musicbrainz-artists", "2026-12-30", "CC0"),
     ]
+    assert "artists" in manifest["withheld"][0]["affects"]
     bandkin.export("listens", "results/mine.tsv")
     written = b"".join(file.read_bytes() for file in Path("results").iterdir())
     hashes = [name for (name,) in rows("SELECT listener FROM listens LIMIT 20")]
