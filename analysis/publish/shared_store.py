@@ -12,6 +12,7 @@ from analysis.evidence import Evidence
 from analysis.features.genre_words import lexicon
 from analysis.genres.given import Genres, labels_for
 from analysis.publish.provenance import public_names, shareable, why_withheld
+from analysis.tags.corrections import corrected_ids
 from analysis.text.corpus import corpus
 from analysis.text.phrases import Phrases
 from analysis.text.subjects import titled_documents
@@ -36,7 +37,8 @@ def write_shared_store(evidence: Evidence, path: Path, genres: Genres | None) ->
         if not why_withheld(origin)
     ]
     titles, subjects = _genre_words_of_titles(shared, genres), _subjects_of_files(shared)
-    scrubbers: dict[str, Callable[[Any], str]] = {
+    scrubbers: dict[str, Callable[[Any], str | bool]] = {
+        "is_in_collection": corrected_ids(evidence).__contains__,
         "public_title": lambda title: titles.get(title, ""),
         "public_key": lambda id_: f"{id_}/{subjects.get(id_, f'document {id_}')}",
         "public_settings": partial(_with_public_sites, public_document_sets(evidence)),

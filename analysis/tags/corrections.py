@@ -64,6 +64,12 @@ def corrections_table(evidence: Evidence) -> Table:
     return Table("corrections", {name: [row[n] for row in rows] for n, name in enumerate(names)})
 
 
+def corrected_ids(evidence: Evidence) -> set[str]:
+    """The ids under which the corrections of the collection's artists are stored."""
+    rows = read_user_labels(evidence.db)
+    return {row.artist_id for row in rows if _artist_of(evidence.artists, row) is not None}
+
+
 def _artist_of(artists: Artists, row: UserLabels) -> int | None:
     found = artists.matches(row.artist_id)
     # An id that told namesakes apart must not pass to the other one by way of the name.

@@ -66,11 +66,12 @@ def write_shared(
     db: sqlite3.Connection,
     path: Path,
     origins: list[Origin],
-    scrubbers: Mapping[str, Callable[[Any], str]],
+    scrubbers: Mapping[str, Callable[[Any], str | bool]],
 ) -> None:
     """Copy the decisions and these origins' rows, with nothing that names a person or a path.
 
-    The origins are stored as given. `scrubbers` are the functions `public_…` of `_SCRUBBED`.
+    The origins are stored as given. `scrubbers` are the functions `public_…` of `_SCRUBBED`, and
+    `is_in_collection` for the id of a corrected artist.
     Every row keeps its place in the order of reading, so the answers are the same.
     """
     ids = ", ".join(str(origin.id) for origin in origins)
@@ -85,13 +86,14 @@ def write_shared(
     for name, scrubber in scrubbers.items():
         db.create_function(name, 1, scrubber)
     conditions = dict.fromkeys(DECISIONS, "true") | dict.fromkeys(EVIDENCE, f"origin IN ({ids})")
-    slips = _removed_and_unknown(db, ids)
+    slips = _unlisted_and_unknown(db, ids)
     # A query's key is a name's, or that and a language.
     db.create_function("is_slip", 1, lambda key: key in slips or key.rpartition(" ")[0] in slips)
     conditions["queries"] = (
         f"source IN ({sources}) AND answered_at IS NOT NULL"
         " AND (state = 'done' OR key IN (SELECT key FROM members) OR NOT is_slip(key))"
     )
+    conditions["user_labels"] = "is_in_collection(artist_id)"
     conditions["meta"] = "key LIKE 'removed %' AND NOT is_slip(value)"
 
     with closing(sqlite3.connect(path, isolation_level=None)) as copy:
@@ -110,9 +112,13 @@ def write_shared(
         copy.execute("VACUUM")
 
 
-def _removed_and_unknown(db: sqlite3.Connection, origin_ids: str) -> set[str]:
-    """Keys of removed names that no shared evidence has. Added by mistake, they may be anything."""
-    keys = removed_keys(db).difference(key for (key,) in db.execute("SELECT key FROM members"))
+def _unlisted_and_unknown(db: sqlite3.Connection, origin_ids: str) -> set[str]:
+    """Keys of names that were removed, or are on another list, and that no shared evidence has.
+
+    Added by mistake, they may be anything.
+    """
+    keys = removed_keys(db).union(key for (key,) in db.execute("SELECT key FROM main.members"))
+    keys.difference_update(key for (key,) in db.execute("SELECT key FROM members"))
     if keys:
         credits = db.execute(f"SELECT name FROM credits WHERE origin IN ({origin_ids})")
         keys.difference_update(name_key(name) for (name,) in credits)

@@ -58,13 +58,16 @@ def test_a_run_is_about_its_own_list(cli):
     first, second = sample_names()[:8], sample_names()[6:16]
     with Sandbox(sample_world()) as sandbox:
         configure(sandbox, "musicbrainz", "lastfm", add=False)
-        bandkin.run(first, out="a")
+        bandkin.run([*first, "Unheard Zzyzx"], out="a")
+        bandkin.correct(first[0], genre="Zzyzxcore")
         tables = bandkin.run(second, out="b").dataset.tables
         cli("run", "--out", "all")
     for name in ("artists", "tags", "similar", "genres", "clusters"):
         assert set(tables[name]["artist"]) <= set(second)
     assert set(tables["similar"]["neighbour"]) == set(second)
-    assert len(items("all/artists.json")) == bandkin.status().artists == 16
+    assert len(items("all/artists.json")) == bandkin.status().artists == 17
+    assert b"Zzyzxcore" in Path("all/evidence.db").read_bytes()
+    assert not [file for file in Path("b").iterdir() if b"zzyzx" in file.read_bytes().lower()]
 
 
 def test_run_refuses_before_any_work(cli):
