@@ -11,6 +11,7 @@ from pathlib import Path
 
 import networkx
 import numpy as np
+from pyarrow import parquet
 from scipy import sparse
 
 import bandkin
@@ -187,6 +188,30 @@ def neighbours_for_a_recommender(page, share):
     page.step("export artists")
     ids = [row["artist_id"] for row in read("artists.tsv")]
     assert ids == np.load("neighbours.npz")["row_ids"].tolist()
+    assert "als" in page.step("evaluate recommend").stdout.lower()
+    page.step("export vectors")
+    assert parquet.read_table("vectors.parquet")["artist_id"].to_pylist() == ids
+
+
+def shortlist_for_a_festival(page, share):
+    scenes = Scenes(max(round(10_000 * share), 400))
+    booked = [scenes.names[scene + scenes.count * n] for scene in range(5) for n in range(5)]
+    Path("booked.txt").write_text("\n".join(booked))
+    world, fitting = scenes.world(), set()
+    for number, artist in enumerate(world.artists):
+        turn = number // scenes.count
+        artist.country, artist.begin = "SE" if turn % 2 else "NO", "2001"
+        artist.end = "2010" if turn % 3 == 0 else None
+        if scenes.genre(number) == "jazz" and turn % 2 and turn % 3:
+            fitting.add(artist.name)
+    with Sandbox(world) as sandbox:
+        use(sandbox, *key_free())
+        page.step("run")
+    page.step("recommend")
+    shortlist = read("shortlist.csv")
+    assert len(shortlist) >= 3
+    assert {row["artist"] for row in shortlist} <= fitting - {*booked}
+    assert all(row["because"] for row in shortlist)
 
 
 def find_new_artists(page, share):
@@ -317,6 +342,7 @@ JOBS = {
         retag_a_library,
         neighbours_for_a_recommender,
         find_new_artists,
+        shortlist_for_a_festival,
         map_a_scene,
         publish_a_site,
         map_the_most_listened,
