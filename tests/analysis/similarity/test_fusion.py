@@ -148,3 +148,11 @@ def test_an_artist_in_every_list_takes_no_memory_by_the_square(stock):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 250e6
+
+
+def test_too_large_a_result_is_refused_before_any_evidence_is_weighed(stock, monkeypatch):
+    stock(tags=[Tags(name, ["rock"]) for name in "ABCDE"])
+    monkeypatch.setattr("analysis.knn.ranking.MOST_PAIRS", 10)
+    monkeypatch.setattr(KINDS["tags"], "describe", lambda _: pytest.fail("the work began"))
+    with pytest.raises(bandkin.UsageError, match="Use --top 2 or less"):
+        bandkin.similar(top=4)
