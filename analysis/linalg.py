@@ -13,7 +13,7 @@ Numbers: TypeAlias = NDArray[np.intp]
 BLOCK_CELLS = 1 << 21
 CACHED_CELLS = 1 << 18  # so many fit the processor's cache
 SHORTEST = 1e-6  # a row shorter than this is rounding noise, and has no direction
-SVD_POWER_STEPS, SVD_SPARE_AXES = 2, 16  # chosen: more changed no answer
+SVD_POWER_STEPS, SVD_SPARE_AXES = 2, 16  # chosen
 
 
 def matrix_of(
