@@ -28,9 +28,7 @@ from crawler.errors import BandkinError
 # Chosen.
 NEIGHBOURS = 20
 MOST_FOR_A_TREE = 5_000
-SMALLEST_COMPONENT = (
-    5  # in a large graph, fewer undescribed artists apart from the rest are unplaced
-)
+SMALLEST_COMPONENT = 5  # of undescribed artists in a large graph, for them to be placed
 GENRE_WEIGHT = 0.7  # of the distribution over broad genres, beside a vector of length 1
 POPULARITY_POWER, POPULARITY_PSEUDO_COUNT = 0.1, 20  # typical artists are well attested
 

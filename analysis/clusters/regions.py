@@ -13,7 +13,7 @@ from scipy import sparse
 
 from analysis.clusters import grouping
 from analysis.clusters.descriptions import Descriptions
-from analysis.clusters.vectors import walk_step
+from analysis.clusters.vectors import smoothed, walk_step
 from analysis.evidence import Evidence
 from analysis.genres import Recipe, classify
 from analysis.linalg import Floats, Numbers, row_sizes, shares_of
@@ -86,11 +86,11 @@ def broad_genres(
     words = row_sizes(descriptions.weights)[:, None]
     own = _discounted(found.scores) + _discounted(described) * words / (words + HALF_DESCRIBED)
     step = walk_step(graph) * (SMOOTHING * graph.shape[0] / (graph.shape[0] + HALF_SMOOTHED_AT))
-    smoothed = shares_of(own + step @ (own + step @ own))
+    shares = shares_of(smoothed(own, step))
     for artist in found.corrected.answers:
-        smoothed[artist] = found.scores[artist]
+        shares[artist] = found.scores[artist]
     # Rounded, so that the order in which the evidence was added up cannot show.
-    return BroadGenres(smoothed.round(2), found.labels.names, found.scores.max(axis=1).round(2))
+    return BroadGenres(shares.round(2), found.labels.names, found.scores.max(axis=1).round(2))
 
 
 def _discounted(shares: Floats) -> Floats:

@@ -28,12 +28,17 @@ def walk_step(graph: sparse.csr_array) -> sparse.csr_array:
     return divide_rows(graph, np.maximum(graph.sum(axis=1), 1))
 
 
+def smoothed(rows: Floats, step: sparse.csr_array) -> Floats:
+    """X + S X + S² X: each row with those of the artists up to two steps away."""
+    return np.asarray(rows + step @ (rows + step @ rows))
+
+
 def artist_vectors(
     graph: sparse.csr_array, embedding: Floats, descriptions: sparse.csr_array, seed: int
 ) -> Floats:
     """The similarity's embedding beside the main axes of the descriptions, both smoothed."""
     step = walk_step(graph)
-    parts = [EMBEDDING_WEIGHT * unit(embedding + step @ (embedding + step @ embedding))]
+    parts = [EMBEDDING_WEIGHT * unit(smoothed(embedding, step))]
     if descriptions.nnz:
         weighted = descriptions @ sparse.diags_array(
             (descriptions.mean(axis=0) + COMMON) ** -RARITY

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
-import numpy as np
 from scipy import sparse
 
 from analysis.evidence import Evidence, per_evidence
@@ -65,7 +64,7 @@ class EvidenceKind(ABC):
     def add_reasons(self, evidence: Evidence, a: Numbers, b: Numbers, found: list[Reason]) -> None:
         """Add what each pair `a[i]`, `b[i]` shares to `found[i]`."""
         for part, both in in_common(self.cached_matrix(evidence), a, b):
-            add_counts(self.noun, np.diff(both.indptr), found[part])
+            add_counts(self.noun, row_sizes(both), found[part])
 
 
 def made_from(evidence: Evidence) -> object:

@@ -58,9 +58,9 @@ class Description(NamedTuple):
     profiles: Mapping[str, sparse.csr_array] = {}  # unit rows, whose exact cosines count too
 
 
-def reliability(amounts: NDArray[Any]) -> Floats:
-    """n / (n + 3)."""
-    return np.asarray(amounts / (amounts + AMOUNT_PSEUDO_COUNT), np.float32)
+def reliability(amounts: NDArray[Any], pseudo_count: float = AMOUNT_PSEUDO_COUNT) -> Floats:
+    """n / (n + pseudo-count)."""
+    return np.asarray(amounts / (amounts + pseudo_count), np.float32)
 
 
 def embedded(

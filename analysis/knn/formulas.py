@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from analysis.linalg import column_sizes, row_of_each_cell, with_values
+from analysis.linalg import column_sizes, row_dots, row_of_each_cell, with_values
 
 Counts: TypeAlias = NDArray[np.float64]
 Formula: TypeAlias = Callable[[Counts, Counts, Counts, float], Counts]
@@ -91,5 +91,5 @@ def standardised(rows: NDArray[np.float32]) -> NDArray[np.float32]:
     """Rows whose products are Pearson's ρ, changed in place; a constant row gives ρ = 0."""
     varies = np.ptp(rows, axis=1) > 0
     rows -= rows.mean(axis=1, keepdims=True)
-    rows /= np.where(varies, np.sqrt(np.einsum("ij,ij->i", rows, rows)), np.inf)[:, None]
+    rows /= np.where(varies, np.sqrt(row_dots(rows, rows)), np.inf)[:, None]
     return rows

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analysis.evidence.cache import Arrays
+from analysis.features.views import reliability
 from analysis.linalg import (
     Floats,
     Numbers,
@@ -64,7 +65,7 @@ class TagModel:
 
     @cached_property
     def reliability(self) -> Floats:
-        return _reliability(row_sizes(self.weights), TAG_PSEUDO_COUNT)
+        return reliability(row_sizes(self.weights), TAG_PSEUDO_COUNT)
 
     def scores(self, tastes: sparse.csr_array) -> Floats:
         return _products(unit((tastes @ self.units).toarray()), self.units)
@@ -128,7 +129,7 @@ class ListModel:
 
     @cached_property
     def reliability(self) -> Floats:
-        return _reliability(row_sizes(self.members), LIST_PSEUDO_COUNT)
+        return reliability(row_sizes(self.members), LIST_PSEUDO_COUNT)
 
     def scores(self, tastes: sparse.csr_array) -> Floats:
         fitted, damping = self.fitted, self._damping[tastes.indices]
@@ -172,7 +173,7 @@ class NeighbourModel:
 
     @cached_property
     def reliability(self) -> Floats:
-        return _reliability(row_sizes(self.links), LINK_PSEUDO_COUNT)
+        return reliability(row_sizes(self.links), LINK_PSEUDO_COUNT)
 
     def scores(self, tastes: sparse.csr_array) -> Floats:
         return np.asarray((tastes @ self.links).toarray(), np.float32)
@@ -199,10 +200,6 @@ class WalkModel(NeighbourModel):
     @cached_property
     def _degrees(self) -> Floats:
         return np.asarray(self.links.sum(axis=1) + 1, np.float32)
-
-
-def _reliability(amounts: NDArray[Any], pseudo_count: float) -> Floats:
-    return np.asarray(amounts / (amounts + pseudo_count), np.float32)
 
 
 def _damping(members: sparse.csr_array) -> Floats:
